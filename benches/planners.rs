@@ -1,0 +1,151 @@
+//! The planners' speed, as ratios within one run. `EXP_MAP_DIR` names the folder of Moving AI maps; a
+//! map that is not there is left out, and the project's own town is always measured.
+
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use exp::evolve::{ea, memetic};
+use exp::grid::{Cell, Corners, Grid, Map, grid_length, line_length};
+use exp::search::{Heuristic, Searcher, smooth};
+use rand::{RngExt, SeedableRng};
+
+const GAME_MAPS: [&str; 3] = ["bg512/AR0700SR", "da2/ht_0_hightown", "sc1/BigGameHunters"];
+const ROUNDS: usize = 3;
+
+type Case = (Cell, Cell);
+type Planner<'a> = &'a dyn Fn(&mut Searcher, Cell, Cell, u64) -> Option<Vec<Cell>>;
+
+fn main() {
+    let folder = PathBuf::from(std::env::var_os("EXP_MAP_DIR").unwrap_or_default());
+    let town = Path::new(env!("CARGO_MANIFEST_DIR")).join("maps/town-512.map");
+    for file in GAME_MAPS.map(|name| folder.join(format!("{name}.map"))).into_iter().chain([town]) {
+        let Ok(text) = std::fs::read_to_string(&file) else {
+            println!("{}: not found; see `exp maps fetch --help`, and set EXP_MAP_DIR", file.display());
+            continue;
+        };
+        println!("{}", file.file_stem().unwrap().display());
+        let grid = Grid::new(text.parse().unwrap(), Corners::Solid);
+        let random = random_cases(&grid, 1000);
+        against_the_crate(&grid, &scenario_cases(&file).unwrap_or_else(|| random.clone()));
+        evolution_against_astar(&grid, &random);
+    }
+}
+
+fn against_the_crate(grid: &Grid, cases: &[Case]) {
+    let peer = Peer::new(grid.map());
+    let [theirs, astar, jps] = race(
+        grid,
+        cases,
+        [
+            &|_, start, goal, _| peer.astar(start, goal),
+            &|searcher, start, goal, _| searcher.astar(start, goal, Heuristic::Octile).path,
+            &|searcher, start, goal, _| searcher.jps(start, goal).path,
+        ],
+    );
+    println!("  {} queries; the pathfinding crate's A* takes {:.0} us each", cases.len(), theirs.micros);
+    for (name, ours) in [("astar", astar), ("jps", jps)] {
+        let mut pairs = ours.paths.iter().zip(&theirs.paths);
+        assert!(pairs.all(|(a, b)| (grid_length(a) - grid_length(b)).abs() < 1e-4), "{name} disagrees");
+        println!("    {name:8} {:7.1} us  {:6.1}x as fast", ours.micros, theirs.micros / ours.micros);
+    }
+}
+
+fn evolution_against_astar(grid: &Grid, cases: &[Case]) {
+    let (published, defaults) = (ea::Params::default(), memetic::Params::default());
+    let [astar, theta, ea, memetic, control] = race(
+        grid,
+        cases,
+        [
+            &|searcher, start, goal, _| searcher.astar(start, goal, Heuristic::Octile).path,
+            &|searcher, start, goal, _| searcher.theta(start, goal).path,
+            &|searcher, start, goal, seed| ea::plan(searcher, start, goal, &published, seed).path,
+            &|searcher, start, goal, seed| memetic::plan(searcher, start, goal, &defaults, seed).path,
+            &|searcher, start, goal, _| {
+                let mut path = searcher.jps(start, goal).path?;
+                smooth(grid, &mut path);
+                Some(path)
+            },
+        ],
+    );
+    println!("  {} random cases; astar takes {:.0} us each", cases.len(), astar.micros);
+    let length = |lap: &Lap| lap.paths.iter().map(|path| line_length(path)).sum::<f64>();
+    for (name, lap) in [("ea", &ea), ("memetic", &memetic), ("jps, smoothed", &control), ("theta", &theta)] {
+        let (time, excess) = (lap.micros / astar.micros, (length(lap) / length(&theta) - 1.0) * 100.0);
+        println!("    {name:14} {time:5.2}x astar's time, line length {excess:+.2}% on theta's");
+    }
+}
+
+#[derive(Default)]
+struct Lap {
+    micros: f64,
+    paths: Vec<Vec<Cell>>,
+}
+
+/// The planners take turns, and each keeps its fastest round over all the cases.
+fn race<const N: usize>(grid: &Grid, cases: &[Case], planners: [Planner; N]) -> [Lap; N] {
+    let searcher = &mut Searcher::new(grid);
+    let mut laps = [(); N].map(|()| Lap { micros: f64::INFINITY, ..Lap::default() });
+    for _ in 0..ROUNDS {
+        for (planner, lap) in planners.iter().zip(&mut laps) {
+            let began = Instant::now();
+            let plan = |(seed, &(start, goal))| black_box(planner(searcher, start, goal, seed)).unwrap();
+            let paths = (0..).zip(cases).map(plan).collect();
+            lap.micros = lap.micros.min(began.elapsed().as_secs_f64() * 1e6 / cases.len() as f64);
+            lap.paths = paths;
+        }
+    }
+    laps
+}
+
+fn scenario_cases(map_file: &Path) -> Option<Vec<Case>> {
+    let text = std::fs::read_to_string(map_file.with_extension("map.scen")).ok()?;
+    let case = |line: &str| {
+        let n: Vec<u16> = line.split_whitespace().skip(4).take(4).map(|n| n.parse().unwrap()).collect();
+        (Cell::new(n[0], n[1]), Cell::new(n[2], n[3]))
+    };
+    Some(text.trim().lines().skip(1).map(case).collect())
+}
+
+fn random_cases(grid: &Grid, count: usize) -> Vec<Case> {
+    let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut cell = || Cell::new(rng.random_range(0..grid.map().width()), rng.random_range(0..grid.map().height()));
+    std::iter::repeat_with(|| (cell(), cell())).filter(|&(a, b)| a != b && grid.connects(a, b)).take(count).collect()
+}
+
+/// The `pathfinding` crate at its best: small nodes, whole-number costs, the octile heuristic, legal
+/// moves worked out beforehand and no allocation for a node's successors.
+struct Peer {
+    width: usize,
+    moves: Vec<u8>,
+}
+
+impl Peer {
+    const STEPS: [(i16, i16); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+    fn new(map: &Map) -> Self {
+        let moves_at = |cell: Cell| {
+            let is_legal = |(dx, dy)| [(dx, dy), (dx, 0), (0, dy)].iter().all(|&step| map.is_free(Self::moved(cell, step)));
+            (0..8).filter(|&n| is_legal(Self::STEPS[n])).fold(0, |moves, n| moves | 1 << n)
+        };
+        let cells = (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| Cell::new(x, y)));
+        Self { width: map.width().into(), moves: cells.map(moves_at).collect() }
+    }
+
+    fn moved(cell: Cell, (dx, dy): (i16, i16)) -> Cell {
+        Cell::new(cell.x.wrapping_add_signed(dx), cell.y.wrapping_add_signed(dy))
+    }
+
+    fn astar(&self, start: Cell, goal: Cell) -> Option<Vec<Cell>> {
+        let successors = |&cell: &Cell| {
+            let moves = self.moves[usize::from(cell.y) * self.width + usize::from(cell.x)];
+            let legal = (0..8).filter(move |n| moves >> n & 1 == 1);
+            legal.map(move |n| (Self::moved(cell, Self::STEPS[n]), if n < 4 { 5741 } else { 8119 }))
+        };
+        let octile = |cell: &Cell| {
+            let (dx, dy) = (u32::from(cell.x.abs_diff(goal.x)), u32::from(cell.y.abs_diff(goal.y)));
+            dx.abs_diff(dy) * 5741 + dx.min(dy) * 8119
+        };
+        pathfinding::prelude::astar(&start, successors, octile, |&cell| cell == goal).map(|(path, _)| path)
+    }
+}

@@ -1,0 +1,6 @@
+pub mod evolve;
+pub mod geometry;
+pub mod grid;
+pub mod params;
+pub mod search;
+mod random;
