@@ -4,12 +4,28 @@ use std::f64::consts::SQRT_2;
 
 use super::{BitGrid, Cell, Corners, Direction, Grid};
 
+/// The set bits in each byte. Most runs are short, and a portable build has no instruction for this.
+const ONES: [u8; 256] = {
+    let (mut ones, mut byte) = ([0; 256], 0_usize);
+    while byte < 256 {
+        ones[byte] = byte.count_ones() as u8;
+        byte += 1;
+    }
+    ones
+};
+
 /// The cells from `a` to `b`: `floor(a + i * (b - a) / n + 1/2)`, the same ones in either direction.
 pub fn walk(a: Cell, b: Cell) -> impl Iterator<Item = Cell> + Clone {
+    let (straight, diagonal) = a.steps_to(b);
+    (0..=straight + diagonal).map(move |steps| walked(a, b, steps))
+}
+
+/// The cell of that walk that is `steps` from `a`.
+pub fn walked(a: Cell, b: Cell, steps: u32) -> Cell {
     let (dx, dy) = a.to(b);
-    let steps = dx.abs().max(dy.abs());
-    let part = move |i: i32, d: i32| (2 * i * d + steps).div_euclid(2 * steps.max(1));
-    (0..=steps).map(move |i| a.offset(part(i, dx), part(i, dy)))
+    let all = dx.abs().max(dy.abs());
+    let part = |d: i32| (2 * steps as i32 * d + all).div_euclid(2 * all.max(1));
+    a.offset(part(dx), part(dy))
 }
 
 /// The same walk seen as runs of cells along the lanes of a bit grid, joined by diagonal steps.
@@ -85,13 +101,21 @@ impl Grid {
         let (leaving, entering) = if self.corners == Corners::Solid { (0b11, 0b11) } else { (0b01, 0b10) };
         let (mut lane, mut from) = (runs.start, 0);
         let (mut straight, mut diagonal) = (0, 0);
+        // The blocked cells from the one before the run onwards.
+        let mut walls = !runs.bits.window(lane - 1);
         for _ in 0..runs.diagonals {
             let last = runs.next_boundary() - 1;
-            let next_lane = lane.wrapping_add_signed(runs.sideways);
-            straight += runs.bits.blocked_steps(lane + from as usize, last - from);
-            let blocked = |lane: usize| !runs.bits.window(lane + last as usize);
-            diagonal += u32::from(blocked(lane) & leaving | blocked(next_lane) & entering != 0);
-            (lane, from) = (next_lane, last + 1);
+            let steps = last - from;
+            let at_last = if steps < 8 {
+                straight += u32::from(ONES[((walls >> 1 | walls >> 2) & ((1 << steps) - 1)) as usize & 0xff]);
+                walls >> (steps + 1)
+            } else {
+                straight += runs.bits.blocked_steps(lane + from as usize, steps);
+                !runs.bits.window(lane + last as usize)
+            };
+            (lane, from) = (lane.wrapping_add_signed(runs.sideways), last + 1);
+            walls = !runs.bits.window(lane + last as usize);
+            diagonal += u32::from(at_last & leaving | walls & entering != 0);
         }
         straight += runs.bits.blocked_steps(lane + from as usize, runs.steps - from);
         f64::from(straight) + f64::from(diagonal) * SQRT_2

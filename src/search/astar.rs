@@ -1,9 +1,10 @@
 //! A* and Dijkstra's algorithm, which both find a shortest path.
 
 use super::buckets::Buckets;
+use super::canonical::Onward;
 use super::cost::{self, Heuristic};
 use super::{Found, Searcher};
-use crate::grid::{Cell, Corners, Direction};
+use crate::grid::{Cell, Direction};
 
 impl Searcher<'_> {
     /// A shortest path. Ties go to the cell reached last, which keeps the search heading for the goal.
@@ -26,7 +27,7 @@ impl Searcher<'_> {
             return Found::default();
         }
         let (map, moves) = (self.grid.map(), self.grid.moves());
-        let onward = &ONWARD[usize::from(self.grid.corners() == Corners::Cut)];
+        let onward = Onward::under(self.grid.corners());
         let width = map.width() as isize;
         self.labels.set(map.index(start), self.labels.origin());
         let (labels, open) = (self.labels.as_mut_slice(), &mut self.buckets);
@@ -49,7 +50,7 @@ impl Searcher<'_> {
                 }
                 expansions += 1;
                 let legal = moves[index];
-                let ways = if cell == start { legal } else { onward[label.arrival().index()][usize::from(legal)] };
+                let ways = if cell == start { legal } else { onward.steps(label.arrival(), legal) };
                 for way in Direction::each_in(ways) {
                     let (dx, dy) = way.offset();
                     let known = &mut labels[index.wrapping_add_signed(dy as isize * width + dx as isize)];
@@ -64,32 +65,4 @@ impl Searcher<'_> {
         }
         Found { path: best.map(|_| self.retrace_steps(start, goal)), expansions }
     }
-}
-
-/// [`onward_steps`] by movement rule, direction of arrival and legal moves.
-static ONWARD: [[[u8; 256]; 8]; 2] = {
-    let mut table = [[[0; 256]; 8]; 2];
-    let mut entry = 0;
-    while entry < 2 * 8 * 256 {
-        let (cut, arrival, legal) = (entry / 2048, entry / 256 % 8, entry % 256);
-        let way = Direction::from_index(arrival as u64);
-        table[cut][arrival][legal] = onward_steps(cut == 1, way, legal as u8);
-        entry += 1;
-    }
-    table
-};
-
-/// The legal steps that can be part of a shortest path. A right angle or sharper is a detour, unless a
-/// wall stood in the way of the short cut.
-const fn onward_steps(cut_corners: bool, arrival: Direction, legal: u8) -> u8 {
-    let mut steps = arrival.bit();
-    let mut side = -1;
-    while side <= 1 {
-        steps |= arrival.turned(side).bit();
-        if arrival.is_diagonal() == cut_corners && legal & arrival.turned(3 * side).bit() == 0 {
-            steps |= arrival.turned(2 * side).bit();
-        }
-        side += 2;
-    }
-    steps & legal
 }

@@ -1,8 +1,9 @@
 //! Jump point search (Harabor and Grastien 2011), with their 2014 block scans and pruning.
 //!
-//! Of all equally short paths it follows only those that go diagonally first, and stops only where a
-//! wall forces a turn. Nothing is precomputed beyond the bit grids.
+//! It follows the same [canonical](super::canonical) paths as A*, but stops only where a wall forces a
+//! turn. Nothing is precomputed beyond the bit grids.
 
+use super::canonical::{Onward, natural};
 use super::cost::{self, DIAGONAL, STRAIGHT};
 use super::labels::Label;
 use super::{Found, Searcher};
@@ -29,7 +30,7 @@ struct Jumps<'s, 'g, const CUT: bool> {
 
 impl<const CUT: bool> Jumps<'_, '_, CUT> {
     fn search(&mut self, start: Cell) -> Found {
-        let grid = self.searcher.grid;
+        let (grid, onward) = (self.searcher.grid, Onward::under(self.searcher.grid.corners()));
         let mut found = Found::default();
         self.reach(start, start, self.searcher.labels.origin());
         while let Some(cell) = self.searcher.heap.pop() {
@@ -41,8 +42,8 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
             }
             found.expansions += 1;
             let (legal, arrival) = (grid.moves()[index], label.arrival());
-            let ways = if cell == start { legal } else { Self::natural(arrival) | Self::forced(arrival, legal) };
-            for way in Direction::each_in(ways & legal) {
+            let ways = if cell == start { legal } else { onward.steps(arrival, legal) };
+            for way in Direction::each_in(ways) {
                 if way.is_diagonal() {
                     self.jump_diagonally(cell, label, way);
                 } else {
@@ -54,25 +55,6 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
             }
         }
         found
-    }
-
-    /// The ways on over open ground.
-    fn natural(arrival: Direction) -> u8 {
-        arrival.bit() | if arrival.is_diagonal() { arrival.turned(-1).bit() | arrival.turned(1).bit() } else { 0 }
-    }
-
-    /// The ways on that only a wall makes necessary.
-    fn forced(arrival: Direction, legal: u8) -> u8 {
-        let on_side = |side: i8| {
-            let way = |eighths: i8| arrival.turned(eighths * side).bit();
-            match (CUT, arrival.is_diagonal()) {
-                (false, false) if legal & way(3) == 0 => way(1) | way(2),
-                (true, false) if legal & way(2) == 0 => way(1),
-                (true, true) if legal & way(3) == 0 => way(2),
-                _ => 0,
-            }
-        };
-        (on_side(-1) | on_side(1)) & legal
     }
 
     /// Walks a diagonal and scans straight ahead on both sides of it. What the scans find is opened
@@ -87,7 +69,8 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
         loop {
             (cell, cost) = (cell.step(way), cost + DIAGONAL);
             let legal = grid.moves()[grid.map().index(cell)];
-            if cell == self.goal || (CUT && Self::forced(way, legal) != 0) {
+            let is_forced = CUT && Onward::under(Corners::Cut).steps(way, legal) & !natural(way) != 0;
+            if cell == self.goal || is_forced {
                 return self.reach(cell, from, label.extended(cost, way));
             }
             for (side, bits, position, stride, goal) in &mut sides {

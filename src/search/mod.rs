@@ -13,6 +13,7 @@
 
 mod astar;
 mod buckets;
+mod canonical;
 mod cost;
 mod heap;
 mod jps;

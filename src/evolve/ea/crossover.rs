@@ -5,10 +5,12 @@ use crate::grid::Cell;
 
 impl Paths<'_, '_> {
     pub(super) fn crossover(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>) {
+        // As far as the parents agree, there is nothing to choose.
+        let agreed = 1 + first[1..].iter().zip(&second[1..]).take_while(|&(a, b)| a == b && *a != self.goal).count();
         child.clear();
-        child.push(self.start);
-        let mut last = self.start;
-        for n in 1.. {
+        child.extend_from_slice(&first[..agreed]);
+        let mut last = first[agreed - 1];
+        for n in agreed.. {
             let [a, b] = [first, second].map(|parent| parent.get(n).copied().unwrap_or(self.goal));
             last = if a == b { a } else { self.better_gene(last, a, b) };
             child.push(last);

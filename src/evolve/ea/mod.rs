@@ -50,6 +50,8 @@ struct Paths<'a, 'g> {
     /// The cells that a random gene is drawn from.
     region: &'g [Cell],
     segments: cost::Segments<'g>,
+    /// The genome that `shorten` was given last, and what became of it.
+    last_shortened: (Vec<Cell>, Vec<Cell>),
     repairs: u64,
     expansions: u64,
 }
@@ -58,7 +60,7 @@ impl<'a, 'g> Paths<'a, 'g> {
     fn new(searcher: &'a mut Searcher<'g>, start: Cell, goal: Cell, params: &'a Params) -> Self {
         let grid = searcher.grid();
         let (region, segments) = (grid.region_of(start), cost::Segments::new(grid));
-        Self { searcher, params, start, goal, region, segments, repairs: 0, expansions: 0 }
+        Self { searcher, params, start, goal, region, segments, last_shortened: Default::default(), repairs: 0, expansions: 0 }
     }
 }
 

@@ -32,6 +32,11 @@ impl Paths<'_, '_> {
 
     /// From each gene in turn, skips to the farthest gene that it can see.
     fn shorten(&mut self, genome: &mut Vec<Cell>) {
+        // A converged population asks for the same genome to be shortened over and over.
+        if *genome == self.last_shortened.0 {
+            return genome.clone_from(&self.last_shortened.1);
+        }
+        self.last_shortened.0.clone_from(genome);
         let mut from = 0;
         while from + 2 < genome.len() {
             let mut later = (from + 2..genome.len()).rev();
@@ -40,6 +45,7 @@ impl Paths<'_, '_> {
             }
             from += 1;
         }
+        self.last_shortened.1.clone_from(genome);
     }
 
     /// Replaces each segment that is not clear with the turning points of an A* path.
