@@ -109,8 +109,12 @@ fn scenario_cases(map_file: &Path) -> Option<Vec<Case>> {
 
 fn random_cases(grid: &Grid, count: usize) -> Vec<Case> {
     let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut cell = || Cell::new(rng.random_range(0..grid.map().width()), rng.random_range(0..grid.map().height()));
-    std::iter::repeat_with(|| (cell(), cell())).filter(|&(a, b)| a != b && grid.connects(a, b)).take(count).collect()
+    let mut cell =
+        || Cell::new(rng.random_range(0..grid.map().width()), rng.random_range(0..grid.map().height()));
+    std::iter::repeat_with(|| (cell(), cell()))
+        .filter(|&(a, b)| a != b && grid.connects(a, b))
+        .take(count)
+        .collect()
 }
 
 /// The `pathfinding` crate at its best: small nodes, whole-number costs, the octile heuristic, legal
@@ -125,7 +129,9 @@ impl Peer {
 
     fn new(map: &Map) -> Self {
         let moves_at = |cell: Cell| {
-            let is_legal = |(dx, dy)| [(dx, dy), (dx, 0), (0, dy)].iter().all(|&step| map.is_free(Self::moved(cell, step)));
+            let is_legal = |(dx, dy)| {
+                [(dx, dy), (dx, 0), (0, dy)].iter().all(|&step| map.is_free(Self::moved(cell, step)))
+            };
             (0..8).filter(|&n| is_legal(Self::STEPS[n])).fold(0, |moves, n| moves | 1 << n)
         };
         let cells = (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| Cell::new(x, y)));

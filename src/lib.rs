@@ -1,6 +1,33 @@
+//! The algorithms behind the `exp` experiment runner, usable on their own in a game or a tool.
+//!
+//! | Module | What it holds |
+//! |---|---|
+//! | [`grid`] | Grid maps, the movement rule and line of sight |
+//! | [`search`] | A*, Dijkstra, greedy, Theta* and jump point search |
+//! | [`evolve`] | The evolutionary and the memetic path planners |
+//!
+//! None of them knows of experiment files, result folders or terminals.
+
+#![warn(missing_docs)]
+
+// The algorithms, and the small things that they stand on.
 pub mod evolve;
 pub mod geometry;
 pub mod grid;
 pub mod params;
-pub mod search;
 mod random;
+pub mod search;
+
+// What the layers above have in common.
+mod input;
+mod scene;
+mod stats;
+mod table;
+mod trial;
+
+// From an experiment file to a result folder.
+mod experiment;
+mod kinds;
+mod movingai;
+mod results;
+mod runner;

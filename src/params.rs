@@ -137,7 +137,8 @@ impl Visitor<'_> for InRange {
 
 impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Whole<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_f64(InRange { min: MIN.into(), max: MAX.into(), whole: true }).map(|n| Self(n as u32))
+        from.deserialize_f64(InRange { min: MIN.into(), max: MAX.into(), whole: true })
+            .map(|n| Self(n as u32))
     }
 }
 

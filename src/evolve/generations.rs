@@ -154,7 +154,8 @@ mod tests {
     fn run(first: u32, floor: u32, schedule: Schedule) -> (Vec<f64>, u32, u64) {
         let mut bests = Vec::new();
         let watch = &mut |all: &[Individual<u32>]| bests.push(all[0].cost);
-        let (best, evaluations) = evolve(&mut Countdown { floor }, vec![first; 10], &schedule, &mut random::seeded(1), watch);
+        let (best, evaluations) =
+            evolve(&mut Countdown { floor }, vec![first; 10], &schedule, &mut random::seeded(1), watch);
         (bests, best, evaluations)
     }
 

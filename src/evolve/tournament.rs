@@ -15,8 +15,10 @@ pub struct Tournament {
 
 impl Tournament {
     pub fn new(population: usize, size: usize) -> Self {
-        let all_worse = |rank: usize| libm::pow((population - 1 - rank) as f64 / population as f64, size as f64);
-        let thresholds: Vec<_> = (0..population).map(|rank| ((1.0 - all_worse(rank)) * 4_294_967_296.0) as u64).collect();
+        let all_worse =
+            |rank: usize| libm::pow((population - 1 - rank) as f64 / population as f64, size as f64);
+        let thresholds: Vec<_> =
+            (0..population).map(|rank| ((1.0 - all_worse(rank)) * 4_294_967_296.0) as u64).collect();
         let mut rank = 0;
         let shortcuts = std::array::from_fn(|byte| {
             while thresholds[rank] <= (byte as u64) << 24 {

@@ -60,7 +60,15 @@ impl<'a> Runs<'a> {
         let spacing = (u64::from(steps) << Self::FRACTION) / u64::from(diagonals.max(1));
         let rounding = if across > 0 { (1 << Self::FRACTION) - 1 } else { (1 << Self::FRACTION) + (1 << 14) };
         let sideways = bits.lane() as isize * across.signum() as isize;
-        Self { bits, start: bits.position(first), sideways, steps, diagonals, boundary: spacing / 2 + rounding, spacing }
+        Self {
+            bits,
+            start: bits.position(first),
+            sideways,
+            steps,
+            diagonals,
+            boundary: spacing / 2 + rounding,
+            spacing,
+        }
     }
 
     /// Moves on by a run. Gives the steps from the start to that run's first cell.
@@ -162,10 +170,15 @@ mod tests {
         let grid = Grid::new(Map::from_fn(1, 1, |_| true).unwrap(), Corners::Solid);
         let last = MAX_SIDE - 1;
         for (length, rise) in (1..last).step_by(97).flat_map(|rise| [(last, rise), (last - 1, last - rise)]) {
-            for (a, b) in [(Cell::new(0, 0), Cell::new(length, rise)), (Cell::new(0, rise), Cell::new(length, 0))] {
+            for (a, b) in
+                [(Cell::new(0, 0), Cell::new(length, rise)), (Cell::new(0, rise), Cell::new(length, 0))]
+            {
                 let mut runs = Runs::new(&grid, a, b);
                 let rises = walk(a, b).zip(walk(a, b).skip(1)).filter(|(from, to)| from.y != to.y);
-                assert!(rises.into_iter().all(|(_, to)| u32::from(to.x) == runs.next_boundary()), "{a} to {b}");
+                assert!(
+                    rises.into_iter().all(|(_, to)| u32::from(to.x) == runs.next_boundary()),
+                    "{a} to {b}"
+                );
             }
         }
     }

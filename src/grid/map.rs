@@ -106,21 +106,26 @@ impl FromStr for Map {
         let mut free = Vec::new();
         for rows in 0..height {
             let Some((number, row)) = lines.next() else {
-                let problem = format!("the map ends after {rows} rows, but its header says `height {height}`");
+                let problem =
+                    format!("the map ends after {rows} rows, but its header says `height {height}`");
                 return Err(ParseError::at(last_line + 1, 1, problem));
             };
             read_row(number, row, width.into(), &mut free)?;
             last_line = number;
         }
         match lines.next() {
-            Some((number, _)) => Err(ParseError::at(number, 1, format!("more rows than `height {height}` says"))),
+            Some((number, _)) => {
+                Err(ParseError::at(number, 1, format!("more rows than `height {height}` says")))
+            }
             None => Ok(Self { width, height, free }),
         }
     }
 }
 
 /// The width, the height and the number of the header's last line.
-fn read_header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(u16, u16, usize), ParseError> {
+fn read_header<'a>(
+    lines: &mut impl Iterator<Item = (usize, &'a str)>,
+) -> Result<(u16, u16, usize), ParseError> {
     const HEADER: &str = "a map begins with the lines `type octile`, `height H`, `width W` and `map`";
     let (mut width, mut height, mut last_line) = (None, None, 0);
     for (number, line) in lines {
@@ -134,7 +139,9 @@ fn read_header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result
         };
         match (key.to_ascii_lowercase().as_str(), width, height) {
             ("type", ..) if value.eq_ignore_ascii_case("octile") => {}
-            ("type", ..) => return Err(wrong_value(format!("type `{value:.20}` is not supported, only `octile`"))),
+            ("type", ..) => {
+                return Err(wrong_value(format!("type `{value:.20}` is not supported, only `octile`")));
+            }
             ("width", None, _) => width = side()?,
             ("height", _, None) => height = side()?,
             ("map", Some(width), Some(height)) if value.is_empty() => return Ok((width, height, number)),

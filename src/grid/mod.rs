@@ -119,7 +119,8 @@ pub(crate) mod samples {
 
     /// A grid drawn as rows of `.` and `@`.
     pub fn drawn(rows: &[&str]) -> Grid {
-        let text = format!("type octile\nheight {}\nwidth {}\nmap\n{}", rows.len(), rows[0].len(), rows.join("\n"));
+        let text =
+            format!("type octile\nheight {}\nwidth {}\nmap\n{}", rows.len(), rows[0].len(), rows.join("\n"));
         Grid::new(text.parse().unwrap(), Corners::Solid)
     }
 }

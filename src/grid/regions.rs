@@ -17,7 +17,8 @@ pub struct Regions {
 impl Regions {
     pub fn new(map: &Map, corners: Corners) -> Self {
         // Where corners are solid, a diagonal step joins nothing that straight steps do not.
-        let ways: Vec<_> = Direction::all().filter(|way| corners == Corners::Cut || !way.is_diagonal()).collect();
+        let ways: Vec<_> =
+            Direction::all().filter(|way| corners == Corners::Cut || !way.is_diagonal()).collect();
         let mut labels = vec![BLOCKED; map.area()];
         let (mut cells, mut starts) = (Vec::new(), vec![0]);
         for first in map.cells() {

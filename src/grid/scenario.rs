@@ -24,7 +24,8 @@ pub fn parse(text: &str, map: &Map) -> Result<Vec<Query>, ParseError> {
     if !matches!(header.to_lowercase().split_whitespace().collect::<Vec<_>>()[..], ["version", "1" | "1.0"]) {
         return Err(ParseError::at(number, 1, "a scenario begins with the line `version 1`"));
     }
-    let queries: Vec<_> = lines.map(|(number, line)| read_row(number, line, map)).collect::<Result<_, _>>()?;
+    let queries: Vec<_> =
+        lines.map(|(number, line)| read_row(number, line, map)).collect::<Result<_, _>>()?;
     if queries.is_empty() {
         return Err(ParseError::at(number + 1, 1, "the scenario has no rows"));
     }
@@ -93,7 +94,8 @@ mod tests {
 
     #[test]
     fn tabs_spaces_and_foreign_map_paths_all_read_the_same() {
-        let expected = Ok(vec![Query { bucket: 1, start: Cell::new(0, 1), goal: Cell::new(7, 3), length: 7.83 }]);
+        let expected =
+            Ok(vec![Query { bucket: 1, start: Cell::new(0, 1), goal: Cell::new(7, 3), length: 7.83 }]);
         assert_eq!(read("version 1\n1\ta.map\t8\t4\t0\t1\t7\t3\t7.83\n"), expected);
         assert_eq!(read("version 1.0 \r\n1 my maps/b.map 8 4 0 1 7 3 7.83 \r\n\r\n"), expected);
     }
@@ -115,7 +117,12 @@ mod tests {
 
     #[test]
     fn the_first_few_queries_reach_every_part_of_the_scenario() {
-        let query = |n: u32| Query { bucket: n / 10, start: Cell::new(0, 0), goal: Cell::new(0, 0), length: n.into() };
+        let query = |n: u32| Query {
+            bucket: n / 10,
+            start: Cell::new(0, 0),
+            goal: Cell::new(0, 0),
+            length: n.into(),
+        };
         for seed in 0..20 {
             let ordered = spread((0..1000).map(query).collect(), &mut random::seeded(seed));
             assert_eq!(ordered.len(), 1000);

@@ -76,7 +76,11 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
             for (side, bits, position, stride, goal) in &mut sides {
                 *position = position.wrapping_add_signed(*stride);
                 if let Some(steps) = Self::scan(bits, *position, *goal) {
-                    self.reach(ahead(cell, *side, steps), from, label.extended(cost + steps * STRAIGHT, *side));
+                    self.reach(
+                        ahead(cell, *side, steps),
+                        from,
+                        label.extended(cost + steps * STRAIGHT, *side),
+                    );
                 }
             }
             if legal & way.bit() == 0 {
@@ -95,12 +99,17 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
         let mut position = start;
         loop {
             let walls = !bits.window(position);
-            let turns = opening(bits.window(position - bits.lane())) | opening(bits.window(position + bits.lane()));
+            let turns =
+                opening(bits.window(position - bits.lane())) | opening(bits.window(position + bits.lane()));
             let stops = (walls | turns) & AHEAD;
             if stops != 0 {
                 let first = stops.trailing_zeros();
                 let (steps, to_goal) = (position + first as usize - start, goal.wrapping_sub(start));
-                return if to_goal <= steps { Some(to_goal as u64) } else { (walls >> first & 1 == 0).then_some(steps as u64) };
+                return if to_goal <= steps {
+                    Some(to_goal as u64)
+                } else {
+                    (walls >> first & 1 == 0).then_some(steps as u64)
+                };
             }
             position += REACH;
         }
@@ -128,7 +137,9 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
             for next in [parent.offset(dx * diagonal, dy * diagonal), parent] {
                 match path[..] {
                     [.., last] if last == next => {}
-                    [.., before, ref mut last] if heading(before, *last) == heading(*last, next) => *last = next,
+                    [.., before, ref mut last] if heading(before, *last) == heading(*last, next) => {
+                        *last = next
+                    }
                     _ => path.push(next),
                 }
             }

@@ -20,7 +20,8 @@ fn check(search: impl Fn(&mut Searcher, Cell, Cell) -> Found, allowed: impl Fn(f
         let mut searcher = Searcher::new(&grid);
         for _ in 0..12 {
             let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
-            let (path, shortest) = (search(&mut searcher, start, goal).path, textbook_length(&grid, start, goal));
+            let (path, shortest) =
+                (search(&mut searcher, start, goal).path, textbook_length(&grid, start, goal));
             let case = || format!("{start} to {goal}, {:?}, {path:?}\n{}", grid.corners(), grid.map());
             assert_eq!(path.is_some(), shortest.is_some(), "{}", case());
             assert_eq!(grid.connects(start, goal), shortest.is_some());

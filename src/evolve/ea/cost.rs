@@ -38,7 +38,8 @@ impl<'g> Segments<'g> {
     }
 
     pub fn is_clear(&mut self, a: Cell, b: Cell) -> bool {
-        *self.known.entry(key(a, b)).or_insert_with(|| if self.grid.is_clear(a, b) { 0.0 } else { BLOCKED }) == 0.0
+        *self.known.entry(key(a, b)).or_insert_with(|| if self.grid.is_clear(a, b) { 0.0 } else { BLOCKED })
+            == 0.0
     }
 }
 

@@ -6,7 +6,8 @@ use crate::grid::Cell;
 impl Paths<'_, '_> {
     pub(super) fn crossover(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>) {
         // As far as the parents agree, there is nothing to choose.
-        let agreed = 1 + first[1..].iter().zip(&second[1..]).take_while(|&(a, b)| a == b && *a != self.goal).count();
+        let agreed =
+            1 + first[1..].iter().zip(&second[1..]).take_while(|&(a, b)| a == b && *a != self.goal).count();
         child.clear();
         child.extend_from_slice(&first[..agreed]);
         let mut last = first[agreed - 1];
@@ -24,6 +25,10 @@ impl Paths<'_, '_> {
     fn better_gene(&mut self, from: Cell, a: Cell, b: Cell) -> Cell {
         let a_is_nearer = a.squared_distance(self.goal) <= b.squared_distance(self.goal);
         let (nearer, farther) = if a_is_nearer { (a, b) } else { (b, a) };
-        if !self.segments.is_clear(from, nearer) && self.segments.is_clear(from, farther) { farther } else { nearer }
+        if !self.segments.is_clear(from, nearer) && self.segments.is_clear(from, farther) {
+            farther
+        } else {
+            nearer
+        }
     }
 }

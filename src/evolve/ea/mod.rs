@@ -60,7 +60,17 @@ impl<'a, 'g> Paths<'a, 'g> {
     fn new(searcher: &'a mut Searcher<'g>, start: Cell, goal: Cell, params: &'a Params) -> Self {
         let grid = searcher.grid();
         let (region, segments) = (grid.region_of(start), cost::Segments::new(grid));
-        Self { searcher, params, start, goal, region, segments, last_shortened: Default::default(), repairs: 0, expansions: 0 }
+        Self {
+            searcher,
+            params,
+            start,
+            goal,
+            region,
+            segments,
+            last_shortened: Default::default(),
+            repairs: 0,
+            expansions: 0,
+        }
     }
 }
 

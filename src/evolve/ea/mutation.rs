@@ -23,7 +23,9 @@ impl Paths<'_, '_> {
         match mutation {
             Some(Mutation::Add) => genome.insert(1 + random::index(rng, inner + 1), self.random_gene(rng)),
             Some(Mutation::Delete) if inner > 0 => _ = genome.remove(1 + random::index(rng, inner)),
-            Some(Mutation::Change) if inner > 0 => genome[1 + random::index(rng, inner)] = self.random_gene(rng),
+            Some(Mutation::Change) if inner > 0 => {
+                genome[1 + random::index(rng, inner)] = self.random_gene(rng)
+            }
             Some(Mutation::Shorten) => self.shorten(genome),
             Some(Mutation::Correct) => self.correct(genome),
             Some(Mutation::Delete | Mutation::Change) | None => {}

@@ -114,7 +114,9 @@ mod tests {
                 let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
                 let path = plan(searcher, start, goal, &Params::default(), seed).path;
                 assert_eq!(path.is_some(), grid.connects(start, goal));
-                let (Some(path), Some(mut control)) = (path, searcher.jps(start, goal).path) else { continue };
+                let (Some(path), Some(mut control)) = (path, searcher.jps(start, goal).path) else {
+                    continue;
+                };
                 smooth(&grid, &mut control);
                 assert!(grid.is_walkable(&path) && (path[0], path[path.len() - 1]) == (start, goal));
                 assert!(line_length(&path) <= line_length(&control) + 1e-9);

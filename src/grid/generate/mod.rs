@@ -72,7 +72,8 @@ impl Recipe {
         }
         let [width, height] = self.sides();
         let rng = &mut random::seeded(self.seed);
-        let mut map = Map::from_fn(width, height, |_| self.style == Style::Empty).expect("sides are in range");
+        let mut map =
+            Map::from_fn(width, height, |_| self.style == Style::Empty).expect("sides are in range");
         match self.style {
             Style::Empty => {}
             Style::Random => {
@@ -118,9 +119,15 @@ impl Area {
     fn split(self, gap: i32, rng: &mut random::Rng) -> [Self; 2] {
         let cut = (self.longer_side() - gap) * rand::RngExt::random_range(rng, 35..=65) / 100;
         if self.width >= self.height {
-            [Self { width: cut, ..self }, Self { x: self.x + cut + gap, width: self.width - cut - gap, ..self }]
+            [
+                Self { width: cut, ..self },
+                Self { x: self.x + cut + gap, width: self.width - cut - gap, ..self },
+            ]
         } else {
-            [Self { height: cut, ..self }, Self { y: self.y + cut + gap, height: self.height - cut - gap, ..self }]
+            [
+                Self { height: cut, ..self },
+                Self { y: self.y + cut + gap, height: self.height - cut - gap, ..self },
+            ]
         }
     }
 

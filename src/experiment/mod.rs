@@ -1,0 +1,157 @@
+//! The experiment file: read, checked and expanded into maps, cases and variants.
+
+mod case_file;
+mod maps;
+mod overrides;
+mod schema;
+mod sweep;
+mod variants;
+mod yaml;
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+pub use maps::PlannedMap;
+pub use overrides::Overrides;
+pub use schema::schema;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::input::{self, Problem, Settings, Step, Under, typed};
+use crate::kinds::{self, Kind, Sources};
+use crate::movingai::Store;
+use crate::params::Whole;
+use crate::trial::Variant;
+
+/// In KiB.
+const MAX_FILE: u64 = 256;
+
+/// An experiment with nothing left to look up or to go wrong.
+pub struct Experiment {
+    pub name: String,
+    pub kind: &'static dyn Kind,
+    pub seed: u64,
+    pub timings: usize,
+    /// The kind's own top-level keys.
+    pub settings: Settings,
+    pub case_seed: u64,
+    pub maps: Vec<PlannedMap>,
+    /// The baseline comes first.
+    pub variants: Vec<Variant>,
+    /// The experiment file as it is frozen in a result folder.
+    pub frozen: String,
+    pub warnings: Vec<String>,
+}
+
+/// The top-level keys that every kind has.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Declared {
+    /// The name of the run; by default, the file's stem.
+    name: Option<String>,
+    /// What kind of experiment this is; by default, pathfinding.
+    kind: Option<String>,
+    /// Seeds the planners' randomness.
+    seed: u64,
+    /// Seeds the choice of cases. It is apart from `seed`, so that reseeded runs still pair up.
+    case_seed: u64,
+    /// Cases on each map, or `all` for those that a map lists; 100 by default.
+    cases: Option<Value>,
+    /// Trials on each case for a planner that uses randomness.
+    repeats: Option<Whole<1, 50_000_000>>,
+    /// How often a short trial is timed; the median counts. 3 by default.
+    timings: Option<Whole<1, 99>>,
+    /// The maps to run on.
+    maps: Vec<Value>,
+    /// The planner that the contenders are compared with.
+    baseline: Value,
+    /// The planners to compare, by label.
+    contenders: Value,
+}
+
+impl Experiment {
+    /// Downloads maps if `store` allows it, and changes nothing else.
+    pub fn load(file: &Path, overrides: &Overrides, store: Store) -> Result<Self> {
+        let text = input::read_text(file, MAX_FILE)?;
+        let mut tree = yaml::parse(&text).map_err(|fault| anyhow!("{}: {fault}", file.display()))?;
+        let loaded = overrides.apply(&mut tree).and_then(|()| Self::settle(tree, file, overrides, store));
+        loaded.map_err(|problem| {
+            let place = match yaml::line_of(&text, &problem.path) {
+                _ if overrides.touches(&problem.path) => " (with --set)".into(),
+                Some(line) => format!(":{line}"),
+                None => String::new(),
+            };
+            anyhow!("{}{place}: {problem}", file.display())
+        })
+    }
+
+    fn settle(tree: Value, file: &Path, overrides: &Overrides, store: Store) -> Result<Self, Problem> {
+        let Value::Object(top) = &tree else {
+            let found = if tree.is_null() { "the file is empty" } else { "the file holds no keys" };
+            return Err(Problem::new(format!("{found}; the shortest experiment is `maps: [my.map]`")));
+        };
+        let declared: Declared = typed(&tree)?;
+        let kind = declared.kind.as_deref().map_or(Ok(kinds::ALL[0]), kinds::named).under("kind")?;
+        let own =
+            split_keys(top, &schema::keys_of::<Declared>(), &schema::keys(|g| kind.settings_schema(g)))?;
+        let settings = kind.settle_settings(own)?;
+        let name =
+            declared.name.unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into());
+        input::check_file_name(&name).under("name")?;
+
+        let base = file.parent().unwrap_or(Path::new(""));
+        let repeats = declared.repeats.map_or(1, Whole::get) as u32;
+        let lineup = variants::Lineup::settle(kind, &declared.baseline, &declared.contenders, repeats, base)?;
+        let counts = maps::Counts {
+            forced: overrides.cases,
+            declared: declared.cases.as_ref().map(maps::Count::read).transpose().under("cases")?,
+            trials_per_case: lineup.variants.iter().map(|variant| u64::from(variant.repeats)).sum(),
+        };
+        let (seed, case_seed) = (overrides.seed.unwrap_or(declared.seed), declared.case_seed);
+        let mut sources = Sources { base: base.into(), store, case_seed, warnings: Vec::new() };
+        let maps = maps::plan(kind, &declared.maps, &settings, &counts, &mut sources)?;
+        let timings = declared.timings.map_or(3, Whole::get);
+
+        let mut frozen = json!({
+            "name": name, "kind": kind.about().name, "seed": seed, "case_seed": case_seed,
+            "cases": counts.usual(), "repeats": repeats, "timings": timings,
+        });
+        settings.iter().for_each(|(key, value)| frozen[key] = value.clone());
+        frozen["maps"] = maps.iter().map(PlannedMap::frozen_entry).collect();
+        (frozen["baseline"], frozen["contenders"]) = (lineup.baseline, lineup.contenders.into());
+        let (frozen, variants, warnings) = (yaml::write(&frozen), lineup.variants, sources.warnings);
+        Ok(Self { name, kind, seed, timings, settings, case_seed, maps, variants, frozen, warnings })
+    }
+
+    pub fn trials(&self) -> usize {
+        let per_case: usize = self.variants.iter().map(|variant| variant.repeats as usize).sum();
+        self.maps.iter().map(|map| map.case_count * per_case).sum()
+    }
+}
+
+/// The entries of `all` that belong to the kind. A key that is neither `common` nor the kind's `own` is
+/// refused, unless it begins with `x-`, which is a place for YAML anchors.
+fn split_keys(all: &Settings, common: &[String], own: &[String]) -> Result<Settings, Problem> {
+    let known: Vec<_> = common.iter().chain(own).map(String::as_str).collect();
+    if let Some(key) = all.keys().find(|key| !known.contains(&key.as_str()) && !key.starts_with("x-")) {
+        return Err(Problem::at(key.as_str(), input::unknown("key", key, &known)));
+    }
+    Ok(all
+        .iter()
+        .filter(|(key, _)| own.contains(key))
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect())
+}
+
+/// The leading keys of a path, joined by dots.
+fn dotted_keys(path: &[Step]) -> String {
+    let keys =
+        path.iter().map_while(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None });
+    keys.collect::<Vec<_>>().join(".")
+}
+
+/// Whether one dotted key is the other, or lies within it.
+fn overlap(a: &str, b: &str) -> bool {
+    a.split('.').zip(b.split('.')).all(|(a, b)| a == b)
+}

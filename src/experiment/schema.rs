@@ -1,0 +1,109 @@
+//! The JSON Schema of an experiment file, put together from the types that read one.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Value, json};
+
+use super::Declared;
+use super::maps::CommonEntry;
+use crate::input::Settings;
+use crate::kinds::{self, Kind, PlannerInfo};
+
+fn generate(source: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    source(&mut settings.into_generator()).to_value()
+}
+
+fn properties(schema: &Value) -> Settings {
+    schema["properties"].as_object().cloned().unwrap_or_default()
+}
+
+/// The keys that a type accepts.
+pub fn keys(source: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Vec<String> {
+    properties(&generate(source)).into_iter().map(|(key, _)| key).collect()
+}
+
+pub fn keys_of<T: JsonSchema>() -> Vec<String> {
+    keys(T::json_schema)
+}
+
+pub fn schema() -> Value {
+    let names: Vec<_> = kinds::ALL.iter().map(|kind| kind.about().name).collect();
+    let branch = |(index, kind): (usize, &&dyn Kind)| {
+        // Only the first kind may go unnamed.
+        json!({"if": when("kind", kind.about().name, index > 0), "then": experiment(*kind)})
+    };
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "An exp experiment",
+        "type": "object",
+        "required": ["maps"],
+        "properties": {"kind": {"enum": names}},
+        "allOf": kinds::ALL.iter().enumerate().map(branch).collect::<Value>(),
+    })
+}
+
+fn when(key: &str, value: &str, required: bool) -> Value {
+    json!({"properties": {key: {"const": value}}, "required": if required { vec![key] } else { vec![] }})
+}
+
+fn closed(properties: Settings) -> Value {
+    json!({"type": "object", "properties": properties, "patternProperties": {"^x-": true}, "additionalProperties": false})
+}
+
+fn one_or_list(item: &Value) -> Value {
+    json!({"anyOf": [item, {"type": "array", "items": item}]})
+}
+
+fn experiment(kind: &dyn Kind) -> Value {
+    let count = json!([{"type": "integer", "minimum": 1}, {"const": "all"}]);
+    let mut entry = properties(&generate(CommonEntry::json_schema));
+    entry.extend(properties(&generate(|generator| kind.entry_schema(generator))));
+    entry["cases"]["anyOf"] = count.clone();
+
+    let planners = kind.planners();
+    let names: Vec<_> = planners.iter().map(|info| info.name).collect();
+    // What may stand under a label, which names the planner unless `use` does.
+    let entrant = |label: Option<&str>| {
+        let branch = |info: &PlannerInfo| json!({"if": when("use", info.name, label != Some(info.name)), "then": planner(info)});
+        let branches: Value = planners.iter().map(branch).collect();
+        let required = if label.is_some() { vec![] } else { vec!["use"] };
+        let long = json!({"type": "object", "properties": {"use": {"enum": names}}, "required": required, "allOf": branches});
+        json!({"anyOf": [{"type": "null"}, {"enum": names}, long]})
+    };
+    let labelled: Settings = names.iter().map(|&name| (name.into(), entrant(Some(name)))).collect();
+
+    let mut top = properties(&generate(Declared::json_schema));
+    top.extend(properties(&generate(|generator| kind.settings_schema(generator))));
+    let mut refine = |key: &str, schema: Value| {
+        top[key] = json!({"description": top[key]["description"], "allOf": [schema]})
+    };
+    refine("cases", json!({"anyOf": count}));
+    refine("maps", one_or_list(&json!({"anyOf": [{"type": "string"}, closed(entry)]})));
+    refine("baseline", entrant(Some(kind.about().default_baseline)));
+    let by_label = json!({"type": "object", "properties": labelled, "additionalProperties": entrant(None)});
+    refine("contenders", json!({"anyOf": [by_label, one_or_list(&json!({"enum": names}))]}));
+    closed(top)
+}
+
+fn planner(info: &PlannerInfo) -> Value {
+    let declared = generate(info.schema);
+    let mut params = properties(&declared);
+    for (key, group) in properties(&declared) {
+        params
+            .extend(properties(&group).into_iter().map(|(inner, schema)| (format!("{key}.{inner}"), schema)));
+    }
+    let axis = |(key, schema): (&String, &Value)| {
+        let values = json!([{"type": "array", "items": schema}, {"type": "object"}, schema]);
+        (key.clone(), json!({"description": schema["description"].as_str().unwrap_or(key), "anyOf": values}))
+    };
+    let mut block = closed(params.iter().map(axis).collect());
+    // The keys of a group that the planner leaves open can be swept too.
+    for (key, _) in params.iter().filter(|(_, group)| group["additionalProperties"] == true) {
+        block["patternProperties"][format!("^{key}\\.")] = true.into();
+    }
+    params
+        .insert("use".into(), json!({"description": declared["description"].as_str().unwrap_or(info.name)}));
+    params.insert("sweep".into(), one_or_list(&block));
+    closed(params)
+}

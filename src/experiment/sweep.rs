@@ -1,0 +1,167 @@
+//! Sweeps: lists of values for parameters, and every combination of them.
+
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::overlap;
+use crate::input::{Problem, Settings, Step, Under, typed};
+use crate::params::Real;
+
+pub const MAX_VARIANTS: usize = 10_000;
+
+/// One swept parameter.
+pub struct Axis {
+    pub key: String,
+    pub values: Vec<Value>,
+    /// Where it stands under `sweep`, for errors.
+    pub path: Vec<Step>,
+}
+
+/// A set of axes. A sweep is the union of its blocks' combinations.
+pub struct Block(pub Vec<Axis>);
+
+impl Block {
+    /// The blocks of a `sweep:`; a single empty one when nothing is swept.
+    pub fn read_all(sweep: &Value) -> Result<Vec<Self>, Problem> {
+        let Some(blocks) = sweep.as_array().filter(|blocks| !blocks.is_empty()) else {
+            return Ok(vec![Self::read(sweep, Vec::new())?]);
+        };
+        let mut room = MAX_VARIANTS as f64;
+        let read = |(index, block)| {
+            let block = Self::read(block, vec![Step::Index(index)]).under(index)?;
+            room -= block.size();
+            if room < 0.0 { Err(too_many("more")) } else { Ok(block) }
+        };
+        blocks.iter().enumerate().map(read).collect()
+    }
+
+    fn read(written: &Value, path: Vec<Step>) -> Result<Self, Problem> {
+        let mut block = Self(Vec::new());
+        match written {
+            Value::Object(entries) => block.add(entries, "", &path)?,
+            Value::Null => {}
+            _ => {
+                return Err(Problem::new(
+                    "expected parameters with lists of values, as in `population: [20, 40]`",
+                ));
+            }
+        }
+        if block.size() > MAX_VARIANTS as f64 { Err(too_many(block.size())) } else { Ok(block) }
+    }
+
+    fn add(&mut self, entries: &Settings, prefix: &str, path: &[Step]) -> Result<(), Problem> {
+        for (name, written) in entries {
+            let (key, path) = (format!("{prefix}{name}"), [path, &[name.as_str().into()]].concat());
+            let values = match written {
+                Value::Array(values) => values.clone(),
+                Value::Object(range) if ["from", "to", "step"].iter().any(|&end| range.contains_key(end)) => {
+                    typed::<Steps>(written).and_then(|steps| steps.values()).under(name.as_str())?
+                }
+                Value::Object(nested) => {
+                    self.add(nested, &format!("{key}."), &path).under(name.as_str())?;
+                    continue;
+                }
+                single => vec![single.clone()],
+            };
+            if values.is_empty() {
+                return Err(Problem::at(name.as_str(), "the list is empty; give it a value, or remove it"));
+            }
+            if let Some(other) = self.0.iter().find(|other| overlap(&other.key, &key)) {
+                return Err(Problem::at(name.as_str(), format!("`{}` is swept here already", other.key)));
+            }
+            self.0.push(Axis { key, values, path });
+            // Dozens of axes are past the limit whatever follows, and would take long to read.
+            if self.size() > 1e18 {
+                return Err(too_many("more"));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn size(&self) -> f64 {
+        self.0.iter().map(|axis| axis.values.len() as f64).product()
+    }
+
+    /// For each combination, every axis's value. The last axis changes fastest.
+    pub fn combinations(&self) -> impl Iterator<Item = Vec<&Value>> {
+        (0..self.size() as usize).map(|number| {
+            let mut stride = self.size() as usize;
+            let value_on = |axis: &'_ Axis, stride: &mut usize| {
+                *stride /= axis.values.len();
+                number / *stride % axis.values.len()
+            };
+            self.0.iter().map(|axis| &axis.values[value_on(axis, &mut stride)]).collect()
+        })
+    }
+
+    /// With every range of steps written out.
+    pub fn written_out(&self) -> Value {
+        self.0.iter().map(|axis| (axis.key.clone(), axis.values.clone())).collect()
+    }
+}
+
+pub fn too_many(count: impl std::fmt::Display) -> Problem {
+    Problem::new(format!("this makes {count} variants, past the limit of 10,000; sweep fewer values"))
+}
+
+type Number = Real<{ i32::MIN }, { i32::MAX }>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Steps {
+    from: Number,
+    to: Number,
+    step: Option<Number>,
+}
+
+impl Steps {
+    /// Counted in decimals, so that steps of 0.1 reach 0.3 and not 0.30000000000000004.
+    fn values(&self) -> Result<Vec<Value>, Problem> {
+        let exact = |number: f64| number.to_string().parse::<Decimal>().map_err(Problem::new);
+        let (from, to) = (exact(self.from.get())?, exact(self.to.get())?);
+        let step = match self.step {
+            Some(step) => exact(step.get())?,
+            None if from.is_integer() && to.is_integer() => Decimal::ONE,
+            None => return Err(Problem::new("`step` is missing")),
+        };
+        if step.is_zero() || (from != to && (to > from) != step.is_sign_positive()) {
+            return Err(Problem::new(format!("steps of {step} never get from {from} to {to}")));
+        }
+        let count =
+            (to - from).checked_div(step).and_then(|steps| steps.floor().to_u64()).unwrap_or(u64::MAX);
+        if count >= MAX_VARIANTS as u64 {
+            return Err(too_many(count.saturating_add(1)));
+        }
+        let value =
+            |n: u64| (from + step * Decimal::from(n)).normalize().to_string().parse().map_err(Problem::new);
+        (0..=count).map(value).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn combinations(sweep: Value) -> Value {
+        json!(Block::read_all(&sweep).unwrap().iter().flat_map(Block::combinations).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn steps_are_exact_decimals_and_stop_at_the_end() {
+        assert_eq!(
+            combinations(json!({"a": {"from": 0.1, "to": 0.35, "step": 0.1}})),
+            json!([[0.1], [0.2], [0.3]])
+        );
+        assert_eq!(combinations(json!({"a": {"from": 3, "to": 1, "step": -2}})), json!([[3], [1]]));
+    }
+
+    #[test]
+    fn a_block_is_every_combination_and_a_list_is_a_union() {
+        let sweep = json!([{"a": [1, 2], "b": {"c": [3, 4]}}, {"a": 5}]);
+        assert_eq!(combinations(sweep), json!([[1, 3], [1, 4], [2, 3], [2, 4], [5]]));
+    }
+}

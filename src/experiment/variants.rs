@@ -1,0 +1,276 @@
+//! From `baseline:` and `contenders:` to variants, each with its name and all its parameters.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::sweep::{Axis, Block, MAX_VARIANTS, too_many};
+use super::{dotted_keys, overlap};
+use crate::input::{self, Problem, Settings, Step, Under, typed};
+use crate::kinds::{Kind, PlannerInfo};
+use crate::trial::{Role, Variant};
+
+pub struct Lineup {
+    pub variants: Vec<Variant>,
+    /// The two keys as they are frozen, with every default written out.
+    pub baseline: Value,
+    pub contenders: Settings,
+}
+
+impl Lineup {
+    pub fn settle(
+        kind: &dyn Kind,
+        baseline: &Value,
+        contenders: &Value,
+        repeats: u32,
+        base: &Path,
+    ) -> Result<Self, Problem> {
+        let about = kind.about();
+        let context = Context { kind, repeats, base };
+        let baseline = Entrant::read(kind, about.default_baseline, baseline).under("baseline")?;
+        if !baseline.blocks[0].0.is_empty() {
+            let advice = "the baseline is one variant; sweep a contender instead";
+            return Err(Problem::at("sweep", advice).under("baseline"));
+        }
+        let (mut variants, baseline) =
+            baseline.expand(baseline.info.name, Role::Baseline, &context).under("baseline")?;
+
+        let declared = by_label(contenders, about.default_contenders).under("contenders")?;
+        let mut contenders = Settings::new();
+        for (label, written) in &declared {
+            let mut add = || {
+                input::check_name(label)?;
+                let entrant = Entrant::read(kind, label, written)?;
+                let count = variants.len() - 1 + entrant.blocks.iter().map(Block::size).sum::<f64>() as usize;
+                if count > MAX_VARIANTS {
+                    return Err(too_many(count));
+                }
+                let (more, frozen) = entrant.expand(label, Role::Contender, &context)?;
+                variants.extend(more);
+                Ok(frozen)
+            };
+            contenders.insert(label.clone(), add().under(label.as_str()).under("contenders")?);
+        }
+        let mut names = HashSet::new();
+        if let Some(twin) = variants.iter().find(|variant| !names.insert(&variant.name)) {
+            let advice = format!("give this one another label, as in `other: {{use: {}}}`", twin.planner);
+            let problem =
+                Problem::at(twin.label.as_str(), format!("two variants are named `{}`; {advice}", twin.name));
+            return Err(problem.under("contenders"));
+        }
+        Ok(Self { variants, baseline, contenders })
+    }
+}
+
+/// Contenders that need no parameters may be given as a name or a list of names.
+fn by_label(contenders: &Value, default: &str) -> Result<Settings, Problem> {
+    match contenders {
+        Value::Null => Ok(serde_json::from_str(default).expect("a kind's default contenders are JSON")),
+        Value::Object(labelled) => Ok(labelled.clone()),
+        names => {
+            let names: Vec<String> = typed(names).map_err(|_| {
+                Problem::new("expected a label and a colon for each contender, as in `ea: {population: 80}`, with no `-`")
+            })?;
+            let labelled: Settings = names.iter().map(|name| (name.clone(), Value::Null)).collect();
+            if labelled.len() < names.len() {
+                Err(Problem::new("a name is given twice; keep one"))
+            } else {
+                Ok(labelled)
+            }
+        }
+    }
+}
+
+struct Context<'a> {
+    kind: &'a dyn Kind,
+    repeats: u32,
+    base: &'a Path,
+}
+
+/// The baseline or one contender, as declared.
+struct Entrant {
+    index: usize,
+    info: PlannerInfo,
+    set: Settings,
+    blocks: Vec<Block>,
+}
+
+impl Entrant {
+    fn read(kind: &dyn Kind, default_planner: &str, written: &Value) -> Result<Self, Problem> {
+        let mut entries = match written {
+            Value::String(planner) => Settings::from_iter([("use".into(), json!(planner))]),
+            Value::Null => Settings::new(),
+            _ => typed(written)?,
+        };
+        let (index, info) = match entries.shift_remove("use") {
+            Some(planner) => {
+                typed::<String>(&planner).and_then(|name| Ok(find_planner(kind, &name)?)).under("use")?
+            }
+            None => find_planner(kind, default_planner)
+                .map_err(|why| format!("{why} (a label of your own needs `use:` under it)"))?,
+        };
+        let blocks = Block::read_all(&entries.shift_remove("sweep").unwrap_or_default()).under("sweep")?;
+        let mut set = Settings::new();
+        // Plain keys go first, so that a dotted one can add to what they hold.
+        for dotted in [false, true] {
+            for (key, value) in entries.iter().filter(|(key, _)| key.contains('.') == dotted) {
+                if get(&set, key).is_some() {
+                    return Err(Problem::at(key.as_str(), "this is given twice; keep one"));
+                }
+                put(&mut set, key, value.clone());
+            }
+        }
+        let entrant = Self { index, info, set, blocks };
+        if let Some(axis) = entrant.always_swept().find(|axis| get(&entrant.set, &axis.key).is_some()) {
+            return Err(at_axis(axis, Problem::new("this is both set and swept; keep one of the two")));
+        }
+        Ok(entrant)
+    }
+
+    /// A value that is set serves the blocks that do not sweep it. For these there is no such block.
+    fn always_swept(&self) -> impl Iterator<Item = &Axis> {
+        let is_in_all =
+            |axis: &&Axis| self.blocks.iter().all(|block| block.0.iter().any(|other| other.key == axis.key));
+        self.blocks[0].0.iter().filter(is_in_all)
+    }
+
+    /// The variants, and the entrant as it is frozen.
+    fn expand(&self, label: &str, role: Role, context: &Context) -> Result<(Vec<Variant>, Value), Problem> {
+        let mut variants = Vec::new();
+        let mut seen = HashMap::new();
+        for block in &self.blocks {
+            for values in block.combinations() {
+                let params = self.settle(block, &values, context)?;
+                let shown = |axis: &Axis| show(get(&params, &axis.key).unwrap_or(&Value::Null));
+                let swept: Vec<_> = block.0.iter().map(|axis| (axis.key.clone(), shown(axis))).collect();
+                for (axis, (_, value)) in
+                    block.0.iter().zip(&swept).filter(|(_, (_, v))| v.parse::<f64>().is_err())
+                {
+                    input::check_name(value.trim_start_matches(['.', '/']))
+                        .map_err(|why| at_axis(axis, why.into()))?;
+                }
+                let name =
+                    swept.iter().fold(label.to_owned(), |name, (key, value)| format!("{name} {key}={value}"));
+                if let Some(twin) = seen.insert(json!(params).to_string(), name.clone()) {
+                    let why = format!("`{twin}` comes up twice; remove the repeated value or block");
+                    return Err(Problem::at("sweep", why));
+                }
+                let (planner, repeats) =
+                    (self.info.name.into(), if self.info.is_random { context.repeats } else { 1 });
+                variants.push(Variant { name, label: label.into(), role, planner, repeats, swept, params });
+            }
+        }
+        let frozen = self.frozen(&variants);
+        Ok((variants, frozen))
+    }
+
+    fn settle(&self, block: &Block, values: &[&Value], context: &Context) -> Result<Settings, Problem> {
+        let mut written = self.set.clone();
+        block.0.iter().zip(values).for_each(|(axis, &value)| put(&mut written, &axis.key, value.clone()));
+        let params = context.kind.settle_params(self.index, written, context.base).map_err(|problem| {
+            let key = dotted_keys(&problem.path);
+            match block.0.iter().find(|axis| !key.is_empty() && overlap(&axis.key, &key)) {
+                Some(axis) => at_axis(axis, problem),
+                None => problem,
+            }
+        })?;
+        for axis in &block.0 {
+            let takes_a_list = get(&params, &axis.key).is_some_and(Value::is_array);
+            if let ([a, b], true) =
+                (&axis.values[..], takes_a_list && !axis.values.iter().any(Value::is_array))
+            {
+                let why = format!(
+                    "this could be one value or two; write [[{a}, {b}]], or [[{a}, {a}], [{b}, {b}]]"
+                );
+                return Err(at_axis(axis, Problem::new(why)));
+            }
+        }
+        Ok(params)
+    }
+
+    fn frozen(&self, variants: &[Variant]) -> Value {
+        // Each parameter is taken from a variant that does not sweep it, if there is one.
+        let mut params = variants[0].params.clone();
+        for axis in &self.blocks[0].0 {
+            let plain = variants.iter().find(|variant| variant.swept.iter().all(|(key, _)| *key != axis.key));
+            remove(&mut params, &axis.key);
+            if plain.is_some() {
+                get(&self.set, &axis.key)
+                    .into_iter()
+                    .for_each(|value| put(&mut params, &axis.key, value.clone()));
+            }
+        }
+        let mut frozen = json!({"use": self.info.name});
+        params.into_iter().for_each(|(key, value)| frozen[key] = value);
+        match &self.blocks[..] {
+            [only] if only.0.is_empty() => {}
+            [only] => frozen["sweep"] = only.written_out(),
+            blocks => frozen["sweep"] = blocks.iter().map(Block::written_out).collect(),
+        }
+        frozen
+    }
+}
+
+/// `A*`, `Astar` and `a-star` are all `astar`, and `Theta*` is `theta`.
+fn find_planner(kind: &dyn Kind, name: &str) -> Result<(usize, PlannerInfo), String> {
+    let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace('*', "star");
+    let planners = kind.planners();
+    let is_meant = |info: &PlannerInfo| [plain(info.name), plain(info.name) + "star"].contains(&plain(name));
+    let names: Vec<_> = planners.iter().map(|info| info.name).collect();
+    let index = planners.iter().position(is_meant).ok_or_else(|| input::unknown("planner", name, &names))?;
+    Ok((index, planners[index]))
+}
+
+fn at_axis(axis: &Axis, problem: Problem) -> Problem {
+    Problem { path: [&[Step::from("sweep")], &axis.path[..]].concat(), ..problem }
+}
+
+fn get<'a>(settings: &'a Settings, dotted: &str) -> Option<&'a Value> {
+    match dotted.split_once('.') {
+        Some((head, rest)) => get(settings.get(head)?.as_object()?, rest),
+        None => settings.get(dotted),
+    }
+}
+
+fn put(settings: &mut Settings, dotted: &str, value: Value) {
+    // No parameter lies deeper than this, and a key of thousands of dots must not make a tree that deep.
+    let mut keys = dotted.splitn(8, '.');
+    let mut slot = settings.entry(keys.next().unwrap_or_default()).or_insert(Value::Null);
+    for key in keys {
+        if !slot.is_object() {
+            *slot = json!({});
+        }
+        slot = &mut slot[key];
+    }
+    *slot = value;
+}
+
+fn remove(settings: &mut Settings, dotted: &str) {
+    match dotted.split_once('.') {
+        Some((head, rest)) => {
+            settings.get_mut(head).and_then(Value::as_object_mut).into_iter().for_each(|s| remove(s, rest))
+        }
+        None => _ = settings.shift_remove(dotted),
+    }
+}
+
+/// A value as a variant's name shows it: with no comma, and as nothing that a spreadsheet takes for a date.
+pub fn show(value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::String(text) => text.clone(),
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        Value::Array(ends) if ends.len() == 2 && ends.iter().all(Value::is_u64) => {
+            format!("{}..{}", ends[0], ends[1])
+        }
+        Value::Array(items) => format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(" ")),
+        Value::Object(entries) => {
+            format!(
+                "{{{}}}",
+                entries.iter().map(|(k, v)| format!("{k}:{}", show(v))).collect::<Vec<_>>().join(" ")
+            )
+        }
+        plain => plain.to_string(),
+    }
+}

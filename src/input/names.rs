@@ -1,0 +1,88 @@
+//! Names end up in file names, spreadsheets and terminals, so they must be harmless in all three.
+
+/// Whether a terminal would act on the character, or reorder text around it.
+fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text` on one line, with nothing in it that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    text.replace(is_control, " ")
+}
+
+/// For a name that goes into tables and onto the screen.
+pub fn check_name(name: &str) -> Result<(), String> {
+    let fault = if name.trim().is_empty() {
+        "is empty"
+    } else if name.contains(is_control) {
+        "holds a control character"
+    } else if name.trim_start().starts_with(['=', '+', '-', '@']) {
+        "begins with `=`, `+`, `-` or `@`, so a spreadsheet would run it as a formula"
+    } else if name.trim() != name {
+        "begins or ends with a space"
+    } else if name.starts_with(['/', '\\']) || name.split(['/', '\\']).any(|part| part == "..") {
+        "would leave the result folder as a path"
+    } else {
+        return Ok(());
+    };
+    Err(format!("the name {name:?} {fault}; choose another"))
+}
+
+/// For a name that a file or folder is also called by.
+pub fn check_file_name(name: &str) -> Result<(), String> {
+    check_name(name)?;
+    if name.contains(['/', '\\']) {
+        return Err(format!("the name {name:?} holds a slash, but a file is called by it; choose another"));
+    }
+    if name.len() > 200 {
+        return Err(format!("the name \"{name:.20}...\" is longer than the limit of 200 bytes"));
+    }
+    Ok(())
+}
+
+/// The choice that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let word: String = word.to_lowercase().replace(['-', ' '], "_").chars().take(200).collect();
+    let likeness = |choice: &str| {
+        let choice = choice.to_lowercase().replace(['-', ' '], "_");
+        let is_part = word.len() >= 3 && choice.contains(&word);
+        strsim::normalized_damerau_levenshtein(&word, &choice) + if is_part { 0.4 } else { 0.0 }
+    };
+    let scored = choices.iter().rev().map(|&choice| (likeness(choice), choice));
+    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+}
+
+/// Says that `word` is no known `noun`, and what would be.
+pub fn unknown(noun: &str, word: &str, choices: &[&str]) -> String {
+    let advice = match nearest(word, choices) {
+        Some(choice) => format!("did you mean `{choice}`?"),
+        None if choices.is_empty() => "there is nothing to set here".into(),
+        None if choices.len() > 20 => format!("the choices begin {}, ...", choices[..5].join(", ")),
+        None => format!("the choices are {}", choices.join(", ")),
+    };
+    format!("unknown {noun} `{:.80}`; {advice}", printable(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn harmful_names_are_refused_and_merely_odd_ones_are_not() {
+        for name in ["", "=1+1", " @x", "-2", "+a", "../up", "/etc", "a\\..\\b", "..", "a\x1b[2J", "a\nb"] {
+            assert!(check_name(name).is_err(), "{name:?}");
+        }
+        for name in ["ea", "迷路 (big)", "<b>&\"x\"", "a|b", "1..2", "a/b"] {
+            assert_eq!(check_name(name), Ok(()));
+        }
+        assert!(check_file_name("a/b").is_err());
+    }
+
+    #[test]
+    fn a_slip_finds_its_word_and_nonsense_finds_none() {
+        let choices = ["population", "elitism_ratio", "mutation_rate"];
+        assert_eq!(nearest("popluation", &choices), Some("population"));
+        assert_eq!(nearest("Elitism", &choices), Some("elitism_ratio"));
+        assert_eq!(nearest("colour", &choices), None);
+    }
+}

@@ -1,0 +1,130 @@
+//! From a tree of settings to a typed struct, forgiving what is unambiguous.
+//!
+//! One value stands for a list of one, `none` for nothing, `yes` and `no` for the booleans, and a choice
+//! may be in any case. Every error knows the keys that lead to it.
+
+use serde::de::{DeserializeOwned, DeserializeSeed, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserializer, forward_to_deserialize_any};
+use serde_json::Value;
+
+use super::{Problem, Under};
+
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
+    T::deserialize(Lenient(value))
+}
+
+struct Lenient<'a>(&'a Value);
+
+impl<'de> Deserializer<'de> for Lenient<'_> {
+    type Error = Problem;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        match self.0 {
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Number(number) => match (number.as_u64(), number.as_i64()) {
+                (Some(whole), _) => visitor.visit_u64(whole),
+                (_, Some(negative)) => visitor.visit_i64(negative),
+                _ => visitor.visit_f64(number.as_f64().unwrap_or(f64::NAN)),
+            },
+            Value::String(text) => visitor.visit_str(text),
+            Value::Array(items) => visitor.visit_seq(Items { items, next: 0 }),
+            Value::Object(entries) => visitor.visit_map(Entries { rest: entries.iter(), current: None }),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        let is_none =
+            self.0.is_null() || self.0.as_str().is_some_and(|text| text.eq_ignore_ascii_case("none"));
+        if is_none { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        match self.0.as_str().map(str::to_lowercase).as_deref() {
+            Some("yes" | "on" | "true") => visitor.visit_bool(true),
+            Some("no" | "off" | "false") => visitor.visit_bool(false),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        match self.0 {
+            Value::Number(_) | Value::Bool(_) => visitor.visit_string(self.0.to_string()),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        match self.0 {
+            Value::Array(_) | Value::Null => self.deserialize_any(visitor),
+            single => visitor.visit_seq(Items { items: std::slice::from_ref(single), next: 0 }),
+        }
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Problem> {
+        match self.0 {
+            Value::Null => Lenient(&Value::Object(Default::default())).deserialize_any(visitor),
+            // Serde would fill the fields in order, which nobody means.
+            Value::Array(_) => Err(Problem::new("expected keys with values, but found a list")),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        choices: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Problem> {
+        match self.0.as_str() {
+            Some(choice) => visitor.visit_enum(choice.to_lowercase().replace('-', "_").into_deserializer()),
+            None => Err(Problem::new(format!("expected one of {}", choices.join(", ")))),
+        }
+    }
+
+    forward_to_deserialize_any! {
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct newtype_struct tuple
+        tuple_struct map identifier ignored_any
+    }
+}
+
+struct Items<'a> {
+    items: &'a [Value],
+    next: usize,
+}
+
+impl<'de> SeqAccess<'de> for Items<'_> {
+    type Error = Problem;
+
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Problem> {
+        let index = self.next;
+        self.next += 1;
+        self.items.get(index).map(|item| seed.deserialize(Lenient(item)).under(index)).transpose()
+    }
+}
+
+struct Entries<'a> {
+    rest: serde_json::map::Iter<'a>,
+    current: Option<(&'a String, &'a Value)>,
+}
+
+impl<'de> MapAccess<'de> for Entries<'_> {
+    type Error = Problem;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Problem> {
+        self.current = self.rest.next();
+        let key = self.current.map(|(key, _)| key.as_str());
+        key.map(|key| seed.deserialize(IntoDeserializer::<Problem>::into_deserializer(key)).under(key))
+            .transpose()
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Problem> {
+        let (key, value) = self.current.expect("serde asks for a key before its value");
+        seed.deserialize(Lenient(value)).under(key.as_str())
+    }
+}

@@ -1,0 +1,23 @@
+//! The kinds of experiment. Each is one [`Adapter`] between some algorithms and the rest of exp, which
+//! sees only a [`Kind`]: cases, trials, named metrics and scenes.
+
+mod adapter;
+mod erased;
+mod grid_maps;
+mod pathfinding;
+mod routes;
+mod sources;
+
+pub use adapter::{About, Adapter, NoSettings, Offer, PlannerInfo, Shown};
+pub use erased::{Arena, Kind, Solver, kind};
+pub use pathfinding::end_all_programs;
+pub use sources::{Draft, Listed, MapFile, Sources};
+
+/// Every kind; the first is the default.
+pub const ALL: &[&dyn Kind] = &[kind::<pathfinding::Pathfinding>()];
+
+pub fn named(name: &str) -> Result<&'static dyn Kind, String> {
+    let names: Vec<_> = ALL.iter().map(|kind| kind.about().name).collect();
+    let found = ALL.iter().find(|kind| kind.about().name.eq_ignore_ascii_case(name));
+    found.copied().ok_or_else(|| crate::input::unknown("kind", name, &names))
+}

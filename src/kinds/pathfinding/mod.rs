@@ -1,0 +1,183 @@
+//! `kind: pathfinding`: planners race from a start to a goal on a grid map.
+
+mod command;
+mod planners;
+mod program;
+mod replay;
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, ensure};
+use planners::{Plan, Planner, Task};
+pub use program::end_all_programs;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::grid_maps::{self, GridEntry};
+use super::routes::draw_routes;
+use super::{About, Adapter, Draft, MapFile, Offer, Shown, Sources};
+use crate::geometry::{self, Point};
+use crate::grid::{Cell, Corners, Grid, Map, grid_length, line_length};
+use crate::input::Problem;
+use crate::random::Rng;
+use crate::scene::{Replay, Scene};
+use crate::search::Searcher;
+use crate::trial::{CaseColumn, Metric, Outcome, Status};
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// Whether a diagonal step may squeeze past a blocked cell, for every planner alike.
+    corner_cutting: bool,
+}
+
+impl Rules {
+    fn corners(&self) -> Corners {
+        if self.corner_cutting { Corners::Cut } else { Corners::Solid }
+    }
+}
+
+pub struct Pathfinding {
+    grid: Grid,
+    /// Tells this map from any other that this process prepares.
+    serial: u64,
+    backdrop: OnceLock<Arc<Map>>,
+}
+
+impl Pathfinding {
+    fn backdrop(&self) -> Scene {
+        Scene::of_cells(self.backdrop.get_or_init(|| Arc::new(self.grid.map().clone())).clone())
+    }
+}
+
+impl Adapter for Pathfinding {
+    const ABOUT: About = About {
+        name: "pathfinding",
+        metrics: &[
+            Metric::real("grid_length").headline(),
+            Metric::real("line_length").headline(),
+            Metric::count("turns"),
+            Metric::real("turn_degrees"),
+            Metric::count("expansions"),
+            Metric::count("evaluations"),
+            Metric::count("repairs"),
+        ],
+        case_columns: &[
+            CaseColumn::defining("start_x"),
+            CaseColumn::defining("start_y"),
+            CaseColumn::defining("goal_x"),
+            CaseColumn::defining("goal_y"),
+            CaseColumn::informing("reference_length"),
+        ],
+        detail: "waypoints",
+        default_baseline: "astar",
+        default_contenders: r#"{"ea": {}}"#,
+    };
+    type Settings = Rules;
+    type Entry = GridEntry;
+    type Planner = Box<dyn Planner>;
+    type Case = (Cell, Cell);
+    type Scratch<'a> = Searcher<'a>;
+    type Answer = Plan;
+
+    fn planners() -> Vec<Offer<Self::Planner>> {
+        planners::table()
+    }
+
+    fn read_maps(entry: GridEntry, rules: &Rules, sources: &mut Sources) -> Result<Vec<Draft>, Problem> {
+        let mut drafts = entry.read(sources)?;
+        if rules.corner_cutting {
+            // The published lengths are for solid corners.
+            let listed = drafts.iter_mut().filter_map(|draft| draft.listed.as_mut());
+            listed.flat_map(|listed| listed.rows.chunks_mut(5)).for_each(|row| row[4] = f64::NAN);
+        }
+        Ok(drafts)
+    }
+
+    fn draw_cases(map: &MapFile, rules: &Rules, count: usize, rng: Rng) -> Result<Vec<f64>> {
+        grid_maps::draw_cases(&map.text.parse()?, rules.corners(), count, rng)
+    }
+
+    fn open(map: &MapFile, rules: Rules) -> Result<Self> {
+        static OPENED: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+        let serial = OPENED.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        Ok(Self { grid: Grid::new(map.text.parse()?, rules.corners()), serial, backdrop: OnceLock::new() })
+    }
+
+    fn case(&self, row: &[f64]) -> Result<(Cell, Cell)> {
+        grid_maps::ends(self.grid.map(), row)
+    }
+
+    fn review_cases(&self, rows: &[&[f64]]) -> Option<String> {
+        let mut searcher = None;
+        let (mut unsolvable, mut misfits) = (0, 0);
+        for row in rows {
+            let (start, goal) = self.case(row).ok()?;
+            if !self.grid.connects(start, goal) {
+                unsolvable += 1;
+            } else if !row[4].is_nan() {
+                let shortest = searcher.get_or_insert_with(|| self.scratch()).jps(start, goal).path?;
+                misfits += usize::from((grid_length(&shortest) - row[4]).abs() > 0.01);
+            }
+        }
+        (unsolvable + misfits > 0).then(|| {
+            format!(
+                "of {} cases, {unsolvable} cannot be solved and will be `no_path`, and {misfits} have a reference \
+                 length that does not fit the map",
+                rows.len()
+            )
+        })
+    }
+
+    fn scratch(&self) -> Searcher<'_> {
+        Searcher::new(&self.grid)
+    }
+
+    fn prepare(&self, planner: &Self::Planner) -> Result<()> {
+        planner.prepare(self)
+    }
+
+    fn solve(
+        &self,
+        planner: &Self::Planner,
+        case: &(Cell, Cell),
+        seed: u64,
+        searcher: &mut Searcher,
+    ) -> Result<Plan> {
+        planner.plan(searcher, Task { start: case.0, goal: case.1, seed })
+    }
+
+    fn judge(&self, _: &Self::Planner, &(start, goal): &(Cell, Cell), plan: Plan) -> Result<Outcome> {
+        let Some(path) = plan.path else {
+            return Ok(Outcome::new(
+                Status::NoPath,
+                [&[f64::NAN; 4][..], &plan.work].concat(),
+                String::new(),
+            ));
+        };
+        ensure!(
+            (path.first(), path.last()) == (Some(&start), Some(&goal)),
+            "the path does not lead from the start {start} to the goal {goal}"
+        );
+        ensure!(path.iter().all(|&cell| self.grid.map().contains(cell)), "the path leaves the map");
+        let route = points(&path);
+        let (turns, degrees) = geometry::turning(&route);
+        let shape = [grid_length(&path), line_length(&path), turns as f64, degrees];
+        let status = if self.grid.is_walkable(&path) { Status::Ok } else { Status::Collides };
+        Ok(Outcome::new(status, [&shape[..], &plan.work].concat(), geometry::write_route(&route)))
+    }
+
+    fn scene(&self, &(start, goal): &(Cell, Cell), trials: &[Shown]) -> Scene {
+        let mut scene = self.backdrop();
+        draw_routes(&mut scene, trials, start.into(), goal.into());
+        scene
+    }
+
+    fn replay(&self, planner: &Self::Planner, &(start, goal): &(Cell, Cell), seed: u64) -> Option<Replay> {
+        replay::evolution(self, planner.as_ref(), Task { start, goal, seed })
+    }
+}
+
+fn points(path: &[Cell]) -> Vec<Point> {
+    path.iter().map(|&cell| cell.into()).collect()
+}

@@ -1,0 +1,184 @@
+//! The planners that an experiment can name, and their parameters.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Pathfinding;
+use super::command::Command;
+use crate::evolve::{Evolved, Watcher, ea, memetic};
+use crate::grid::Cell;
+use crate::input::Problem;
+use crate::kinds::Offer;
+use crate::params::Real;
+use crate::search::{Found, Heuristic, Searcher, smooth};
+
+pub fn table() -> Vec<Offer<Box<dyn Planner>>> {
+    vec![
+        Offer::new("astar", boxed::<AStar>),
+        Offer::new("dijkstra", boxed::<Dijkstra>),
+        Offer::new("greedy", boxed::<Greedy>),
+        Offer::new("theta", boxed::<Theta>),
+        Offer::new("jps", boxed::<Jps>),
+        Offer::checked("ea", boxed::<ea::Params>, |params, _| check_weights(params)).random(),
+        Offer::new("memetic", boxed::<memetic::Params>).random(),
+        Offer::checked("command", boxed::<Command>, Command::settle).random().external(),
+    ]
+}
+
+fn boxed<P: Planner + 'static>(planner: P) -> Box<dyn Planner> {
+    Box::new(planner)
+}
+
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub start: Cell,
+    pub goal: Cell,
+    pub seed: u64,
+}
+
+pub struct Plan {
+    pub path: Option<Vec<Cell>>,
+    /// Expansions, evaluations and repairs; NaN where they are not known.
+    pub work: [f64; 3],
+}
+
+pub trait Planner: Send + Sync {
+    fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan>;
+
+    fn prepare(&self, _map: &Pathfinding) -> Result<()> {
+        Ok(())
+    }
+
+    /// Plans again with every generation shown to `watch`. `None` for a planner that does not evolve.
+    fn evolve(&self, _searcher: &mut Searcher, _task: Task, _watch: Watcher) -> Option<Evolved> {
+        None
+    }
+}
+
+fn searched(searcher: &Searcher, mut found: Found, smoothed: bool) -> Result<Plan> {
+    if let Some(path) = found.path.as_mut().filter(|_| smoothed) {
+        smooth(searcher.grid(), path);
+    }
+    Ok(Plan { path: found.path, work: [found.expansions as f64, 0.0, 0.0] })
+}
+
+fn evolved(evolved: Evolved) -> Result<Plan> {
+    let work = [evolved.expansions, evolved.evaluations, evolved.repairs].map(|count| count as f64);
+    Ok(Plan { path: evolved.path, work })
+}
+
+/// A*, which finds a shortest path.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct AStar {
+    heuristic: Heuristic,
+    /// Multiplies the heuristic. Above 1, the path may be that many times the shortest.
+    weight: Real<0, 1000>,
+    /// Drop the waypoints that line of sight makes needless.
+    smooth: bool,
+}
+
+impl Default for AStar {
+    fn default() -> Self {
+        Self { heuristic: Heuristic::Octile, weight: Real::of(1.0), smooth: false }
+    }
+}
+
+impl Planner for AStar {
+    fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
+        let found = searcher.weighted_astar(task.start, task.goal, self.heuristic, self.weight.get());
+        searched(searcher, found, self.smooth)
+    }
+}
+
+/// Dijkstra's algorithm: A* with no heuristic.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Dijkstra {
+    /// Drop the waypoints that line of sight makes needless.
+    smooth: bool,
+}
+
+impl Planner for Dijkstra {
+    fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
+        let found = searcher.dijkstra(task.start, task.goal);
+        searched(searcher, found, self.smooth)
+    }
+}
+
+/// Best-first search on the heuristic alone.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Greedy {
+    heuristic: Heuristic,
+    /// Drop the waypoints that line of sight makes needless.
+    smooth: bool,
+}
+
+impl Planner for Greedy {
+    fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
+        let found = searcher.greedy(task.start, task.goal, self.heuristic);
+        searched(searcher, found, self.smooth)
+    }
+}
+
+/// Theta*, whose paths run at any angle.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Theta {
+    /// Lazy Theta*, which tests fewer lines of sight.
+    lazy: bool,
+    /// Drop the waypoints that line of sight makes needless.
+    smooth: bool,
+}
+
+impl Planner for Theta {
+    fn plan(&self, searcher: &mut Searcher, Task { start, goal, .. }: Task) -> Result<Plan> {
+        let found = if self.lazy { searcher.lazy_theta(start, goal) } else { searcher.theta(start, goal) };
+        searched(searcher, found, self.smooth)
+    }
+}
+
+/// Jump point search, which finds a shortest path.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Jps {
+    /// Drop the waypoints that line of sight makes needless.
+    smooth: bool,
+}
+
+impl Planner for Jps {
+    fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
+        let found = searcher.jps(task.start, task.goal);
+        searched(searcher, found, self.smooth)
+    }
+}
+
+fn check_weights(params: &ea::Params) -> Result<(), Problem> {
+    if params.mutation_weights.are_all_zero() {
+        let advice = "the weights are all zero; raise one, or write `mutation_rate: 0` for no mutations";
+        return Err(Problem::at("mutation_weights", advice));
+    }
+    Ok(())
+}
+
+impl Planner for ea::Params {
+    fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
+        evolved(ea::plan(searcher, task.start, task.goal, self, task.seed))
+    }
+
+    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: Watcher) -> Option<Evolved> {
+        Some(ea::plan_watched(searcher, task.start, task.goal, self, task.seed, watch))
+    }
+}
+
+impl Planner for memetic::Params {
+    fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
+        evolved(memetic::plan(searcher, task.start, task.goal, self, task.seed))
+    }
+
+    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: Watcher) -> Option<Evolved> {
+        Some(memetic::plan_watched(searcher, task.start, task.goal, self, task.seed, watch))
+    }
+}

@@ -1,0 +1,21 @@
+//! What the kinds that plan a route from a start to a goal draw alike.
+
+use super::Shown;
+use crate::geometry::{Point, read_route};
+use crate::scene::{Ink, Scene, Shape};
+use crate::trial::Role;
+
+/// Draws the routes of `trials`, the baseline's on top, and then the two ends.
+pub fn draw_routes(scene: &mut Scene, trials: &[Shown], start: Point, goal: Point) {
+    for trial in trials.iter().rev() {
+        scene.shapes.push(Shape::Route { points: read_route(&trial.detail), ink: Ink::of(trial.role) });
+    }
+    trials.iter().for_each(|trial| scene.explain(Ink::of(trial.role), &trial.name));
+    if [Role::Baseline, Role::Contender].iter().all(|&role| trials.iter().any(|trial| trial.role == role)) {
+        scene.explain(Ink::Shared, "both");
+    }
+    for (at, ink, letter, meaning) in [(start, Ink::Start, 'S', "start"), (goal, Ink::Goal, 'G', "goal")] {
+        scene.mark(at, if scene.has_cells() { 0.5 } else { 0.0 }, ink, letter);
+        scene.explain(ink, meaning);
+    }
+}

@@ -1,0 +1,85 @@
+//! The cases of a run, as `cases.csv` holds them.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Folder, Manifest, sha256};
+use crate::geometry::round6;
+use crate::trial::CaseColumn;
+use crate::{random, table};
+
+pub struct Cases {
+    columns: Vec<CaseColumn>,
+    /// For each map, its rows end to end.
+    by_map: Vec<Vec<f64>>,
+}
+
+impl Cases {
+    pub const FILE: &str = "cases.csv";
+
+    /// Values are rounded to what the file can hold.
+    pub fn new(columns: &[CaseColumn], mut by_map: Vec<Vec<f64>>) -> Self {
+        by_map.iter_mut().flatten().for_each(|value| *value = round6(*value));
+        Self { columns: columns.into(), by_map }
+    }
+
+    pub fn read(folder: &Folder, manifest: &Manifest) -> Result<Self> {
+        let path = folder.path(Self::FILE);
+        let mut by_name = table::read_cases(&path, &manifest.case_columns)?;
+        let by_map = manifest.maps.iter().map(|map| by_name.remove(&map.name).unwrap_or_default()).collect();
+        let cases = Self::new(&manifest.case_columns, by_map);
+        for (index, map) in manifest.maps.iter().enumerate() {
+            let is_intact = cases.rows(index).count() == map.cases && cases.sha256(index) == map.cases_sha256;
+            ensure!(
+                is_intact,
+                "{} is damaged: the cases of {} are not those of the run",
+                path.display(),
+                map.name
+            );
+        }
+        Ok(cases)
+    }
+
+    fn rows(&self, map: usize) -> impl Iterator<Item = &[f64]> {
+        self.by_map[map].chunks(self.columns.len())
+    }
+
+    pub fn row(&self, map: usize, case: usize) -> &[f64] {
+        &self.by_map[map][case * self.columns.len()..][..self.columns.len()]
+    }
+
+    /// The bits of the values that make a case what it is, whatever its number.
+    pub fn identity(&self, map: usize, case: usize) -> impl Iterator<Item = u64> {
+        let values = self.row(map, case).iter().zip(&self.columns);
+        values.filter(|(_, column)| column.defines_case).map(|(value, _)| value.to_bits())
+    }
+
+    /// A trial's random stream comes from the run's seed, the map's content, the case and the repeat, and
+    /// from nothing else.
+    pub fn seed(&self, manifest: &Manifest, id: super::TrialId) -> u64 {
+        let content = u64::from_str_radix(&manifest.maps[id.map].sha256[..16], 16).unwrap_or_default();
+        random::derive(
+            [manifest.seed, content, id.repeat as u64].into_iter().chain(self.identity(id.map, id.case)),
+        )
+    }
+
+    pub fn sha256(&self, map: usize) -> String {
+        let identities = (0..self.rows(map).count()).flat_map(|case| self.identity(map, case));
+        sha256(identities.flat_map(u64::to_le_bytes).collect::<Vec<_>>())
+    }
+
+    pub(super) fn to_csv(&self, manifest: &Manifest) -> Result<Vec<u8>> {
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        csv.write_record(["map", "case"].into_iter().chain(self.columns.iter().map(|column| &*column.name)))?;
+        let cell = |(value, column): (&f64, &CaseColumn)| match column.defines_case {
+            true => value.to_string(),
+            false => super::tables::fixed(*value, 6),
+        };
+        for (index, map) in manifest.maps.iter().enumerate() {
+            for (case, row) in self.rows(index).enumerate() {
+                let key = [map.name.clone(), case.to_string()];
+                csv.write_record(key.into_iter().chain(row.iter().zip(&self.columns).map(cell)))?;
+            }
+        }
+        csv.into_inner().ok().context("cannot lay out the cases")
+    }
+}

@@ -1,0 +1,57 @@
+//! Turning a complete set of trials into the folder's tables.
+
+use anyhow::{Context, Result, ensure};
+use chrono::Utc;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Folder, Run, Summary, VariationRow, Writer, tables, write_atomically};
+
+/// Each table appears whole, by rename. Being cut off here loses nothing, as the journals still stand.
+pub fn write_tables(run: &Run, last_writer: &Writer) -> Result<()> {
+    let missing = run.trials.total() - run.trials.done();
+    ensure!(missing == 0, "{missing} trials cannot be read back from the journals");
+    let timing = run.folder.path("timing");
+    std::fs::create_dir_all(&timing).with_context(|| format!("cannot write {}", timing.display()))?;
+    // This reads paths from the old `paths.csv` after a retry, so it comes before that is replaced.
+    VariationRow::write_all(run)?;
+    Summary::of(run, 0)?.write(run)?;
+    tables::write(run)?;
+
+    let mut writers: Vec<_> =
+        run.writers.iter().filter(|writer| writer.id != last_writer.id).cloned().collect();
+    writers.push(Writer { end: Utc::now(), has_left: true, ..last_writer.clone() });
+    let (first, last) = (&writers[0], &writers[writers.len() - 1]);
+    let info = json!({
+        "exp_version": first.exp_version,
+        "host": first.host,
+        "cpu": first.cpu,
+        "jobs": first.jobs,
+        "start": first.start,
+        "end": last.end,
+        "loading_seconds": writers.iter().map(|writer| writer.loading_seconds).sum::<f64>(),
+        "preparation_seconds": writers.iter().map(|writer| writer.preparation_seconds).sum::<f64>(),
+        "writers": writers,
+    });
+    write_atomically(&run.folder.path(Folder::RUN_INFO), &run.folder.live(), |file| {
+        Ok(writeln!(file, "{info:#}")?)
+    })
+}
+
+pub(super) fn read_writers(folder: &Folder) -> Result<Vec<Writer>> {
+    #[derive(Deserialize)]
+    struct Info {
+        exp_version: String,
+        host: String,
+        writers: Vec<Writer>,
+    }
+    let path = folder.path(Folder::RUN_INFO);
+    let text = crate::input::read_text(&path, 1 << 20)?;
+    let mut info: Info =
+        serde_json::from_str(&text).with_context(|| format!("{} is damaged", path.display()))?;
+    // The top of the file speaks for the first writer, and is what a person would correct.
+    if let Some(first) = info.writers.first_mut() {
+        (first.exp_version, first.host) = (info.exp_version, info.host);
+    }
+    Ok(info.writers.into_iter().map(Writer::made_harmless).collect())
+}

@@ -1,0 +1,145 @@
+//! Journals: one line for each finished trial, appended by one writer.
+//!
+//! A line is a CRC-32 and then tab-separated fields. A line that was torn, zeroed or changed fails its
+//! check and is passed over, so its trial simply runs again. No journal is ever opened for writing twice.
+
+use std::fmt::Write as _;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+
+use super::{Folder, TrialId};
+use crate::geometry::round6;
+use crate::trial::Outcome;
+
+pub(super) const EXTENSION: &str = "journal";
+
+/// In nanoseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Times {
+    pub wall: u64,
+    pub cpu: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub id: TrialId,
+    pub outcome: Outcome,
+    pub times: Times,
+}
+
+impl Record {
+    fn write_line(&self, to: &mut String) {
+        let (TrialId { map, case, variant, repeat }, Times { wall, cpu }) = (self.id, self.times);
+        let Outcome { status, metrics, detail, error } = &self.outcome;
+        let mut fields = format!("{map}\t{case}\t{variant}\t{repeat}\t{status}\t{wall}\t{cpu}\t");
+        metrics.iter().for_each(|&value| _ = write!(fields, "{} ", round6(value)));
+        _ = write!(fields, "\t{error}\t{detail}");
+        _ = writeln!(to, "{:08x}\t{fields}", crc32fast::hash(fields.as_bytes()));
+    }
+
+    /// Leaves out the detail, which is read only when it is wanted.
+    fn from_line(line: &[u8]) -> Option<Self> {
+        let (check, fields) = str::from_utf8(line).ok()?.trim_matches(['\0', '\n']).split_once('\t')?;
+        if u32::from_str_radix(check, 16).ok()? != crc32fast::hash(fields.as_bytes()) {
+            return None;
+        }
+        let mut fields = fields.split('\t');
+        let mut index = || fields.next()?.parse().ok();
+        let id = TrialId { map: index()?, case: index()?, variant: index()?, repeat: index()? };
+        let status = fields.next()?.parse().ok()?;
+        let times = Times { wall: fields.next()?.parse().ok()?, cpu: fields.next()?.parse().ok()? };
+        let metrics =
+            fields.next()?.split_terminator(' ').map(|value| value.parse().ok()).collect::<Option<_>>()?;
+        let outcome = Outcome { status, metrics, detail: String::new(), error: fields.next()?.into() };
+        Some(Self { id, outcome, times })
+    }
+}
+
+/// A writer's own journal. It stays locked for as long as the writer lives, which is how others on the
+/// same host can tell at once that a writer has died.
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    appending: Mutex<()>,
+}
+
+impl Journal {
+    pub(super) fn path_of(folder: &Folder, writer: &str) -> PathBuf {
+        folder.live().join(format!("{writer}.{EXTENSION}"))
+    }
+
+    pub fn create(folder: &Folder, writer: &str) -> Result<Self> {
+        let path = Self::path_of(folder, writer);
+        let file = fs::create_dir_all(folder.live())
+            .and_then(|()| File::create_new(&path))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        // Where the file system has no locks, the heartbeat does the job alone.
+        _ = file.try_lock();
+        [&folder.live(), folder.root()].into_iter().for_each(super::folder::sync_folder);
+        Ok(Self { path, file, appending: Mutex::new(()) })
+    }
+
+    /// Once this returns, the records outlive the process.
+    pub fn append(&self, records: &[Record]) -> Result<()> {
+        let mut lines = String::new();
+        records.iter().for_each(|record| record.write_line(&mut lines));
+        let _turn = self.appending.lock().unwrap_or_else(PoisonError::into_inner);
+        (&self.file)
+            .write_all(lines.as_bytes())
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    /// Once this returns, they outlive a power cut too.
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+/// Reads the whole lines after `offset`, and gives the offset to go on from. `each` gets every sound record
+/// and where its line lies.
+pub(super) fn read_from(
+    path: &Path,
+    mut offset: u64,
+    mut each: impl FnMut(Record, Range<u64>),
+) -> std::io::Result<u64> {
+    let mut file = File::open(path)?;
+    file.seek(SeekFrom::Start(offset))?;
+    let (mut reader, mut line) = (BufReader::with_capacity(1 << 16, file), Vec::new());
+    while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+        let end = offset + line.len() as u64;
+        Record::from_line(&line).into_iter().for_each(|record| each(record, offset..end));
+        offset = end;
+        line.clear();
+    }
+    Ok(offset)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::trial::Status;
+
+    #[test]
+    fn a_line_reads_back_and_any_damage_to_it_is_noticed() {
+        let outcome = Outcome::new(Status::Collides, [1.5, 7.0], String::new());
+        let record = Record {
+            id: TrialId { map: 1, case: 22, variant: 3, repeat: 4 },
+            outcome,
+            times: Times { wall: 9, cpu: 8 },
+        };
+        let mut line = String::new();
+        record.write_line(&mut line);
+        assert_eq!(Record::from_line(line.as_bytes()), Some(record));
+        for place in 9..line.len() - 1 {
+            let mut damaged = line.clone().into_bytes();
+            assert_eq!(Record::from_line(&damaged[..place]), None);
+            damaged[place] ^= 1;
+            assert_eq!(Record::from_line(&damaged), None);
+        }
+    }
+}

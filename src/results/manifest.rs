@@ -1,0 +1,142 @@
+//! `manifest.json`: all that is needed to read a result folder and to carry on its run.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::Folder;
+use crate::input::{self, Settings};
+use crate::trial::{CaseColumn, MAX_TRIALS, Metric, Variant};
+
+/// The version of the folder's format.
+pub const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u64,
+    pub name: String,
+    pub kind: String,
+    pub seed: u64,
+    pub case_seed: u64,
+    /// How often a short trial is timed.
+    pub timings: usize,
+    pub settings: Settings,
+    pub experiment_sha256: String,
+    pub maps: Vec<MapInfo>,
+    pub case_columns: Vec<CaseColumn>,
+    /// Every metric but time.
+    pub metrics: Vec<Metric>,
+    /// The last column of `paths.csv`.
+    pub detail: String,
+    /// The baseline comes first.
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapInfo {
+    pub name: String,
+    pub file: String,
+    pub sha256: String,
+    pub stand_in: bool,
+    pub stands_in_for: Option<String>,
+    pub cases: usize,
+    /// Of the cases' values, so that it survives a spreadsheet's way of writing them.
+    pub cases_sha256: String,
+}
+
+impl MapInfo {
+    /// The name as people are shown it, which never hides that a map is a stand-in.
+    pub fn title(&self) -> String {
+        if self.stand_in { format!("{} (stand-in)", self.name) } else { self.name.clone() }
+    }
+}
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Manifest {
+    pub const FILE: &str = "manifest.json";
+
+    pub fn read(folder: &Folder) -> Result<Self> {
+        let (root, path) = (folder.root().display(), folder.path(Self::FILE));
+        ensure!(folder.root().exists(), "there is no folder {root}");
+        ensure!(folder.root().is_dir(), "{root} is a file, and a result folder is needed here");
+        ensure!(path.exists(), "{root} is not a result folder: it has no {}", Self::FILE);
+        let text = input::read_text(&path, 1 << 20)?;
+        let damaged = || format!("{} is damaged", path.display());
+
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+        let Version { format } = serde_json::from_str(&text).with_context(damaged)?;
+        if format > FORMAT {
+            bail!(
+                "{} is in format {format}, and this exp reads up to {FORMAT}; install a newer exp",
+                path.display()
+            );
+        }
+        let manifest: Self = serde_json::from_str(&text).with_context(damaged)?;
+        manifest.check().with_context(damaged)?;
+        Ok(manifest)
+    }
+
+    /// A folder may come from anyone, so nothing in it is trusted to be harmless.
+    fn check(&self) -> Result<()> {
+        ensure!(!self.maps.is_empty() && !self.variants.is_empty(), "it lists no maps or no variants");
+        ensure!(!self.case_columns.is_empty() && self.metrics.len() <= 64, "its columns make no sense");
+        ensure!(self.variants.iter().all(|variant| variant.repeats > 0), "a variant has no repeats");
+        ensure!(self.maps.iter().all(|map| map.cases > 0), "a map has no cases");
+        let cases: f64 = self.maps.iter().map(|map| map.cases as f64).sum();
+        let per_case: f64 = self.variants.iter().map(|variant| f64::from(variant.repeats)).sum();
+        ensure!(cases * per_case <= MAX_TRIALS as f64, "it has more than the limit of 50 million trials");
+        for map in &self.maps {
+            let name = map.file.strip_prefix("maps/").context("a map's file is outside maps/")?;
+            ensure!(!name.contains('/') && name != "..", "a map's file is outside maps/");
+            ensure!(
+                map.sha256.len() == 64 && map.sha256.bytes().all(|b| b.is_ascii_hexdigit()),
+                "a hash is wrong"
+            );
+        }
+        let maps =
+            self.maps.iter().flat_map(|map| [&map.name, &map.file].into_iter().chain(&map.stands_in_for));
+        let variants =
+            self.variants.iter().flat_map(|variant| [&variant.name, &variant.label, &variant.planner]);
+        let names = [&self.name, &self.kind, &self.detail].into_iter().chain(maps).chain(variants);
+        for name in names.map(String::as_str).chain(self.metrics.iter().map(|metric| &*metric.name)) {
+            // A variant's name may show a path that was swept; only its beginning must be harmless.
+            input::check_name(&name.replace("..", "_")).map_err(anyhow::Error::msg)?;
+        }
+        let mut swept =
+            self.variants.iter().flat_map(|variant| &variant.swept).flat_map(|(key, value)| [key, value]);
+        ensure!(swept.all(|text| input::printable(text) == *text), "a swept value holds a control character");
+        Ok(())
+    }
+
+    /// Time, and then the kind's own metrics. A metric is known by its place in this list.
+    pub fn all_metrics(&self) -> Vec<Metric> {
+        [Metric::TIME].into_iter().chain(self.metrics.iter().cloned()).collect()
+    }
+
+    /// The places of time and of the measures of quality.
+    pub fn headline_metrics(&self) -> Vec<usize> {
+        (0..=self.metrics.len()).filter(|&index| index == 0 || self.metrics[index - 1].headline).collect()
+    }
+
+    /// The keys that any variant sweeps, in the order in which they first appear.
+    pub fn swept_keys(&self) -> Vec<&str> {
+        let mut keys = Vec::new();
+        for (key, _) in self.variants.iter().flat_map(|variant| &variant.swept) {
+            if !keys.contains(&key.as_str()) {
+                keys.push(key.as_str());
+            }
+        }
+        keys
+    }
+
+    pub fn variant_named(&self, name: &str) -> Result<usize> {
+        let names: Vec<_> = self.variants.iter().map(|variant| variant.name.as_str()).collect();
+        names.iter().position(|known| *known == name).with_context(|| input::unknown("variant", name, &names))
+    }
+}

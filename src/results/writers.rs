@@ -1,0 +1,214 @@
+//! The processes that write to a folder: their heartbeats, and the requests that they poll.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::{fmt, io};
+
+use anyhow::{Context, Result};
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::{Folder, Journal};
+use crate::input::printable;
+
+const HEARTBEAT: &str = "heartbeat";
+
+/// Share `index` of `count`, counted from 1. Cases are dealt out in turn, each with all its trials.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    index: usize,
+    count: std::num::NonZeroUsize,
+}
+
+impl Shard {
+    pub fn has_case(self, number: usize) -> bool {
+        number % self.count + 1 == self.index
+    }
+
+    /// Whether any case belongs to both.
+    pub fn overlaps(self, other: Self) -> bool {
+        let (mut divisor, mut rest) = (self.count.get(), other.count.get());
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        self.index % divisor == other.index % divisor
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let shard = text
+            .split_once('/')
+            .and_then(|(i, n)| Some(Self { index: i.parse().ok()?, count: n.parse().ok()? }));
+        let is_valid = |shard: &Self| (1..=shard.count.get()).contains(&shard.index);
+        shard.filter(is_valid).ok_or("write I/N with I from 1 to N, as in 1/4")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// One process's part in a run. This is its heartbeat, and in the end its entry in `timing/run.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Writer {
+    pub id: String,
+    pub exp_version: String,
+    pub host: String,
+    pub cpu: String,
+    pub pid: u32,
+    pub jobs: usize,
+    pub shard: Option<Shard>,
+    pub start: DateTime<Utc>,
+    /// When it was last heard from.
+    pub end: DateTime<Utc>,
+    /// Whether it left in good order.
+    pub has_left: bool,
+    /// Reading the experiment, the maps and any earlier trials.
+    pub loading_seconds: f64,
+    /// Preparing maps and planners, summed over the workers.
+    pub preparation_seconds: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Liveness {
+    Alive,
+    Dead,
+    /// Only its heartbeat can tell, and that is fresh.
+    HeardLately,
+}
+
+impl Writer {
+    /// Writers beat twice a second. One that is silent for this long has died.
+    pub const SILENCE: TimeDelta = TimeDelta::seconds(15);
+
+    /// This process, starting now.
+    pub fn here(jobs: usize, shard: Option<Shard>) -> Self {
+        let (host, pid, now) = (this_host(), std::process::id(), Utc::now());
+        let cpuinfo = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let model = cpuinfo.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+        let plain_host = host.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        Self {
+            id: format!("{}-{plain_host}-{pid}", now.timestamp_micros()),
+            exp_version: env!("CARGO_PKG_VERSION").into(),
+            cpu: model.map_or(std::env::consts::ARCH, |(_, model)| model.trim()).into(),
+            host,
+            pid,
+            jobs,
+            shard,
+            start: now,
+            end: now,
+            has_left: false,
+            loading_seconds: 0.0,
+            preparation_seconds: 0.0,
+        }
+    }
+
+    fn file(&self, folder: &Folder, extension: &str) -> PathBuf {
+        folder.live().join(format!("{}.{extension}", self.id))
+    }
+
+    pub fn beat(&mut self, folder: &Folder) -> Result<()> {
+        self.end = Utc::now();
+        let (draft, path) = (self.file(folder, "draft"), self.file(folder, HEARTBEAT));
+        let written = fs::write(&draft, serde_json::to_vec(self)?).and_then(|()| fs::rename(draft, &path));
+        written.with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Removes every trace of a writer that has run nothing.
+    pub fn withdraw(&self, folder: &Folder) {
+        _ = fs::remove_file(self.file(folder, HEARTBEAT));
+        _ = fs::remove_file(Journal::path_of(folder, &self.id));
+        _ = fs::remove_dir(folder.live());
+    }
+
+    pub fn liveness(&self, folder: &Folder) -> Liveness {
+        let probe =
+            || File::open(Journal::path_of(folder, &self.id)).map(|journal| journal.try_lock_shared());
+        match (!self.has_left && self.host == this_host()).then(probe) {
+            Some(Ok(Err(TryLockError::WouldBlock))) => Liveness::Alive,
+            Some(Ok(Ok(()))) => Liveness::Dead,
+            _ if self.has_left || Utc::now() - self.end > Self::SILENCE => Liveness::Dead,
+            _ => Liveness::HeardLately,
+        }
+    }
+
+    /// Whether the two would run any of the same trials.
+    pub fn competes_with(&self, other: &Self) -> bool {
+        self.id != other.id && self.shard.zip(other.shard).is_none_or(|(ours, theirs)| ours.overlaps(theirs))
+    }
+
+    /// The request names the writer, so it cannot stop a later one.
+    pub fn ask_to_stop(&self, folder: &Folder) -> Result<()> {
+        request(self.file(folder, "stop"), true)
+    }
+
+    pub fn is_asked_to_stop(&self, folder: &Folder) -> bool {
+        self.file(folder, "stop").exists()
+    }
+
+    /// What another's folder says of itself must not reach the terminal, or a path, unchecked.
+    pub(super) fn made_harmless(mut self) -> Self {
+        for text in [&mut self.exp_version, &mut self.host, &mut self.cpu] {
+            *text = printable(text);
+        }
+        self.id = self.id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        self
+    }
+}
+
+fn this_host() -> String {
+    printable(&rustix::system::uname().nodename().to_string_lossy())
+}
+
+/// Makes or takes back a request. A run that has just ended needs neither.
+fn request(path: PathBuf, wanted: bool) -> Result<()> {
+    let done: io::Result<()> =
+        if wanted { File::create_new(&path).map(drop) } else { fs::remove_file(&path) };
+    match done {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) => Ok(()),
+        done => done.with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
+impl Folder {
+    /// The writers that have a heartbeat here, the earliest first. One cut off by a power cut is left out.
+    pub fn heartbeats(&self) -> Vec<Writer> {
+        let read =
+            |path: &PathBuf| serde_json::from_slice(&fs::read(path).ok()?).ok().map(Writer::made_harmless);
+        self.live_files(HEARTBEAT).iter().filter_map(read).collect()
+    }
+
+    pub fn living_writers(&self) -> Vec<Writer> {
+        self.heartbeats().into_iter().filter(|writer| writer.liveness(self) != Liveness::Dead).collect()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.live().join("pause").exists()
+    }
+
+    pub fn set_paused(&self, paused: bool) -> Result<()> {
+        request(self.live().join("pause"), paused)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_overlap_exactly_when_they_share_a_case() {
+        let shards: Vec<Shard> =
+            (1..7).flat_map(|n| (1..=n).map(move |i| format!("{i}/{n}").parse().unwrap())).collect();
+        for (a, b) in shards.iter().flat_map(|a| shards.iter().map(move |b| (*a, *b))) {
+            assert_eq!(a.overlaps(b), (0..60).any(|case| a.has_case(case) && b.has_case(case)), "{a} {b}");
+        }
+        assert!(["0/4", "5/4", "1/0", "1"].iter().all(|text| text.parse::<Shard>().is_err()));
+    }
+}

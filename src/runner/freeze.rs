@@ -1,0 +1,42 @@
+//! Freezing an experiment into a new result folder. From then on the originals do not matter.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::experiment::{Experiment, PlannedMap};
+use crate::results::{Cases, FORMAT, Folder, Manifest, MapInfo, sha256};
+
+/// With `shared`, a folder that holds this very experiment is accepted as it is.
+pub fn freeze(mut experiment: Experiment, root: &Path, shared: bool) -> Result<()> {
+    let about = experiment.kind.about();
+    let rows = experiment.maps.iter_mut().map(|map| std::mem::take(&mut map.cases)).collect();
+    let cases = Cases::new(about.case_columns, rows);
+    let describe = |(index, map): (usize, &PlannedMap)| MapInfo {
+        name: map.name.clone(),
+        file: map.frozen_path(),
+        sha256: sha256(&map.file.text),
+        stand_in: map.stands_in_for.is_some(),
+        stands_in_for: map.stands_in_for.clone(),
+        cases: map.case_count,
+        cases_sha256: cases.sha256(index),
+    };
+    let manifest = Manifest {
+        format: FORMAT,
+        name: experiment.name,
+        kind: about.name.into(),
+        seed: experiment.seed,
+        case_seed: experiment.case_seed,
+        timings: experiment.timings,
+        settings: experiment.settings,
+        experiment_sha256: sha256(&experiment.frozen),
+        maps: experiment.maps.iter().enumerate().map(describe).collect(),
+        case_columns: about.case_columns.into(),
+        metrics: about.metrics.into(),
+        detail: about.detail.into(),
+        variants: experiment.variants,
+    };
+    let maps = manifest.maps.iter().zip(&experiment.maps).map(|(info, map)| (&*info.file, &*map.file.text));
+    let files: Vec<_> = maps.chain([(Folder::EXPERIMENT, &*experiment.frozen)]).collect();
+    Folder::at(root).create(&manifest, &cases, &files, shared)
+}

@@ -1,0 +1,183 @@
+//! Runs whatever trials a result folder lacks. A new run is a frozen experiment with none done yet.
+
+mod claim;
+mod freeze;
+mod queue;
+mod supervisor;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod worker;
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+pub use freeze::freeze;
+
+use crate::kinds::{self, Kind};
+use crate::results::{Cases, Folder, Journal, Manifest, Run, Shard, Writer};
+use crate::trial::{Status, Variant};
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub jobs: usize,
+    /// Do only this share, and leave the tables to a later `exp resume`.
+    pub shard: Option<Shard>,
+    pub retry_errors: bool,
+    pub allow_commands: bool,
+    /// The time that went into reading the experiment, to be reported with the rest.
+    pub loading: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Every trial of the run, or of the shard, is saved.
+    Done,
+    Stopped,
+}
+
+/// What the threads of one writer have in common.
+struct Shared {
+    folder: Folder,
+    manifest: Manifest,
+    kind: &'static dyn Kind,
+    cases: Cases,
+    journal: Journal,
+    writer: Mutex<Writer>,
+    stop: AtomicBool,
+    pause: AtomicBool,
+    done: AtomicUsize,
+    failed: AtomicUsize,
+    errors: AtomicUsize,
+    preparation_ns: AtomicU64,
+}
+
+/// Counts over the trials that are this writer's to do, whoever did them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+    pub failed: usize,
+    pub errors: usize,
+    pub is_paused: bool,
+}
+
+/// A run in progress on other threads.
+pub struct Running {
+    shared: Arc<Shared>,
+    total: usize,
+    ending: mpsc::Receiver<Result<Ending>>,
+    pub warnings: Vec<String>,
+}
+
+/// Refuses to run a user's program without their say-so.
+pub fn check_commands(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> Result<()> {
+    let planners = kind.planners();
+    for variant in
+        variants.iter().filter(|variant| planners.iter().any(|p| p.is_external && p.name == variant.planner))
+    {
+        let command =
+            crate::input::printable(&variant.params.get("command").cloned().unwrap_or_default().to_string());
+        ensure!(
+            allowed,
+            "`{}` runs the program {command}; if you trust it, add --allow-commands",
+            variant.name
+        );
+    }
+    Ok(())
+}
+
+/// Starts on the folder's missing trials. `None` if it is finished and there is nothing to retry.
+pub fn start(root: &Path, options: Options) -> Result<Option<Running>> {
+    let folder = Folder::at(root);
+    let manifest = Manifest::read(&folder)?;
+    let kind = kinds::named(&manifest.kind).map_err(anyhow::Error::msg)?;
+    start_as(kind, folder, manifest, options)
+}
+
+fn start_as(
+    kind: &'static dyn Kind,
+    folder: Folder,
+    manifest: Manifest,
+    options: Options,
+) -> Result<Option<Running>> {
+    let began = Instant::now();
+    if folder.is_finished()
+        && !(options.retry_errors && !Run::open(folder.root())?.trials.errors().is_empty())
+    {
+        return Ok(None);
+    }
+    check_commands(kind, &manifest.variants, options.allow_commands)?;
+    let about = kind.about();
+    ensure!(
+        manifest.metrics == about.metrics && manifest.case_columns == about.case_columns,
+        "this run measures other things than this exp does; finish it with the exp that began it"
+    );
+    folder.read_frozen(Folder::EXPERIMENT, &manifest.experiment_sha256)?;
+    manifest.maps.iter().try_for_each(|map| folder.read_map(map).map(drop))?;
+    let cases = Cases::read(&folder, &manifest)?;
+
+    let (journal, mut writer) = claim::claim(&folder, options)?;
+    // Read only now, when no one else can be adding to our share.
+    let run = Run::open(folder.root()).inspect_err(|_| writer.withdraw(&folder))?;
+    let warnings = if options.shard.is_none() { claim::differences(&run, &writer) } else { Vec::new() };
+    let is_ours = |number: usize| {
+        options.shard.is_none_or(|shard| shard.has_case(number / run.layout.trials_per_case()))
+    };
+    let kept = |number| {
+        run.trials.status(number).filter(|&status| !(options.retry_errors && status == Status::Error))
+    };
+    let ours = || (0..run.layout.total()).filter(|&number| is_ours(number));
+    let count = |wanted: fn(Status) -> bool| {
+        AtomicUsize::new(ours().filter_map(kept).filter(|&status| wanted(status)).count())
+    };
+    let wanted = (0..run.layout.total()).map(|number| is_ours(number) && kept(number).is_none()).collect();
+    let queue = queue::Queue::new(run.layout.clone(), wanted);
+
+    writer.loading_seconds = (options.loading + began.elapsed()).as_secs_f64();
+    let shared = Arc::new(Shared {
+        done: count(|_| true),
+        failed: count(|status| status != Status::Ok),
+        errors: count(|status| status == Status::Error),
+        writer: Mutex::new(writer),
+        stop: AtomicBool::new(false),
+        pause: AtomicBool::new(folder.is_paused()),
+        preparation_ns: AtomicU64::new(0),
+        folder,
+        manifest,
+        kind,
+        cases,
+        journal,
+    });
+    let ending = supervisor::spawn(shared.clone(), queue, options)?;
+    Ok(Some(Running { shared, total: ours().count(), ending, warnings }))
+}
+
+impl Running {
+    pub fn progress(&self) -> Progress {
+        let [done, failed, errors] =
+            [&self.shared.done, &self.shared.failed, &self.shared.errors].map(|n| n.load(Relaxed));
+        Progress { done, total: self.total, failed, errors, is_paused: self.shared.pause.load(Relaxed) }
+    }
+
+    /// Ends the run within moments. A trial in progress is left behind, to end with the process.
+    pub fn stop(&self) {
+        self.shared.stop.store(true, Relaxed);
+    }
+
+    /// How the run ended, if it does within `limit`.
+    pub fn wait(&self, limit: Duration) -> Option<Result<Ending>> {
+        match self.ending.recv_timeout(limit) {
+            Err(mpsc::RecvTimeoutError::Timeout) => None,
+            ending => Some(ending.unwrap_or_else(|_| Err(anyhow::anyhow!("the runner broke down")))),
+        }
+    }
+}
+
+/// The data behind our locks is sound whatever a panicking thread was doing.
+fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

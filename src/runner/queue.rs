@@ -1,0 +1,95 @@
+//! The order in which trials run.
+//!
+//! Maps go one at a time, so few are prepared at once. Within a map, a batch is a few variants on a few
+//! dozen cases, shuffled: variants meet a case at about the same moment, yet none always follows another or
+//! finds the caches warmed for its case.
+
+use std::sync::{Arc, OnceLock};
+
+use rand::seq::SliceRandom;
+
+use crate::kinds::Arena;
+use crate::random::{self, Rng};
+use crate::results::{Layout, TrialId};
+
+const BATCH_CASES: usize = 32;
+const BATCH_COLUMNS: usize = 8;
+
+/// A map's place, filled by the first worker that needs it and freed when the last has moved on.
+pub type Stage = Arc<OnceLock<Result<Box<dyn Arena>, String>>>;
+
+pub struct Queue {
+    layout: Layout,
+    /// By trial number.
+    wanted: Vec<bool>,
+    /// Where the next batch begins: its map, its first case and its first trial within a case.
+    next: (usize, usize, usize),
+    batch: Vec<usize>,
+    stage: Option<(usize, Stage)>,
+    rng: Rng,
+}
+
+impl Queue {
+    pub fn new(layout: Layout, wanted: Vec<bool>) -> Self {
+        Self { layout, wanted, next: (0, 0, 0), batch: Vec::new(), stage: None, rng: random::seeded(0) }
+    }
+
+    pub fn pop(&mut self) -> Option<(TrialId, Stage)> {
+        while self.batch.is_empty() && self.next.0 < self.layout.maps() {
+            self.refill();
+        }
+        let stage = self.stage.take();
+        let id = self.layout.id(self.batch.pop()?);
+        let stage = stage.filter(|(map, _)| *map == id.map).unwrap_or_else(|| (id.map, Stage::default()));
+        Some((id, self.stage.insert(stage).1.clone()))
+    }
+
+    fn refill(&mut self) {
+        let (map, first_case, first_column) = self.next;
+        let (cases, columns) = (self.layout.cases(map), self.layout.trials_per_case());
+        let last_column = columns.min(first_column + BATCH_COLUMNS);
+        // A shard or a resumed run skips most cases, and must reach further to fill a batch.
+        let (mut case, mut taken) = (first_case, 0);
+        while case < cases && taken < BATCH_CASES {
+            let first = self.layout.case_number(map, case) * columns;
+            taken += usize::from(self.wanted[first..first + columns].contains(&true));
+            self.batch
+                .extend((first + first_column..first + last_column).filter(|&number| self.wanted[number]));
+            case += 1;
+        }
+        self.batch.shuffle(&mut self.rng);
+        self.next = match (last_column < columns, case < cases) {
+            (true, _) => (map, first_case, last_column),
+            (false, true) => (map, case, 0),
+            (false, false) => (map + 1, 0, 0),
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drain(layout: &Layout, wanted: impl Fn(usize) -> bool) -> Vec<TrialId> {
+        let mut queue = Queue::new(layout.clone(), (0..layout.total()).map(wanted).collect());
+        std::iter::from_fn(|| queue.pop().map(|(id, _)| id)).collect()
+    }
+
+    #[test]
+    fn every_wanted_trial_comes_once_and_map_by_map() {
+        let layout = Layout::new([70, 1, 33].into_iter(), [1, 20, 3].into_iter());
+        let ids = drain(&layout, |number| number % 7 != 0);
+        assert!(ids.is_sorted_by_key(|id| id.map));
+        let mut numbers: Vec<_> = ids.into_iter().filter_map(|id| layout.number(id)).collect();
+        numbers.sort_unstable();
+        assert!(numbers.into_iter().eq((0..layout.total()).filter(|number| number % 7 != 0)));
+    }
+
+    #[test]
+    fn each_variant_is_first_on_a_case_about_equally_often() {
+        let ids = drain(&Layout::new([900].into_iter(), [1; 3].into_iter()), |_| true);
+        let mut firsts = [0; 3];
+        (0..900).for_each(|case| firsts[ids.iter().find(|id| id.case == case).unwrap().variant] += 1);
+        assert!(firsts.iter().all(|count| (250..350).contains(count)), "{firsts:?}");
+    }
+}

@@ -1,0 +1,110 @@
+//! The thread that answers for a run: it keeps the heartbeat, polls requests, and says how the run ended.
+//!
+//! It never waits for a worker, so a run can be stopped in the middle of any trial.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, Once};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use super::queue::Queue;
+use super::{Ending, Options, Shared, lock, worker};
+use crate::results::{self, Run};
+
+const POLL: Duration = Duration::from_millis(50);
+const BEAT: Duration = Duration::from_millis(500);
+
+pub fn spawn(shared: Arc<Shared>, queue: Queue, options: Options) -> Result<Receiver<Result<Ending>>> {
+    silence_panics_of_workers();
+    in_thread("supervisor", move || {
+        let ending = supervise(&shared, queue, options);
+        shared.stop.store(true, Relaxed);
+        if shared.folder.is_finished() {
+            return ending;
+        }
+        lock(&shared.writer).has_left = true;
+        let farewell = beat(&shared);
+        ending.and_then(|ending| farewell.map(|()| ending))
+    })
+}
+
+/// A planner's panic is saved with its trial, and printing it too would only litter the screen.
+fn silence_panics_of_workers() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if thread::current().name() != Some(worker::THREAD_NAME) {
+                usual(panic);
+            }
+        }));
+    });
+}
+
+fn in_thread<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<Receiver<T>> {
+    let (sender, receiver) = channel();
+    thread::Builder::new()
+        .name(name.into())
+        .spawn(move || sender.send(work()).ok())
+        .context("cannot start a thread")?;
+    Ok(receiver)
+}
+
+fn supervise(shared: &Arc<Shared>, queue: Queue, options: Options) -> Result<Ending> {
+    let (queue, (sender, workers)) = (Arc::new(Mutex::new(queue)), channel());
+    for _ in 0..options.jobs {
+        let (shared, queue, sender) = (shared.clone(), queue.clone(), sender.clone());
+        in_thread(worker::THREAD_NAME, move || sender.send(worker::work(&shared, &queue)).ok())?;
+    }
+    drop((queue, sender));
+    let mut last_beat = Instant::now();
+    for _ in 0..options.jobs {
+        if attend(shared, &workers, &mut last_beat)? == Ending::Stopped {
+            return Ok(Ending::Stopped);
+        }
+    }
+    if options.shard.is_some() {
+        return Ok(Ending::Done);
+    }
+
+    beat(shared)?;
+    let (root, writer) = (shared.folder.root().to_owned(), lock(&shared.writer).clone());
+    let tables = in_thread("tables", move || results::write_tables(&Run::open(&root)?, &writer))?;
+    let ending = attend(shared, &tables, &mut last_beat)?;
+    if ending == Ending::Done {
+        shared.folder.clear_live()?;
+    }
+    Ok(ending)
+}
+
+/// Sees to the writer's duties until one thread reports, or the run is to stop.
+fn attend(shared: &Shared, reports: &Receiver<Result<()>>, last_beat: &mut Instant) -> Result<Ending> {
+    loop {
+        let report = reports.recv_timeout(POLL);
+        if shared.stop.load(Relaxed) || lock(&shared.writer).is_asked_to_stop(&shared.folder) {
+            return Ok(Ending::Stopped);
+        }
+        match report {
+            Ok(report) => return report.map(|()| Ending::Done),
+            Err(RecvTimeoutError::Disconnected) => bail!("a thread of the runner panicked"),
+            Err(RecvTimeoutError::Timeout) => shared.pause.store(shared.folder.is_paused(), Relaxed),
+        }
+        if last_beat.elapsed() >= BEAT {
+            beat(shared)?;
+            *last_beat = Instant::now();
+        }
+    }
+}
+
+fn beat(shared: &Shared) -> Result<()> {
+    shared.journal.sync()?;
+    let mut writer = lock(&shared.writer);
+    writer.preparation_seconds = shared.preparation_ns.load(Relaxed) as f64 / 1e9;
+    writer.beat(&shared.folder)
+}

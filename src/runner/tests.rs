@@ -1,0 +1,119 @@
+//! The runner on a kind that exists only here, which also shows how little a kind needs.
+
+use std::sync::atomic::AtomicBool;
+
+use serde::Deserialize;
+
+use super::*;
+use crate::experiment::{Experiment, PlannedMap};
+use crate::geometry::Point;
+use crate::input::{Problem, Settings};
+use crate::kinds::{About, Adapter, Draft, MapFile, NoSettings, Offer, Shown, Sources};
+use crate::random::Rng;
+use crate::scene::Scene;
+use crate::trial::{CaseColumn, Metric, Outcome, Role};
+
+static IS_MENDED: AtomicBool = AtomicBool::new(false);
+
+/// Doubles a number, and panics on a seven until it is mended.
+struct Doubling;
+
+#[derive(Deserialize, schemars::JsonSchema)]
+struct NoEntry {}
+
+impl Adapter for Doubling {
+    const ABOUT: About = About {
+        name: "doubling",
+        metrics: &[Metric::count("double")],
+        case_columns: &[CaseColumn::defining("number")],
+        detail: "working",
+        default_baseline: "double",
+        default_contenders: "{}",
+    };
+    type Settings = NoSettings;
+    type Entry = NoEntry;
+    type Planner = ();
+    type Case = f64;
+    type Scratch<'a> = ();
+    type Answer = f64;
+
+    fn planners() -> Vec<Offer<()>> {
+        vec![Offer::new("double", |_: NoSettings| ())]
+    }
+
+    fn read_maps(_: NoEntry, _: &NoSettings, _: &mut Sources) -> Result<Vec<Draft>, Problem> {
+        Ok(Vec::new())
+    }
+
+    fn draw_cases(_: &MapFile, _: &NoSettings, count: usize, _: Rng) -> Result<Vec<f64>> {
+        Ok((0..count).map(|number| number as f64).collect())
+    }
+
+    fn open(_: &MapFile, _: NoSettings) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn case(&self, row: &[f64]) -> Result<f64> {
+        Ok(row[0])
+    }
+
+    fn scratch(&self) {}
+
+    fn solve(&self, (): &(), number: &f64, _: u64, (): &mut ()) -> Result<f64> {
+        assert!(*number != 7.0 || IS_MENDED.load(Relaxed), "unlucky\t{number}");
+        Ok(number * 2.0)
+    }
+
+    fn judge(&self, (): &(), _: &f64, double: f64) -> Result<Outcome> {
+        Ok(Outcome::new(Status::Ok, [double], format!("{double}")))
+    }
+
+    fn scene(&self, _: &f64, _: &[Shown]) -> Scene {
+        Scene::new(Point::default(), Point::new(1.0, 1.0))
+    }
+}
+
+#[test]
+fn a_panic_costs_one_trial_and_a_retry_runs_only_that_one() {
+    let (scratch, kind) = (tempfile::tempdir().unwrap(), kinds::kind::<Doubling>());
+    let (root, name) = (scratch.path().join("run"), || String::from("double"));
+    let file = MapFile::new("txt", String::new());
+    let cases = Doubling::draw_cases(&file, &NoSettings {}, 20, crate::random::seeded(0)).unwrap();
+    let maps = vec![PlannedMap { name: name(), file, stands_in_for: None, case_count: 20, cases }];
+    let (role, swept, params) = (Role::Baseline, Vec::new(), Settings::new());
+    let variants =
+        vec![Variant { name: name(), label: name(), role, planner: name(), repeats: 1, swept, params }];
+    let (settings, frozen, warnings) = Default::default();
+    let experiment = Experiment {
+        name: name(),
+        kind,
+        seed: 0,
+        timings: 3,
+        settings,
+        case_seed: 0,
+        maps,
+        variants,
+        frozen,
+        warnings,
+    };
+    freeze(experiment, &root, false).unwrap();
+    let finish = |retry_errors| {
+        let (folder, options) = (Folder::at(&root), Options { jobs: 2, retry_errors, ..Options::default() });
+        let running =
+            start_as(kind, folder.clone(), Manifest::read(&folder).unwrap(), options).unwrap().unwrap();
+        assert_eq!(running.wait(Duration::from_secs(60)).unwrap().unwrap(), Ending::Done);
+        Run::open(&root).unwrap()
+    };
+
+    let first = finish(false);
+    assert_eq!(Vec::from_iter(first.trials.errors()), [(&7, &"the planner panicked: unlucky 7".to_owned())]);
+    assert_eq!((first.trials.failed(), first.trials.metrics(8)), (1, &[16.0][..]));
+
+    IS_MENDED.store(true, Relaxed);
+    let second = finish(true);
+    assert_eq!(
+        (second.trials.failed(), second.detail(7).unwrap(), second.detail(8).unwrap()),
+        (0, "14".into(), "16".into())
+    );
+    assert_eq!(second.trials.value(8, 0), first.trials.value(8, 0), "trial 8 was timed again");
+}
