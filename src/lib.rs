@@ -31,3 +31,12 @@ mod kinds;
 mod movingai;
 mod results;
 mod runner;
+
+// From a result folder to the user.
+mod cli;
+mod compare;
+mod dashboard;
+mod report;
+
+#[doc(hidden)]
+pub use cli::main;

@@ -20,6 +20,15 @@ pub enum Role {
     Contender,
 }
 
+impl Role {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Baseline => "baseline",
+            Self::Contender => "contender",
+        }
+    }
+}
+
 /// A planner with every parameter settled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variant {

@@ -10,6 +10,7 @@ mod sources;
 
 pub use adapter::{About, Adapter, NoSettings, Offer, PlannerInfo, Shown};
 pub use erased::{Arena, Kind, Solver, kind};
+pub use grid_maps::read_map;
 pub use pathfinding::end_all_programs;
 pub use sources::{Draft, Listed, MapFile, Sources};
 

@@ -69,6 +69,15 @@ impl Store {
         self.folder.join(set).join(format!("{name}{}", part.ending()))
     }
 
+    /// The published sets, and any other folder here that holds maps.
+    pub fn sets(&self) -> Vec<String> {
+        let folders = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let mut others: Vec<_> = folders.filter_map(|folder| folder.file_name().into_string().ok()).collect();
+        others.retain(|set| !SETS.contains(&set.as_str()) && !self.names(set, Part::Maps).is_empty());
+        others.sort();
+        SETS.map(String::from).into_iter().chain(others).collect()
+    }
+
     /// The names of the files of one part of a set that are here, sorted.
     pub fn names(&self, set: &str, part: Part) -> Vec<String> {
         let files = std::fs::read_dir(self.folder.join(set)).into_iter().flatten().flatten();

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::trials::{Place, Trials};
-use super::{Folder, Layout, Manifest, TrialId, Writer, finish, journal, tables};
+use super::{Folder, Layout, Manifest, Writer, finish, journal, tables};
 
 /// A cluster run may have more journals than a process may have open files.
 const MOST_OPEN: usize = 128;
@@ -35,8 +35,7 @@ pub struct Run {
     pub writers: Vec<Writer>,
     /// How many of them are at work.
     pub living: usize,
-    /// The trial that was read last from a journal.
-    pub latest: Option<TrialId>,
+
     /// The files that trials came from, and how far each has been read. The first is `paths.csv`.
     files: Vec<(PathBuf, u64)>,
     open_files: RefCell<HashMap<u32, File>>,
@@ -52,7 +51,7 @@ impl Run {
             state: State::Interrupted,
             writers: Vec::new(),
             living: 0,
-            latest: None,
+
             files: vec![(folder.path(tables::PATHS), 0)],
             open_files: RefCell::default(),
             folder,
@@ -117,7 +116,6 @@ impl Run {
                 (*wall, *cpu) = (record.times.wall as f64, record.times.cpu as f64);
                 metrics.iter_mut().zip(record.outcome.metrics).for_each(|(slot, value)| *slot = value);
                 self.trials.set_place(number, Place::new(file, bytes));
-                self.latest = Some(record.id);
             });
             match read {
                 Ok(offset) => self.files[file].1 = offset,

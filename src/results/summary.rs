@@ -52,7 +52,7 @@ impl Scope {
     }
 
     /// Every case, as its map and its number there.
-    pub fn cases(self, manifest: &Manifest) -> impl Iterator<Item = (usize, usize)> {
+    pub fn cases(self, manifest: &Manifest) -> impl DoubleEndedIterator<Item = (usize, usize)> {
         self.maps(manifest).flat_map(|map| (0..manifest.maps[map].cases).map(move |case| (map, case)))
     }
 
@@ -96,6 +96,7 @@ pub struct SummaryRow {
     pub comparison: Comparison,
 }
 
+#[derive(Default)]
 pub struct Summary {
     pub baseline: usize,
     /// By scope, then variant, then metric.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::trials::{Place, Trials};
 use super::{Folder, Layout, Manifest, Run, TrialId, write_atomically};
 use crate::table::{self, Row};
-use crate::trial::{Role, Status};
+use crate::trial::Status;
 
 pub const VARIANTS: &str = "variants.csv";
 pub const TRIALS: &str = "trials.csv";
@@ -37,9 +37,8 @@ pub fn variants_csv(manifest: &Manifest) -> Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(["variant", "role", "planner"].iter().chain(&keys))?;
     for variant in &manifest.variants {
-        let role = if variant.role == Role::Baseline { "baseline" } else { "contender" };
         let values = keys.iter().map(|key| variant.swept_value(key).unwrap_or_default());
-        csv.write_record([&variant.name, role, &variant.planner].into_iter().chain(values))?;
+        csv.write_record([&variant.name, variant.role.as_str(), &variant.planner].into_iter().chain(values))?;
     }
     csv.into_inner().ok().context("cannot lay out the variants")
 }

@@ -92,7 +92,7 @@ impl Trials {
     }
 
     /// The mean of a metric over those of the trials that are `ok`.
-    pub fn mean(&self, numbers: Range<usize>, metric: usize) -> Option<f64> {
+    pub fn mean(&self, numbers: impl Iterator<Item = usize>, metric: usize) -> Option<f64> {
         let solved = numbers.filter(|&number| self.statuses[number] == Some(Status::Ok));
         crate::stats::mean(solved.map(|number| self.value(number, metric)).filter(|value| !value.is_nan()))
     }

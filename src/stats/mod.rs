@@ -39,7 +39,8 @@ pub struct Comparison {
     pub p_holm: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Better,
     Worse,
@@ -113,6 +114,11 @@ pub fn correct<'a>(family: impl IntoIterator<Item = &'a mut Comparison>) {
 /// How much better the contender is, in percent of the baseline. `None` when the baseline is zero.
 pub fn percent(pair: Pair, better: Better) -> Option<f64> {
     (pair.baseline != 0.0).then(|| lead(pair, better) / pair.baseline * 100.0)
+}
+
+/// Orders cases from the worst for the contender to the best, even where the baseline is zero.
+pub fn standing(pair: Pair, better: Better) -> f64 {
+    percent(pair, better).unwrap_or_else(|| lead(pair, better) * 100.0)
 }
 
 pub fn lead(pair: Pair, better: Better) -> f64 {

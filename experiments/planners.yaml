@@ -1,0 +1,19 @@
+# Every built-in planner against A*.
+
+cases: 100
+
+maps:
+  - ../maps/keep-80.map
+  - movingai: bg512/AR0700SR
+    stand_in: ../maps/town-512.map
+
+contenders:
+  dijkstra:
+  greedy:
+  weighted: {use: astar, weight: 1.5}
+  smoothed: {use: astar, smooth: true}
+  jps:
+  theta:
+  lazy-theta: {use: theta, lazy: true}
+  ea:
+  memetic:

@@ -1,0 +1,98 @@
+//! The commands that work on experiment files, and the loading that `run` and `submit` share with them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
+
+use super::args::{Online, Source};
+use super::output::warn;
+use super::{Exit, print, say};
+use crate::compare::Document;
+use crate::compare::wording::{count, counted};
+use crate::experiment::{Experiment, Overrides};
+use crate::input::shell_word;
+use crate::movingai::{Network, Store};
+use crate::runner;
+
+const EXAMPLES: [(&str, Dir); 2] = [
+    ("experiments", include_dir!("$CARGO_MANIFEST_DIR/experiments")),
+    ("maps", include_dir!("$CARGO_MANIFEST_DIR/maps")),
+];
+
+impl Online {
+    /// `otherwise` holds unless the user has said to stay offline.
+    pub fn store(self, otherwise: Network) -> Store {
+        Store::from_environment(if self.offline { Network::Offline } else { otherwise })
+    }
+}
+
+impl Source {
+    pub fn load(&self, network: Network) -> Result<Experiment> {
+        let overrides = Overrides { seed: self.seed, cases: self.cases, set: self.set.clone() };
+        let experiment = Experiment::load(&self.file, &overrides, self.online.store(network))?;
+        warn(&experiment.warnings);
+        Ok(experiment)
+    }
+}
+
+/// `results/NAME-YYYYMMDD-HHMMSS`, with a number after it if that is taken.
+pub fn default_folder(experiment: &Experiment) -> PathBuf {
+    let stem = format!("{}-{}", experiment.name, chrono::Local::now().format("%Y%m%d-%H%M%S"));
+    let mut folders = [stem.clone()]
+        .into_iter()
+        .chain((2..).map(|n| format!("{stem}-{n}")))
+        .map(|name| Path::new("results").join(name));
+    folders.find(|folder| !folder.exists()).expect("the numbers never run out")
+}
+
+pub fn check(source: &Source) -> Result<Exit> {
+    let experiment = source.load(Network::Later)?;
+    if let Err(refusal) = runner::check_commands(experiment.kind, &experiment.variants, false) {
+        warn(&[refusal.to_string()]);
+    }
+    let mut document = Document::default();
+    document.heading(counted(experiment.maps.len(), "map"));
+    let maps = experiment.maps.iter().map(|map| {
+        let mark =
+            map.stands_in_for.as_ref().map(|real| format!(" (stand-in for {real})")).unwrap_or_default();
+        vec![map.name.clone() + &mark, count(map.case_count)]
+    });
+    document.table(&["map", "cases"], 1, maps);
+    document.heading(counted(experiment.variants.len(), "variant"));
+    let variants = experiment.variants.iter().map(|variant| {
+        vec![
+            variant.name.clone(),
+            variant.role.as_str().into(),
+            variant.planner.clone(),
+            variant.repeats.to_string(),
+        ]
+    });
+    document.table(&["variant", "role", "planner", "repeats"], 3, variants);
+    document.heading(format!(
+        "{} ({}): {}",
+        experiment.name,
+        experiment.kind.about().name,
+        counted(experiment.trials(), "trial")
+    ));
+    print(&document.to_text()).map(|()| Exit::Done)
+}
+
+pub fn init(root: &Path) -> Result<Exit> {
+    for (folder, examples) in &EXAMPLES {
+        for example in examples.files() {
+            let path = root.join(folder).join(example.path());
+            if path.symlink_metadata().is_ok() {
+                say(format!("kept {}, which is there already", path.display()));
+                continue;
+            }
+            fs::create_dir_all(root.join(folder))
+                .and_then(|()| fs::write(&path, example.contents()))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            print(&format!("{}\n", shell_word(&path)))?;
+        }
+    }
+    say(format!("Now try: exp run {}", shell_word(&root.join("experiments/baldursgate.yaml"))));
+    Ok(Exit::Done)
+}

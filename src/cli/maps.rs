@@ -1,0 +1,112 @@
+//! `exp maps`.
+
+use std::fs::File;
+use std::io::{IsTerminal, Write, stdout};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::args::{GenerateArgs, Look, MapsCommand};
+use super::output::warn;
+use super::{print, say};
+use crate::compare::Document;
+use crate::compare::wording::{count, counted};
+use crate::dashboard::{self, Colours, Theme};
+use crate::grid::generate::Recipe;
+use crate::grid::{Corners, Regions};
+use crate::input::{self, printable};
+use crate::kinds::read_map;
+use crate::movingai::{Network, Part, SETS, Store};
+use crate::scene::Scene;
+
+pub fn dispatch(command: MapsCommand) -> Result<()> {
+    match command {
+        MapsCommand::Fetch { set, online } => {
+            set.iter().try_for_each(|set| fetch(set, online.store(Network::Allowed)))
+        }
+        MapsCommand::List { set } => list(set.as_deref(), &Store::from_environment(Network::Offline)),
+        MapsCommand::Show { map, online, look } => show(&map, online.store(Network::Allowed), look),
+        MapsCommand::Generate(args) => generate(&args),
+    }
+}
+
+fn fetch(set: &str, mut store: Store) -> Result<()> {
+    let maps = store.fetch(set, Part::Maps).with_context(|| match SETS.contains(&set) {
+        true => format!("cannot fetch {set}"),
+        false => input::unknown("set", set, &SETS),
+    })?;
+    let scenarios = store.fetch(set, Part::Scenarios).unwrap_or_else(|why| {
+        warn(&[format!("{set} has its maps but no scenarios: {why:#}")]);
+        0
+    });
+    let folder = store.folder.join(set);
+    print(&format!("{}: {}, {}\n", folder.display(), counted(maps, "map"), counted(scenarios, "scenario")))
+}
+
+fn list(set: Option<&str>, store: &Store) -> Result<()> {
+    let names =
+        |set: &str| store.names(set, Part::Maps).into_iter().map(|name| printable(&name)).collect::<Vec<_>>();
+    if let Some(set) = set {
+        ensure!(
+            !names(set).is_empty(),
+            "no maps of {set} are in {}; get them with `exp maps fetch {set}`",
+            store.folder.display()
+        );
+        return print(&names(set).iter().map(|name| format!("{set}/{name}\n")).collect::<String>());
+    }
+    let row = |set: &String| {
+        let names = names(set);
+        let more = if names.len() > 4 { ", ..." } else { "" };
+        let here = if names.is_empty() {
+            "not fetched".into()
+        } else {
+            names[..names.len().min(4)].join(", ") + more
+        };
+        vec![printable(set), here, count(names.len()), count(store.names(set, Part::Scenarios).len())]
+    };
+    let mut document = Document::default();
+    document.heading(format!("Moving AI sets in {}", store.folder.display()));
+    document.table(&["set", "here", "maps", "scenarios"], 2, store.sets().iter().map(row));
+    print(&document.to_text())
+}
+
+fn show(written: &str, mut store: Store, look: Look) -> Result<()> {
+    let path = match Store::split(written) {
+        Ok((set, name))
+            if !PathBuf::from(written).exists() && store.sets().iter().any(|known| known == set) =>
+        {
+            let names = store.find(set, &glob::Pattern::escape(name), Part::Maps)?;
+            store.path(set, &names[0], Part::Maps)
+        }
+        _ => PathBuf::from(written),
+    };
+    let map = read_map(&path)?;
+    let sizes: Vec<_> = Regions::new(&map, Corners::Solid).all().map(<[_]>::len).collect();
+    let (width, height) = (map.width(), map.height());
+    let facts = format!(
+        "{width} x {height}, {} in {}",
+        counted(sizes.iter().sum(), "free cell"),
+        counted(sizes.len(), "region")
+    );
+    let screen = crossterm::terminal::size()
+        .ok()
+        .filter(|&(columns, rows)| stdout().is_terminal() && columns > 0 && rows > 3);
+    let (theme, room) = match screen {
+        Some((columns, rows)) => (look.theme(), (columns, rows - 3)),
+        None => (Theme::new(look.colours.or(Some(Colours::None)), look.ascii), (160, 80)),
+    };
+    print(&dashboard::picture_as_text(&Scene::of_cells(Arc::new(map)), room, theme))?;
+    print(&format!("{}: {facts}\n", printable(written)))
+}
+
+fn generate(args: &GenerateArgs) -> Result<()> {
+    let recipe: Recipe = input::typed(&serde_json::to_value(args)?)?;
+    let text = recipe.generate().map_err(anyhow::Error::msg)?.to_string();
+    let Some(path) = &args.out else { return print(&text) };
+    ensure!(!path.exists(), "{} is there already; remove it, or choose another --out", path.display());
+    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.with_context(|| format!("cannot write {}", path.display()))?;
+    say(format!("Wrote it. Look at it with `exp maps show {}`.", input::shell_word(path)));
+    Ok(())
+}

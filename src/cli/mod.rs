@@ -1,0 +1,100 @@
+//! The command line: from arguments to the layers below, and from their answers to an exit status.
+
+mod args;
+mod detached;
+mod experiments;
+mod maps;
+mod output;
+mod plain;
+mod reading;
+mod running;
+mod submit;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use args::Command;
+use clap::{CommandFactory, Parser};
+use output::{print, say};
+
+use crate::dashboard::Theme;
+use crate::results::{Run, State};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    Different = 1,
+    BadInput = 2,
+    /// Also when a trial ended in `error`.
+    Unfinished = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn of(run: &Run) -> Self {
+        if run.state == State::Finished && run.trials.errors().is_empty() {
+            Self::Done
+        } else {
+            Self::Unfinished
+        }
+    }
+}
+
+impl args::Look {
+    fn theme(self) -> Theme {
+        Theme::new(self.colours, self.ascii)
+    }
+}
+
+/// The whole of the `exp` program.
+pub fn main() -> ExitCode {
+    let exit = dispatch(Command::parse()).unwrap_or_else(|error| {
+        output::complain(&error);
+        Exit::BadInput
+    });
+    crate::kinds::end_all_programs();
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command) -> Result<Exit> {
+    // With this caught, a limit on file size is an error that can be explained, like a full disk.
+    signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::<std::sync::atomic::AtomicBool>::default(),
+    )?;
+    match command {
+        Command::Run(args) => running::run(&args),
+        Command::Resume(args) => running::resume(&args),
+        Command::Stop { dir } => running::stop(&dir),
+        Command::Submit(args) => submit::submit(&args),
+        Command::Check(source) => experiments::check(&source),
+        Command::Init { dir } => experiments::init(&dir),
+        Command::Watch { dir, look } => reading::watch(dir, look),
+        Command::Show(args) => reading::show(&args),
+        Command::Diff(args) => reading::diff(&args),
+        Command::Report { dir, baseline } => reading::report(&dir, baseline.as_deref()),
+        Command::Maps(command) => maps::dispatch(command).map(|()| Exit::Done),
+        Command::Schema => print(&format!("{:#}\n", crate::experiment::schema())).map(|()| Exit::Done),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "exp", &mut script);
+            print(&String::from_utf8(script)?).map(|()| Exit::Done)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_help_has_an_example() {
+        let mut commands = vec![Command::command()];
+        commands[0].clone().debug_assert();
+        while let Some(command) = commands.pop() {
+            let example = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(example.starts_with("Example:") && example.contains(command.get_name()), "{command}");
+            commands.extend(command.get_subcommands().cloned());
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Headings, notes and tables of plain text, to be written for a terminal or as Markdown.
+
+use std::fmt::Write;
+
+use comfy_table::{CellAlignment, presets};
+
+#[derive(Default)]
+pub struct Document {
+    pub blocks: Vec<Block>,
+}
+
+pub enum Block {
+    Heading(String),
+    Note(String),
+    Table(Table),
+}
+
+pub struct Table {
+    pub header: Vec<String>,
+    /// How many of the first columns hold words; the rest hold figures.
+    pub words: usize,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Document {
+    pub fn heading(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Heading(text.into()));
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Note(text.into()));
+    }
+
+    pub fn table(&mut self, header: &[&str], words: usize, rows: impl IntoIterator<Item = Vec<String>>) {
+        let (header, rows) = (header.iter().map(|&name| name.into()).collect(), rows.into_iter().collect());
+        self.blocks.push(Block::Table(Table { header, words, rows }));
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut text = String::new();
+        for block in &self.blocks {
+            _ = match block {
+                Block::Heading(heading) => writeln!(text, "\n{heading}"),
+                Block::Note(note) => writeln!(text, "{note}"),
+                Block::Table(table) => writeln!(text, "{}", table.to_text()),
+            };
+        }
+        text.trim_start_matches('\n').into()
+    }
+
+    pub fn to_markdown(&self) -> String {
+        let block = |block: &Block| match block {
+            Block::Heading(heading) => format!("### {}\n", escaped(heading)),
+            Block::Note(note) => format!("{}\n", escaped(note)),
+            Block::Table(table) => table.to_markdown(),
+        };
+        self.blocks.iter().map(block).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Table {
+    fn to_text(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING).set_header(&self.header).add_rows(&self.rows);
+        table
+            .column_iter_mut()
+            .skip(self.words)
+            .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+        table.trim_fmt()
+    }
+
+    fn to_markdown(&self) -> String {
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let row = |cells: &Vec<String>| line(cells.iter().map(|cell| escaped(cell)).collect());
+        let rule =
+            (0..self.header.len()).map(|column| if column < self.words { "---" } else { "--:" }.into());
+        [row(&self.header), line(rule.collect())].into_iter().chain(self.rows.iter().map(row)).collect()
+    }
+}
+
+/// Text that Markdown shows as it is. An underscore within a word means nothing there, and stays bare.
+fn escaped(text: &str) -> String {
+    let chars: Vec<_> = text.chars().collect();
+    let is_letter = |place: usize| chars.get(place).is_some_and(|c| c.is_alphanumeric());
+    let escape = |(place, &c): (usize, &char)| match c {
+        '_' if is_letter(place.wrapping_sub(1)) && is_letter(place + 1) => c.to_string(),
+        '<' => "&lt;".into(),
+        '>' => "&gt;".into(),
+        '&' => "&amp;".into(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    chars.iter().enumerate().map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_text_in_markdown() {
+        let mut document = Document::default();
+        document.table(&["variant", "mean"], 1, [vec!["<b>a|b_c _d_ [x](y)".into(), "~1".into()]]);
+        let expected = "| variant | mean |\n| --- | --: |\n| &lt;b&gt;a\\|b_c \\_d\\_ \\[x\\](y) | \\~1 |\n";
+        assert_eq!(document.to_markdown(), expected);
+    }
+}

@@ -1,0 +1,115 @@
+//! Every key, in one table. The help screen and the hints at the bottom are drawn from it.
+
+use crossterm::event::KeyCode::{
+    self, BackTab, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Up,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Overview,
+    Cases,
+    Map,
+    Sweep,
+}
+
+impl Tab {
+    pub const ALL: [Self; 4] = [Self::Overview, Self::Cases, Self::Map, Self::Sweep];
+}
+
+/// A number is how many steps to take, and which way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Open(Tab),
+    Tab(isize),
+    Variant(isize),
+    Map(isize),
+    Case(isize),
+    /// Along the tab's own list: of cases, or else of variants.
+    Jump(isize),
+    Deeper,
+    Sort,
+    Metric,
+    Axes,
+    Zoom(i8),
+    Pan(i8, i8),
+    WholeMap,
+    NextRepeat,
+    Overlay,
+    Replay,
+    Frame(isize),
+    Pause,
+    Errors,
+    Help,
+    Leave,
+}
+
+pub struct Binding {
+    pub label: &'static str,
+    pub help: &'static str,
+    /// A word for the bottom line, or nothing.
+    pub hint: &'static str,
+    pub tabs: &'static [Tab],
+    pub keys: &'static [(KeyCode, Action)],
+}
+
+const ANY: &[Tab] = &Tab::ALL;
+const LISTS: &[Tab] = &[Tab::Overview, Tab::Sweep];
+const CASES: &[Tab] = &[Tab::Cases, Tab::Map];
+const MAP: &[Tab] = &[Tab::Map];
+
+const fn bind(
+    label: &'static str,
+    help: &'static str,
+    hint: &'static str,
+    tabs: &'static [Tab],
+    keys: &'static [(KeyCode, Action)],
+) -> Binding {
+    Binding { label, help, hint, tabs, keys }
+}
+
+#[rustfmt::skip]
+pub const BINDINGS: &[Binding] = &[
+    bind("1 2 3 4 Tab", "go to a tab, or the next one", "", ANY, &[
+        (Char('1'), Action::Open(Tab::Overview)), (Char('2'), Action::Open(Tab::Cases)),
+        (Char('3'), Action::Open(Tab::Map)), (Char('4'), Action::Open(Tab::Sweep)),
+        (KeyCode::Tab, Action::Tab(1)), (BackTab, Action::Tab(-1)),
+    ]),
+    bind("↑↓", "previous or next variant", "variant", ANY,
+        &[(Up, Action::Variant(-1)), (Down, Action::Variant(1))]),
+    bind("←→", "previous or next map", "map", LISTS, &[(Left, Action::Map(-1)), (Right, Action::Map(1))]),
+    bind("←→", "previous or next case", "case", CASES, &[(Left, Action::Case(-1)), (Right, Action::Case(1))]),
+    bind("[ ]", "previous or next map", "", ANY, &[(Char('['), Action::Map(-1)), (Char(']'), Action::Map(1))]),
+    bind("PgUp PgDn Home End", "ten variants or cases on, or to the end", "", ANY, &[
+        (PageUp, Action::Jump(-10)), (PageDown, Action::Jump(10)),
+        (Home, Action::Jump(isize::MIN)), (End, Action::Jump(isize::MAX)),
+    ]),
+    bind("Enter", "open a variant's cases, or a case's map", "open",
+        &[Tab::Overview, Tab::Cases, Tab::Sweep], &[(Enter, Action::Deeper)]),
+    bind("s", "sort by the next metric, best first", "sort", &[Tab::Overview], &[(Char('s'), Action::Sort)]),
+    bind("s", "sort the worst first, or by number", "worst first", &[Tab::Cases], &[(Char('s'), Action::Sort)]),
+    bind("m", "next metric", "metric", &[Tab::Cases, Tab::Sweep], &[(Char('m'), Action::Metric)]),
+    bind("x", "next pair of swept parameters", "axes", &[Tab::Sweep], &[(Char('x'), Action::Axes)]),
+    bind("r", "start or end the trial's replay", "replay", MAP, &[(Char('r'), Action::Replay)]),
+    bind(", .", "hold the replay, and step back or on", "", MAP,
+        &[(Char(','), Action::Frame(-1)), (Char('.'), Action::Frame(1))]),
+    bind("+ - 0", "zoom in, out, or to the whole map", "zoom", MAP, &[
+        (Char('+'), Action::Zoom(1)), (Char('='), Action::Zoom(1)), (Char('-'), Action::Zoom(-1)),
+        (Char('0'), Action::WholeMap),
+    ]),
+    bind("hjkl", "pan left, down, up, right", "pan", MAP, &[
+        (Char('h'), Action::Pan(-1, 0)), (Char('j'), Action::Pan(0, 1)),
+        (Char('k'), Action::Pan(0, -1)), (Char('l'), Action::Pan(1, 0)),
+    ]),
+    bind("n o", "next repeat; overlay all repeats", "repeats", MAP,
+        &[(Char('n'), Action::NextRepeat), (Char('o'), Action::Overlay)]),
+    bind("space", "pause or continue the run", "pause", ANY, &[(Char(' '), Action::Pause)]),
+    bind("e", "list the trials that ended in error", "", ANY, &[(Char('e'), Action::Errors)]),
+    bind("?", "this help", "help", ANY, &[(Char('?'), Action::Help)]),
+    bind("q", "leave; a live run can go on, or stop", "leave", ANY, &[(Char('q'), Action::Leave), (Esc, Action::Leave)]),
+];
+
+pub fn action(key: KeyCode, tab: Tab) -> Option<Action> {
+    let mut keys =
+        BINDINGS.iter().filter(|binding| binding.tabs.contains(&tab)).flat_map(|binding| binding.keys);
+    keys.find(|(bound, _)| *bound == key).map(|&(_, action)| action)
+}

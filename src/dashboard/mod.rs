@@ -1,0 +1,96 @@
+//! The dashboard. It knows a run only through its result folder.
+//!
+//! [`watched`] holds what has been read, [`view`] what the user has chosen, [`keys`] how they choose, and
+//! [`draw`] turns the first two into a screen.
+
+mod canvas;
+mod draw;
+mod keys;
+mod picker;
+mod player;
+mod screen;
+mod theme;
+mod view;
+mod watched;
+
+use std::path::Path;
+
+use anyhow::Result;
+pub use canvas::picture_as_text;
+pub use picker::pick;
+use player::Player;
+use screen::{Input, Screen};
+pub use theme::{Colours, Theme};
+use view::{Effect, View};
+use watched::Watched;
+
+use crate::results::{Run, State};
+
+/// What the viewer has to do with the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tie {
+    /// It started the run, so Ctrl-C stops that too.
+    Starter,
+    Onlooker,
+}
+
+/// How the dashboard was left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parting {
+    Leave,
+    /// The user wants the run stopped.
+    Stop,
+    /// Ctrl-C or SIGTERM.
+    Interrupt,
+    /// The terminal has gone.
+    HungUp,
+}
+
+/// Shows a run until the user leaves, and hands back what was read of it.
+pub fn watch(root: &Path, theme: Theme, tie: Tie) -> Result<(Run, Parting)> {
+    let mut watched = Watched::open(root)?;
+    let (mut view, mut player) = (View::new(&watched, tie), Player::Off);
+    let mut screen = Screen::enter(theme)?;
+    let parting = loop {
+        if watched.catch_up(&view)? {
+            screen.touch();
+        }
+        if screen.is_due() {
+            if player.advance(&mut view.notice) {
+                screen.touch();
+            }
+            screen.show(|area, buffer| {
+                draw::everything(
+                    &draw::Snapshot { watched: &watched, view: &view, player: &player, theme },
+                    area,
+                    buffer,
+                )
+            });
+        }
+        let key = match screen.input() {
+            Input::Key(key) => key,
+            Input::Nothing => continue,
+            Input::Parting(parting) => break parting,
+        };
+        let trial = view.trial(&watched);
+        match view.press(key, &watched) {
+            Some(Effect::Part(parting)) => break parting,
+            Some(Effect::TogglePause) => {
+                view.notice = toggle_pause(&watched.run).err().map(|why| format!("{why:#}"))
+            }
+            Some(Effect::ToggleReplay) => player.toggle(|| watched.replay(trial), &mut view.notice),
+            Some(Effect::StepReplay(frames)) => player.step(frames),
+            None if trial != view.trial(&watched) || view.tab != keys::Tab::Map => player = Player::Off,
+            None => {}
+        }
+    };
+    Ok((watched.run, parting))
+}
+
+fn toggle_pause(run: &Run) -> Result<()> {
+    anyhow::ensure!(matches!(run.state, State::Running | State::Paused), "only a live run can be paused");
+    run.folder.set_paused(!run.folder.is_paused())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,166 @@
+//! The terminal: taken over, drawn on sparingly, listened to, and always put back.
+
+use std::cell::Cell;
+use std::io::{self, BufWriter, Stdout, Write};
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::{Parting, Theme};
+
+const FRAME: Duration = Duration::from_millis(100);
+
+/// What the dashboard may send of its own accord. An answer to a key does not wait for this.
+const BYTES_A_SECOND: f64 = 24_000.0;
+
+/// Larger than any real terminal, whatever one claims.
+const LARGEST: Rect = Rect::new(0, 0, 1000, 500);
+
+pub enum Input {
+    Key(KeyCode),
+    Parting(Parting),
+    Nothing,
+}
+
+pub struct Screen {
+    /// Never dropped: its `Drop` panics on a terminal that has hung up.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<Metered>>>,
+    theme: Theme,
+    sent: Rc<Cell<usize>>,
+    shown: Buffer,
+    is_stale: bool,
+    last_frame: Instant,
+    /// How long after the last frame the next may come.
+    rest: Duration,
+    interrupted: Arc<AtomicBool>,
+    hung_up: Arc<AtomicBool>,
+}
+
+impl Screen {
+    pub fn enter(theme: Theme) -> Result<Self> {
+        let [interrupted, hung_up] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+        for (signal, flag) in [(SIGINT, &interrupted), (SIGTERM, &interrupted), (SIGHUP, &hung_up)] {
+            signal_hook::flag::register(signal, flag.clone())?;
+        }
+        let (usual, this_thread) = (std::panic::take_hook(), std::thread::current().id());
+        std::panic::set_hook(Box::new(move |panic| {
+            // A replay that panics on its own thread is reported on the screen.
+            if std::thread::current().id() == this_thread {
+                restore();
+                usual(panic);
+            }
+        }));
+        let sent = Rc::default();
+        let out = Metered { out: BufWriter::with_capacity(1 << 16, io::stdout()), sent: Rc::clone(&sent) };
+        let screen = Self {
+            terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(out))?),
+            shown: Buffer::empty(Rect::ZERO),
+            is_stale: true,
+            last_frame: Instant::now(),
+            rest: Duration::ZERO,
+            theme,
+            sent,
+            interrupted,
+            hung_up,
+        };
+        terminal::enable_raw_mode().context("cannot take over the terminal; try --plain")?;
+        execute!(io::stdout(), EnterAlternateScreen, terminal::Clear(terminal::ClearType::All))?;
+        Ok(screen)
+    }
+
+    /// Says that the screen may no longer show the truth.
+    pub fn touch(&mut self) {
+        self.is_stale = true;
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.last_frame.elapsed() >= self.rest
+    }
+
+    /// Draws if anything was touched, and sends nothing unless the drawing is new.
+    pub fn show(&mut self, draw: impl FnOnce(Rect, &mut Buffer)) {
+        if !std::mem::take(&mut self.is_stale) {
+            return;
+        }
+        let Ok(size) = self.terminal.size() else { return };
+        let mut buffer = Buffer::empty(Rect::from(size).intersection(LARGEST));
+        draw(buffer.area, &mut buffer);
+        self.theme.restrict(&mut buffer);
+        if buffer != self.shown {
+            let copy = |frame: &mut ratatui::Frame| {
+                for place in frame.area().intersection(buffer.area).positions() {
+                    frame.buffer_mut()[place] = buffer[place].clone();
+                }
+            };
+            // A failure means a hang-up, which `input` will find.
+            _ = self.terminal.draw(copy);
+            self.rest = FRAME.max(Duration::from_secs_f64(self.sent.take() as f64 / BYTES_A_SECOND));
+            (self.shown, self.last_frame) = (buffer, Instant::now());
+        }
+    }
+
+    /// Waits a moment for the user.
+    pub fn input(&mut self) -> Input {
+        let until_due = self.rest.checked_sub(self.last_frame.elapsed()).unwrap_or(FRAME);
+        let wait = until_due.clamp(Duration::from_millis(2), FRAME);
+        let event = event::poll(wait).and_then(|is_ready| is_ready.then(event::read).transpose());
+        // With SIGHUP ignored, as under nohup, only the terminal itself can tell that it has gone.
+        if self.hung_up.load(Relaxed) || rustix::termios::tcgetattr(io::stdin()).is_err() {
+            return Input::Parting(Parting::HungUp);
+        }
+        if let Ok(Some(_)) = event {
+            (self.is_stale, self.rest) = (true, self.rest.min(FRAME));
+        }
+        match event {
+            _ if self.interrupted.load(Relaxed) => Input::Parting(Parting::Interrupt),
+            Ok(Some(Event::Key(KeyEvent { code, modifiers, .. }))) => match code {
+                _ if !modifiers.contains(KeyModifiers::CONTROL) => Input::Key(code),
+                KeyCode::Char('c') => Input::Parting(Parting::Interrupt),
+                _ => Input::Nothing,
+            },
+            Ok(_) => Input::Nothing,
+            Err(_) => Input::Parting(Parting::HungUp),
+        }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            restore();
+        }
+    }
+}
+
+fn restore() {
+    _ = terminal::disable_raw_mode();
+    _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
+}
+
+/// Standard output, counting its bytes.
+struct Metered {
+    out: BufWriter<Stdout>,
+    sent: Rc<Cell<usize>>,
+}
+
+impl Write for Metered {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).inspect(|count| self.sent.update(|sent| sent + count))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
