@@ -15,6 +15,8 @@ pub(crate) use bits::BitGrid;
 pub(crate) use cell::Direction;
 pub use cell::{Cell, grid_length, line_length};
 pub(crate) use line::{walk, walked};
+#[cfg(test)]
+pub(crate) use map::MAX_SIDE;
 pub use map::{Map, ParseError};
 pub(crate) use regions::Regions;
 
