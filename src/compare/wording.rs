@@ -82,7 +82,7 @@ fn spell(comparison: &Comparison, metric: &Metric, relative: impl Fn(f64) -> Str
     match comparison.verdict(metric.better) {
         Verdict::Unknown => NONE.into(),
         Verdict::Equal => "same".into(),
-        Verdict::Noise => format!("~{}", figure()),
+        Verdict::Noise => format!("~ {}", figure()),
         Verdict::Better | Verdict::Worse => figure(),
     }
 }
@@ -120,7 +120,9 @@ mod tests {
 
     fn compared(pairs: &[(f64, f64)], metric: &Metric) -> Comparison {
         let pairs: Vec<_> = pairs.iter().map(|&(baseline, contender)| Pair { baseline, contender }).collect();
-        Comparison::of(&pairs, metric.better, Rigour::Full)
+        let mut comparison = Comparison::of(&pairs, metric.better, Rigour::Full);
+        crate::stats::correct([&mut comparison]);
+        comparison
     }
 
     #[test]
@@ -135,7 +137,7 @@ mod tests {
     fn noise_ties_and_a_zero_baseline_each_read_as_what_they_are() {
         let turns = &Metric::count("turns");
         let read = |pairs: &[(f64, f64)]| difference(&compared(pairs, turns), turns);
-        assert_eq!(read(&[(10.0, 12.0), (10.0, 7.0)]), "~+5.0%");
+        assert_eq!(read(&[(10.0, 12.0), (10.0, 7.0)]), "~ +5.0%");
         assert_eq!([read(&[(3.0, 3.0)]), read(&[(0.0, 2.0); 9]), read(&[])], ["same", "-2.00", NONE]);
     }
 

@@ -177,7 +177,7 @@ impl Canvas {
     /// A pixel that covers many cells looks at a few of them, and is grey if they disagree.
     fn draw_cells(&mut self, map: &Map) {
         let (span, far) = (self.scale.recip(), Point::new(map.width().into(), map.height().into()));
-        let side = span.ceil().min(4.0) as u32;
+        let side = if span < 1.6 { 1 } else { span.ceil().min(4.0) as u32 };
         let offset = |step: u32| ((f64::from(step) + 0.5) / f64::from(side) - 0.5) * span;
         self.fill(Point::new(-0.5, -0.5), far - Point::new(0.5, 0.5), |_, centre| {
             let is_free =

@@ -91,6 +91,3 @@ fn toggle_pause(run: &Run) -> Result<()> {
     anyhow::ensure!(matches!(run.state, State::Running | State::Paused), "only a live run can be paused");
     run.folder.set_paused(!run.folder.is_paused())
 }
-
-#[cfg(test)]
-mod tests;

@@ -16,7 +16,7 @@ use crate::compare::wording::counted;
 use crate::input::printable;
 use crate::results::{Folder, Layout, Manifest};
 
-pub struct Entry {
+struct Entry {
     root: PathBuf,
     about: String,
 }
@@ -45,7 +45,7 @@ pub fn pick(parent: &Path, theme: Theme) -> Result<Option<PathBuf>> {
 }
 
 /// The newest first.
-pub fn entries(parent: &Path) -> Vec<Entry> {
+fn entries(parent: &Path) -> Vec<Entry> {
     let begun = |root: PathBuf| Some((root.join(Manifest::FILE).metadata().ok()?.modified().ok()?, root));
     let mut roots: Vec<_> =
         parent.read_dir().into_iter().flatten().flatten().filter_map(|entry| begun(entry.path())).collect();
@@ -63,7 +63,7 @@ fn describe(folder: &Folder) -> String {
     format!("{state:12} {:12} {}", manifest.kind, counted(Layout::of(&manifest).total(), "trial"))
 }
 
-pub fn draw(entries: &[Entry], chosen: usize, area: Rect, buffer: &mut Buffer) {
+fn draw(entries: &[Entry], chosen: usize, area: Rect, buffer: &mut Buffer) {
     let inner = framed("Pick a run", Line::styled("↑↓ choose  Enter open  q leave", DIM), area, buffer);
     let width = usize::from(inner.width / 2).min(48);
     for (y, place) in window(entries.len(), chosen, inner.height.into()).enumerate() {

@@ -2,6 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
+use ratatui::text::Span;
 
 use crate::scene::Ink;
 use crate::stats::Verdict;
@@ -100,6 +101,21 @@ impl Theme {
             Verdict::Better => self.style(Ink::Contender),
             Verdict::Worse => self.style(Ink::Baseline),
             Verdict::Equal | Verdict::Noise | Verdict::Unknown => DIM,
+        }
+    }
+
+    /// A cell of a level bar: `█` where it is sure, and `▒` within its interval. With colours to tell those
+    /// apart, both are drawn a little low, so that one row's bar stands clear of the next.
+    pub fn bar(self, cell: char, verdict: Verdict) -> Span<'static> {
+        let paler = match verdict {
+            Verdict::Better => 131,
+            Verdict::Worse => 65,
+            Verdict::Equal | Verdict::Noise | Verdict::Unknown => 243,
+        };
+        match cell {
+            '█' if self.has_pixels() => Span::styled("▆", self.verdict(verdict)),
+            '▒' if self.has_pixels() => Span::styled("▆", Color::Indexed(paler)),
+            _ => Span::styled(cell.to_string(), self.verdict(verdict)),
         }
     }
 

@@ -93,10 +93,11 @@ impl Direction {
         (0..8).map(Self)
     }
 
-    /// The directions whose [`bit`](Self::bit) is set in `set`.
-    pub fn each_in(mut set: u8) -> impl Iterator<Item = Self> {
+    /// The directions whose [`bit`](Self::bit) is set in `set`, the straight ones first.
+    pub fn each_in(set: u8) -> impl Iterator<Item = Self> {
+        let mut set = u32::from(set & 0b0101_0101) | u32::from(set & 0b1010_1010) << 8;
         std::iter::from_fn(move || {
-            let lowest = (set != 0).then(|| Self(set.trailing_zeros() as u8));
+            let lowest = (set != 0).then(|| Self(set.trailing_zeros() as u8 % 8));
             set &= set.wrapping_sub(1);
             lowest
         })

@@ -16,11 +16,11 @@ use page::Page;
 use crate::compare::wording::{self, counted, metric_name};
 use crate::compare::{Document, Gallery, Heat, Repeats, Showing, Standing};
 use crate::results::{Run, Scope, TrialId};
-use crate::stats;
+use crate::stats::{self, Verdict};
 use crate::trial::Metric;
 
 /// The cases of at most this many contenders are drawn on each map, and this many heat maps for each metric.
-const MOST_FEATURED: usize = 3;
+const MOST_FEATURED: usize = 4;
 const MOST_HEAT_MAPS: usize = 4;
 
 /// Writes `report/` in the run's folder, in place of any earlier one, and gives the page's path.
@@ -89,14 +89,24 @@ impl Report<'_> {
         self.page.folded("Every metric, with its statistics", &tables);
         headlines.iter().for_each(|&metric| self.heat_maps(scope, metric));
 
-        let quality = headlines.get(1).copied().unwrap_or_default();
-        let standings = Standing::all(manifest, &self.showing.summary, scope, quality);
-        if standings.len() > 2 {
-            self.page.figure(&[&title, "front"], plots::front(self.showing, scope, quality, &standings));
-            self.list_unbeaten(scope, quality, &standings);
+        self.page.line_break();
+        let (showing, qualities) = (self.showing, &headlines[1..]);
+        let standings = |quality: usize| Standing::all(manifest, &showing.summary, scope, quality);
+        if manifest.variants.len() > 2 {
+            for &quality in qualities {
+                let name = [&title, "front", &self.metrics[quality].name];
+                self.page.figure(&name, plots::front(showing, scope, quality, &standings(quality)));
+            }
+            qualities.iter().for_each(|&quality| self.list_unbeaten(scope, quality, &standings(quality)));
         }
-        if let Scope::Map(map) = scope {
-            self.featured(standings).into_iter().try_for_each(|variant| self.cases(map, variant, quality))?;
+        let (Scope::Map(map), Some(&first)) = (scope, qualities.first()) else { return Ok(()) };
+        for variant in self.featured(standings(first)) {
+            // A metric on which the two tie cannot tell a good case from a bad one.
+            let differs = |&&metric: &&usize| {
+                let row = showing.summary.get(scope, variant, metric);
+                row.is_some_and(|row| row.comparison.verdict(self.metrics[metric].better) != Verdict::Equal)
+            };
+            self.cases(map, variant, *qualities.iter().find(differs).unwrap_or(&first))?;
         }
         Ok(())
     }
@@ -145,10 +155,10 @@ impl Report<'_> {
         let contenders =
             standings.iter().map(|standing| standing.variant).filter(|&v| v != self.showing.summary.baseline);
         let mut labels = HashSet::new();
-        contenders
-            .filter(|&variant| labels.insert(&self.run.manifest.variants[variant].label))
-            .take(MOST_FEATURED)
-            .collect()
+        let firsts = contenders.filter(|&variant| labels.insert(&self.run.manifest.variants[variant].label));
+        let mut featured: Vec<_> = firsts.take(MOST_FEATURED).collect();
+        featured.sort_unstable();
+        featured
     }
 
     /// One variant on one map, case by case.

@@ -51,6 +51,7 @@ impl Searcher<'_> {
                 expansions += 1;
                 let legal = moves[index];
                 let ways = if cell == start { legal } else { onward.steps(label.arrival(), legal) };
+                // Diagonals go in last and so come out first, as the canonical way to the goal needs.
                 for way in Direction::each_in(ways) {
                     let (dx, dy) = way.offset();
                     let known = &mut labels[index.wrapping_add_signed(dy as isize * width + dx as isize)];

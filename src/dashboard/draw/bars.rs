@@ -12,6 +12,7 @@ use crate::compare::Reach;
 use crate::compare::wording::{self, count};
 use crate::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::scene::Ink;
+use crate::stats::Verdict;
 use crate::trial::Variant;
 
 const FAILED: usize = 7;
@@ -24,17 +25,18 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
         .view
         .sort
         .map(|metric| format!(", best {} first", wording::metric_name(&now.watched.metrics[metric])));
-    let title = format!(
-        "variant {} of {}{}",
-        count(order.len().min(chosen + 1)),
-        count(order.len()),
-        sorted.unwrap_or_default()
-    );
+    let keys: Vec<_> = now.variant().swept.iter().map(|(key, _)| key.as_str()).collect();
+    let swept = (!keys.is_empty()).then(|| format!(": {}", keys.join(", ")));
+    let place = format!("variant {} of {}", count(order.len().min(chosen + 1)), count(order.len()));
+    let title = place + &sorted.or(swept).unwrap_or_default();
     let legend = vec![
         Span::styled(format!("◂█ {} better", fit(&now.baseline().name, 16)), now.theme.style(Ink::Baseline)),
         Span::raw(" │ "),
         Span::styled("contender better █▸", now.theme.style(Ink::Contender)),
-        Span::styled("  ▒ 95% interval  ~ chance", DIM),
+        Span::raw("  "),
+        now.theme.bar('▒', Verdict::Worse),
+        now.theme.bar('▒', Verdict::Better),
+        Span::styled(" 95% interval  ~ chance", DIM),
     ];
     let inner = framed(&title, legend.into(), area, buffer);
     let shown = &order[window(order.len(), chosen, usize::from(inner.height).saturating_sub(1))];
@@ -69,7 +71,7 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     }
     put(Span::styled(" failed", DIM), width.saturating_sub(failed_width), 0, inner, buffer);
 
-    let figure_width = |metric: usize| if metric == 0 { 13 } else { 8 };
+    let figure_width = |metric: usize| if metric == 0 { 13 } else { 9 };
     let figures: usize = metrics.iter().map(|&metric| figure_width(metric) + 1).sum();
     let bar_width = width.saturating_sub(1 + name_width + failed_width + figures) / metrics.len();
     let mut x = 1 + name_width;
@@ -85,8 +87,8 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// As in `ea 0.25 2..5`. The chosen variant's full name stands above the bars.
-fn short_name(variant: &Variant) -> String {
+/// As in `ea 0.25 2..5`. The title of the bars says what the values are.
+pub fn short_name(variant: &Variant) -> String {
     let words: Vec<_> = [&variant.label]
         .into_iter()
         .chain(variant.swept.iter().map(|(_, value)| value))
@@ -115,12 +117,15 @@ impl Column<'_> {
         let scale = Scale::new(reaches, if metric.is_time() { 0.1 } else { 0.5 }, self.bar_width);
         let line = |&variant: &usize| {
             let Some(figures) = figures(variant) else { return Line::default() };
-            let style = self.now.theme.verdict(figures.verdict(metric.better));
+            let verdict = figures.verdict(metric.better);
             let [left, right] = scale.bar(Reach::of(figures, metric).unwrap_or_default());
             let weight = if variant == self.now.view.variant { BOLD } else { Style::new() };
             let figure =
                 Span::styled(format!("{:>width$} ", fit(&wording::brief(figures, metric), width)), weight);
-            let bar = [Span::styled(left, style), Span::styled("│", DIM), Span::styled(right, style)];
+            let paint = |cells: String| {
+                cells.chars().map(|cell| self.now.theme.bar(cell, verdict)).collect::<Vec<_>>()
+            };
+            let bar = [paint(left), vec![Span::styled("│", DIM)], paint(right)].concat();
             [figure].into_iter().chain(bar.into_iter().filter(|_| self.bar_width >= 3)).collect()
         };
         let name = wording::metric_name(metric) + if metric.is_time() { " (log)" } else { "" };

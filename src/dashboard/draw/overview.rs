@@ -11,25 +11,25 @@ use crate::compare::wording::{self, count, counted};
 use crate::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::results::{State, SummaryRow};
 use crate::stats::Verdict;
+use crate::trial::Variant;
 
-/// The verdict on a metric takes one line in a panel this wide, and otherwise two.
-const ONE_LINE: u16 = 78;
+/// From this width on, the bars can spare a side of the screen for the picture.
+const WIDE: u16 = 170;
 
 pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let metrics = now.manifest().headline_metrics().len() as u16;
+    let least = 2 * now.manifest().headline_metrics().len() as u16 + 2;
     let rows = now.manifest().variants.len().min(1000) as u16 + 2;
+    let spare = area.height.saturating_sub(rows);
     let (words, table, picture);
-    if area.width >= ONE_LINE + 36 {
-        let side = (area.width - ONE_LINE - 2).min(area.width * 2 / 5).min(area.height * 2);
-        let [left, right] = Layout::horizontal([Fill(1), Length(side)]).areas(area);
-        [words, table] = Layout::vertical([Length(metrics + 2), Fill(1)]).areas(left);
+    if area.width >= WIDE {
+        let [left, right] =
+            Layout::horizontal([Fill(1), Length((area.width * 9 / 20).min(area.height * 2))]).areas(area);
+        [words, table] = Layout::vertical([Length(spare.clamp(least, 2 * least + 4)), Fill(1)]).areas(left);
         picture = right;
-    } else if area.height >= rows + metrics + 14 {
-        [words, table, picture] = Layout::vertical([Length(metrics + 2), Length(rows), Fill(1)]).areas(area);
     } else {
-        let height = area.height.saturating_sub(rows).max(2 * metrics + 2);
+        let height = spare.max(least).max(area.height / 3);
         let [top, bottom] = Layout::vertical([Length(height), Fill(1)]).areas(area);
-        let side = if area.width >= 70 { (height * 2 + 4).min(area.width - 50) } else { 0 };
+        let side = if area.width >= 70 { (height * 2 + 2).min(area.width - 48) } else { 0 };
         [words, picture] = Layout::horizontal([Fill(1), Length(side)]).areas(top);
         table = bottom;
     }
@@ -45,7 +45,10 @@ fn verdicts(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
         .into_iter()
         .filter_map(|metric| now.watched.figures(now.view, metric))
         .collect();
-    let title = format!("{} against {}", now.variant().name, now.baseline().name);
+    let title = |name: &str| format!("{name} against {}", now.baseline().name);
+    let is_too_long = title(&now.variant().name).len() + 4 > area.width.into();
+    let title =
+        title(&if is_too_long { bars::short_name(now.variant()) } else { now.variant().name.clone() });
     let Some(first) = rows.first() else {
         let inner = framed(&now.baseline().name, Line::default(), area, buffer);
         return put_wrapped(" This run has no contenders to compare.", inner, buffer);
@@ -61,17 +64,22 @@ fn verdicts(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
         footnote.push_span(", estimates so far");
     }
     let inner = framed(&title, footnote, area, buffer);
-    let lines_each = (usize::from(inner.height) / rows.len()).clamp(1, 3);
-    for (place, row) in rows.into_iter().enumerate() {
-        let (claim, proof) = verdict(now, row);
-        let (x, y) = if lines_each == 1 { (claim.width() + 1, place) } else { (15, place * lines_each + 1) };
-        put(claim, 0, place * lines_each, inner, buffer);
-        put(Span::styled(proof, DIM), x, y, inner, buffer);
+    // With more room, each verdict gains its proof, then its means, then some air.
+    let lines_each = (usize::from(inner.height) / rows.len()).clamp(1, 4);
+    let mut lines: Vec<_> =
+        rows.iter().flat_map(|row| verdict(now, row).into_iter().take(lines_each)).collect();
+    let swept = &now.variant().swept;
+    if lines.len() + swept.len() < inner.height.into() {
+        let settings = swept
+            .iter()
+            .map(|(key, value)| Line::from(vec![Span::styled(format!(" {key} "), DIM), value.into()]));
+        lines = [Line::default()].into_iter().chain(lines).chain(settings).collect();
     }
+    lines.into_iter().enumerate().for_each(|(y, line)| put(line, 0, y, inner, buffer));
 }
 
-/// Who wins and by how much, and then how sure that is.
-fn verdict<'a>(now: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRow) -> (Line<'a>, String) {
+/// Who wins and by how much, how sure that is, and the two means.
+fn verdict<'a>(now: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRow) -> [Line<'a>; 4] {
     let metric = &now.watched.metrics[*metric];
     let verdict = comparison.verdict(metric.better);
     let outcome = match verdict {
@@ -90,5 +98,9 @@ fn verdict<'a>(now: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRo
         comparison.interval.map(|_| format!("95%: {}", wording::brief_interval(comparison, metric)));
     let test = comparison.p_holm.map(|p| format!("p {}", wording::probability(Some(p))));
     let proof: Vec<_> = interval.into_iter().chain(test).filter(|_| verdict != Verdict::Equal).collect();
-    (claim.into(), proof.join(", "))
+    let mean =
+        |variant: &Variant, mean| format!("{} {}", fit(&variant.label, 10), wording::quantity(mean, metric));
+    let means = [mean(now.baseline(), comparison.baseline_mean), mean(now.variant(), comparison.mean)];
+    let beneath = |parts: &[String]| Line::styled(format!("{:15}{}", "", parts.join(", ")), DIM);
+    [claim.into(), beneath(&proof), beneath(&means), Line::default()]
 }

@@ -12,16 +12,16 @@ use crate::compare::wording::{self, count};
 use crate::compare::{Heat, Standing};
 use crate::dashboard::theme::{ALARM, BOLD, DIM};
 
-const CELL: usize = 15;
+const CELL: usize = 16;
 
 pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let quality = if now.view.metric == 0 { now.watched.first_quality() } else { now.view.metric };
-    let mut unbeaten = Standing::all(now.manifest(), &now.watched.summary, now.view.scope, quality);
-    unbeaten.retain(|standing| standing.is_unbeaten);
-    let height = (unbeaten.len().min(100) as u16 + 3).min(area.height * 2 / 5);
+    let mut standings = Standing::all(now.manifest(), &now.watched.summary, now.view.scope, quality);
+    standings.sort_by_key(|standing| !standing.is_unbeaten);
+    let height = (standings.len().min(100) as u16 + 3).min(area.height * 9 / 20);
     let [top, bottom] = Layout::vertical([Fill(1), Length(height)]).areas(area);
     heat_map(now, top, buffer);
-    front(now, &unbeaten, quality, bottom, buffer);
+    front(now, &standings, quality, bottom, buffer);
 }
 
 fn heat_map(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
@@ -47,7 +47,7 @@ fn heat_map(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let (width, height) =
         (usize::from(inner.width).saturating_sub(margin), usize::from(inner.height).saturating_sub(2));
     let (across, down) =
-        ((width / heat.columns.len()).clamp(CELL, 26), (height / heat.rows.len()).clamp(1, 5));
+        ((width / heat.columns.len()).clamp(CELL, 36), (height / heat.rows.len()).clamp(1, 9));
     let chosen =
         heat.cells.iter().find(|(variant, _)| *variant == now.view.variant).map_or([0, 0], |cell| cell.1);
     let (columns, rows) = (
@@ -75,7 +75,7 @@ fn heat_map(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
             continue;
         }
         let style = now.theme.heat(figures.comparison.verdict(metric.better), strength);
-        let (mark, style) = if [column, row] == chosen { ("▸", style.patch(BOLD)) } else { ("", style) };
+        let (mark, style) = if [column, row] == chosen { ("▸ ", style.patch(BOLD)) } else { ("", style) };
         let figure = format!("{mark}{}", wording::brief(&figures.comparison, metric));
         let failed = (figures.tally.failed > 0).then(|| count(figures.tally.failed));
         for line in 0..down {
@@ -91,28 +91,29 @@ fn heat_map(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-fn front(now: &Snapshot, unbeaten: &[Standing], quality: usize, area: Rect, buffer: &mut Buffer) {
+fn front(now: &Snapshot, standings: &[Standing], quality: usize, area: Rect, buffer: &mut Buffer) {
     let name = wording::metric_name(&now.watched.metrics[quality]);
-    let hidden = unbeaten.len().saturating_sub(area.height.saturating_sub(3).into());
+    let unbeaten = standings.iter().filter(|standing| standing.is_unbeaten).count();
+    let hidden = unbeaten.saturating_sub(area.height.saturating_sub(3).into());
     let footnote = if hidden > 0 {
         format!("and {} more, which `exp report` lists", count(hidden))
     } else {
         String::new()
     };
     let inner = framed(
-        &format!("no other variant beats these on both time and {name}"),
+        &format!("* marks the variants that no other beats on both time and {name}"),
         footnote.into(),
         area,
         buffer,
     );
     put(
-        Span::styled(format!("{:>14}{:>14}{:>8}  variant", "time", fit(&name, 13), "failed"), DIM),
+        Span::styled(format!("{:>14}{:>14}{:>8}   variant", "time", fit(&name, 13), "failed"), DIM),
         0,
         0,
         inner,
         buffer,
     );
-    for (y, &Standing { variant, .. }) in (1..).zip(unbeaten) {
+    for (y, &Standing { variant, is_unbeaten, .. }) in (1..inner.height.into()).zip(standings) {
         let row = |metric| now.watched.summary.get(now.view.scope, variant, metric);
         let figure = |metric: usize| {
             let about = &now.watched.metrics[metric];
@@ -123,9 +124,14 @@ fn front(now: &Snapshot, unbeaten: &[Standing], quality: usize, area: Rect, buff
         };
         let failed =
             row(0).map(|row| row.tally.failed).filter(|&failed| failed > 0).map(count).unwrap_or_default();
-        let name = fit(&now.manifest().variants[variant].name, usize::from(inner.width).saturating_sub(38));
+        let name = fit(&now.manifest().variants[variant].name, usize::from(inner.width).saturating_sub(39));
+        let name = if is_unbeaten {
+            Span::styled(format!("* {name}"), BOLD)
+        } else {
+            Span::styled(format!("  {name}"), DIM)
+        };
         put(
-            vec![figure(0), figure(quality), Span::styled(format!("{failed:>8}  "), ALARM), name.into()],
+            vec![figure(0), figure(quality), Span::styled(format!("{failed:>8} "), ALARM), name],
             0,
             y,
             inner,

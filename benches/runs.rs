@@ -1,0 +1,126 @@
+//! The `exp` binary under load: fair timing, two jobs, big runs and the dashboard's cost.
+//!
+//! `cargo bench --bench runs -- viewer` runs one part. Memory and CPU time are read from `/proc`.
+
+#[allow(dead_code)]
+#[path = "../tests/cli/sandbox.rs"]
+mod sandbox;
+#[allow(dead_code)]
+#[path = "../tests/cli/terminal.rs"]
+mod terminal;
+
+use std::time::{Duration, Instant};
+
+use sandbox::{Sandbox, number, project};
+use terminal::Terminal;
+
+fn main() {
+    let parts: [(&str, fn()); 5] =
+        [("fairness", fairness), ("jobs", jobs), ("million", million), ("maps", maps), ("viewer", viewer)];
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    for (name, part) in
+        parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|w| w == name))
+    {
+        println!("{name}");
+        part();
+    }
+}
+
+fn with_examples(experiment: &str) -> Sandbox {
+    let sandbox = Sandbox::with(experiment);
+    std::fs::copy(project("maps/town-512.map"), sandbox.path("town-512.map")).unwrap();
+    sandbox.exp("init").exits(0);
+    sandbox
+}
+
+/// Runs exp to its end. Gives the seconds that took, and prints them with its peak memory.
+fn measure(sandbox: &Sandbox, what: &str, arguments: &str) -> f64 {
+    let (began, mut child, mut peak) = (Instant::now(), sandbox.spawn(arguments).0, 0.0_f64);
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kib = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+        peak = peak.max(kib.unwrap_or(0.0) / 1024.0);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    assert!(child.wait().unwrap().success(), "exp {arguments}");
+    let seconds = began.elapsed().as_secs_f64();
+    println!("  {what:44} {seconds:6.2} s {peak:5.0} MB");
+    seconds
+}
+
+fn fairness() {
+    let sandbox =
+        with_examples("{cases: 500, maps: [keep-80.map, town-512.map], contenders: {a: astar, b: astar}}");
+    for jobs in [1, 2] {
+        let mut worst = [0.0_f64; 2];
+        for round in 0..10 {
+            sandbox.exp(&format!("run e.yaml --jobs {jobs} --out r{jobs}-{round}")).exits(0);
+            let rows = sandbox.table(&format!("r{jobs}-{round}/timing/summary.csv"));
+            (0..4).for_each(|row| worst[row / 2] = worst[row / 2].max(number(&rows[row], "diff_pct").abs()));
+        }
+        println!(
+            "  --jobs {jobs}: in 10 runs a twin of the baseline is at most {:.1}% off at 80x80, {:.1}% at 512x512",
+            worst[0], worst[1]
+        );
+    }
+}
+
+fn jobs() {
+    let sandbox = with_examples("");
+    let run = |jobs, round| {
+        measure(
+            &sandbox,
+            &format!("baldursgate, --jobs {jobs}"),
+            &format!("run experiments/baldursgate.yaml --jobs {jobs} --out r{jobs}-{round}"),
+        )
+    };
+    let mut ratios: Vec<_> = (0..3).map(|round| run(1, round) / run(2, round)).collect();
+    ratios.sort_by(f64::total_cmp);
+    println!("  two jobs are {:.2}x as fast as one (the median of 3)", ratios[1]);
+}
+
+fn million() {
+    let sandbox = Sandbox::with("{maps: [caves-48.map], contenders: {twin: astar}}");
+    let tenth = measure(&sandbox, "run 100,000 trials", "run e.yaml --cases 50000 --out tenth");
+    let whole = measure(&sandbox, "run 1,000,000 trials", "run e.yaml --cases 500000 --out whole");
+    println!("  ten times the trials take {:.1}x as long", whole / tenth);
+    sandbox.exp("run e.yaml --cases 500000 --out half --shard 1/2").exits(0);
+    measure(&sandbox, "resume them from half way", "resume half");
+    measure(&sandbox, "show them", "show whole");
+    let began = Instant::now();
+    Terminal::exp(&sandbox, "watch whole").shows("500,000 cases");
+    println!("  {:44} {:6.2} s", "watch them, to the first screen", began.elapsed().as_secs_f64());
+}
+
+fn maps() {
+    let map = |seed| format!("{{generate: {{style: town, size: 512, seed: {seed}}}, name: town-{seed}}}");
+    let sandbox =
+        Sandbox::with(&format!("{{cases: 10, maps: [{}]}}", (0..75).map(map).collect::<Vec<_>>().join(", ")));
+    measure(&sandbox, "75 maps of 512x512, 10 cases each", "run e.yaml --out many");
+    sandbox.write("e.yaml", "{cases: 10, maps: [{generate: {style: town, size: 4096}}]}");
+    measure(&sandbox, "a map of 4096x4096, 10 cases", "run e.yaml --out large");
+}
+
+fn viewer() {
+    let sandbox = with_examples("");
+    sandbox.exp("run experiments/baldursgate.yaml --cases 50000 --jobs 1 --detach --out r").exits(0);
+    let mut terminal = Terminal::exp(&sandbox, "watch r");
+    terminal.shows("running");
+    for (what, keys) in
+        [("Overview", "1"), ("Cases", "2"), ("Map", "3"), ("a replay", "r"), ("Sweep", "4"), ("paused", "1 ")]
+    {
+        terminal.press(keys);
+        terminal.listen_for(Duration::from_secs(if what == "paused" { 3 } else { 1 }));
+        let (span, cpu) = (Duration::from_secs(6), cpu_seconds(terminal.process_id()));
+        let kilobytes = terminal.listen_for(span) as f64 / 1000.0 / span.as_secs_f64();
+        let share = (cpu_seconds(terminal.process_id()) - cpu) / span.as_secs_f64() * 100.0;
+        println!("  {what:10} at 120x40: {kilobytes:5.1} KB/s, {share:4.1}% of a core");
+    }
+}
+
+fn cpu_seconds(process: u32) -> f64 {
+    let counts = std::fs::read_to_string(format!("/proc/{process}/schedstat")).unwrap();
+    counts.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e9
+}

@@ -1,0 +1,16 @@
+//! Tests that use the `exp` binary as a person would.
+
+mod dashboard;
+mod diffing;
+mod downloads;
+mod input;
+mod limits;
+mod manual;
+mod own_planner;
+mod real_maps;
+mod running;
+mod sandbox;
+mod shards;
+mod showing;
+mod surviving;
+mod terminal;

@@ -1,0 +1,108 @@
+//! What the project ships and what its manual shows must work.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::sandbox::{Said, Sandbox, project};
+use crate::terminal::Terminal;
+
+fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let all = fs::read_dir(project(folder)).unwrap().flatten().map(|entry| entry.path());
+    all.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+fn initialised() -> Sandbox {
+    let sandbox = Sandbox::with("");
+    sandbox.exp("init").exits(0).says("exp run");
+    sandbox
+}
+
+/// `exp check` downloads nothing, and when it is not offline it passes over maps that a run would fetch.
+fn check(sandbox: &Sandbox, file: &str) -> Said {
+    Said::by(
+        sandbox
+            .command(&format!("check {file}"))
+            .env("EXP_OFFLINE", "0")
+            .env("EXP_MAP_URL", "file:///nowhere"),
+    )
+}
+
+#[test]
+fn every_shipped_experiment_runs_resumes_diffs_reports_and_can_be_watched() {
+    let sandbox = initialised();
+    for file in files("experiments", "yaml") {
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        check(&sandbox, &format!("experiments/{name}.yaml")).exits(0);
+        if name == "thesis" {
+            sandbox.exp("run experiments/thesis.yaml").exits(2).says("exp maps fetch");
+            continue;
+        }
+        let run = format!("run experiments/{name}.yaml --cases 2 --set timings=1");
+        sandbox.exp(&format!("{run} --jobs 1 --out {name}")).exits(0);
+        sandbox.exp(&format!("{run} --jobs 2 --out {name}-b --shard 2/2")).exits(0);
+        sandbox.exp(&format!("resume {name}-b")).exits(0);
+        sandbox.assert_same(name, &format!("{name}-b"));
+        sandbox.exp(&format!("run {name}/experiment.yaml --out {name}-c")).exits(0);
+        sandbox.assert_same(name, &format!("{name}-c"));
+        sandbox.exp(&format!("diff {name} {name}-b")).exits(0);
+        sandbox.exp(&format!("report {name}")).exits(0);
+        assert!(sandbox.read(&format!("{name}/report/index.html")).contains("worst case"), "{name}");
+
+        let mut terminal = Terminal::exp(&sandbox, &format!("watch {name}"));
+        terminal.shows("finished").press("3").shows("r replay").hides("No picture").press("r");
+        terminal.until("a replay", |screen| {
+            ["frame ", "nothing to replay"].iter().any(|sign| screen.contents().contains(sign))
+        });
+    }
+}
+
+#[test]
+fn every_complete_experiment_in_the_docs_is_valid_and_every_link_leads_somewhere() {
+    let (sandbox, mut checked) = (initialised(), 0);
+    for page in files("docs", "md").into_iter().chain([project("README.md")]) {
+        let text = fs::read_to_string(&page).unwrap();
+        let blocks = text.split("```").filter_map(|block| block.strip_prefix("yaml\n"));
+        for block in blocks.filter(|block| block.lines().any(|line| line.starts_with("maps:"))) {
+            sandbox.write("experiments/doc.yaml", block);
+            check(&sandbox, "experiments/doc.yaml").exits(0);
+            checked += 1;
+        }
+        for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(
+                link.starts_with("http") || page.with_file_name(link).exists(),
+                "{link} in {}",
+                page.display()
+            );
+        }
+    }
+    assert!(checked >= 5);
+}
+
+#[test]
+fn init_keeps_what_the_user_has_changed() {
+    let sandbox = initialised();
+    sandbox.write("experiments/quick.yaml", "mine");
+    sandbox.exp("init").exits(0).says("kept");
+    assert_eq!(sandbox.read("experiments/quick.yaml"), "mine");
+}
+
+/// This also pins the random streams: the same seed must go on giving the same paths.
+#[test]
+fn the_example_runs_open_differ_in_one_parameter_and_can_be_repeated() {
+    let sandbox = Sandbox::with("");
+    for example in ["example-a", "example-b"] {
+        std::os::unix::fs::symlink(project("results").join(example), sandbox.path(example)).unwrap();
+        sandbox.exp(&format!("show {example}")).exits(0);
+        sandbox.exp(&format!("run {example}/experiment.yaml --out {example}-again")).exits(0);
+        sandbox.exp(&format!("diff {example} {example}-again")).exits(0);
+    }
+    let diff = sandbox.exp("diff example-a example-b --format json").exits(1).json();
+    assert_eq!(diff["setup"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn the_schema_knows_the_planners_parameters_and_completions_know_the_flags() {
+    let sandbox = Sandbox::with("");
+    assert_eq!(sandbox.exp("schema").exits(0).says("mutation_weights.correct").json()["required"][0], "maps");
+    sandbox.exp("completions zsh").exits(0).says("--fail-on-regression");
+}

@@ -1,0 +1,133 @@
+//! Nothing finished is ever lost.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use rand::{RngExt, SeedableRng};
+use rustix::process::Signal;
+
+use crate::sandbox::{BRIEF, ENDLESS, SMALL, Sandbox, wait_until};
+
+/// One trial that would take hours.
+const STUCK: &str = "{cases: 1, maps: [keep-80.map], contenders: {ea: {generations: 1000000000}}}";
+
+/// Leaves `r` with half of its trials in a journal, and `whole` as the uninterrupted run.
+fn half_done(experiment: &str) -> Sandbox {
+    let sandbox = Sandbox::with(experiment);
+    sandbox.exp("run e.yaml --out whole").exits(0);
+    sandbox.exp("run e.yaml --out r --shard 1/2").exits(0);
+    sandbox
+}
+
+#[test]
+fn twenty_kills_at_random_moments_change_nothing() {
+    let sandbox = Sandbox::with(&BRIEF.replace("200", "600").replace("1000", "40"));
+    let began = Instant::now();
+    sandbox.exp("run e.yaml --out whole").exits(0);
+    let (whole, mut rng) = (began.elapsed(), rand::rngs::Xoshiro256PlusPlus::seed_from_u64(3));
+    for round in 0..20 {
+        let folder = format!("r{round}");
+        let run = sandbox.spawn(&format!("run e.yaml --out {folder}"));
+        // Every other kill comes while the tables are being written.
+        let (sign, span) = if round % 2 == 0 { ("", whole) } else { ("timing", Duration::from_millis(10)) };
+        wait_until("the moment has come", || sandbox.path(&folder).join(sign).exists());
+        std::thread::sleep(span.mul_f64(rng.random()));
+        run.kill();
+        sandbox.exp(&format!("resume {folder}")).exits(0);
+        sandbox.assert_same("whole", &folder);
+    }
+}
+
+#[test]
+fn a_torn_or_zeroed_journal_costs_only_its_last_trial() {
+    for tail in [&b""[..], &[0; 4096]] {
+        let sandbox = half_done(SMALL);
+        let journal = &sandbox.live_files("r", "journal")[0];
+        let bytes = fs::read(journal).unwrap();
+        fs::write(journal, [&bytes[..bytes.len() - 9], tail].concat()).unwrap();
+        sandbox.exp("resume r").exits(0).says("Running 109 trials");
+        sandbox.assert_same("whole", "r");
+    }
+}
+
+#[test]
+fn a_full_disk_stops_the_run_and_loses_nothing() {
+    let sandbox = half_done(&SMALL.replace("12", "60"));
+    // A limit on file size refuses writes as a full disk does: first of the journal, then of the tables.
+    sandbox.shell("ulimit -f 16; \"$EXP\" resume r").exits(3).says("cannot write").says("exp resume r");
+    sandbox.exp("resume r --shard 2/2").exits(0);
+    sandbox.shell("ulimit -f 16; \"$EXP\" resume r").exits(3).says(".csv");
+    sandbox.exp("resume r").exits(0).says("Running 0 trials");
+    sandbox.assert_same("whole", "r");
+}
+
+#[test]
+fn resume_uses_what_was_frozen_and_warns_of_another_version_or_host() {
+    let sandbox = half_done(SMALL);
+    sandbox.shell("rm e.yaml keep-80.map && echo junk > caves-48.map").exits(0);
+    let heartbeat = &sandbox.live_files("r", "heartbeat")[0];
+    let mut writer: serde_json::Value = serde_json::from_slice(&fs::read(heartbeat).unwrap()).unwrap();
+    (writer["exp_version"], writer["host"]) = ("0.0.1".into(), "elsewhere".into());
+    fs::write(heartbeat, writer.to_string()).unwrap();
+    sandbox.exp("resume r").exits(0).says("version 0.0.1").says("host elsewhere");
+    sandbox.assert_same("whole", "r");
+    sandbox.exp("resume r").exits(0).says("nothing is missing");
+}
+
+#[test]
+fn a_changed_map_in_the_folder_is_refused() {
+    let sandbox = half_done(SMALL);
+    sandbox.edit("r/maps/keep-80.map", |map| map.replacen('.', "@", 1));
+    sandbox.exp("resume r").exits(2).says("keep-80.map has changed");
+}
+
+#[test]
+fn a_live_writer_is_not_joined_and_a_dead_one_is_no_obstacle() {
+    let sandbox = Sandbox::with(ENDLESS);
+    let first = sandbox.spawn("run e.yaml --jobs 1 --out r");
+    wait_until("a trial is in", || sandbox.journalled("r") > 0);
+    sandbox.exp("resume r").exits(2).says("running these trials already");
+    sandbox.exp("resume r --detach").exits(2).says("running these trials already");
+    sandbox.exp("run e.yaml --out r --shard 1/2").exits(2).says("running these trials already");
+    sandbox.exp("show r").exits(3).says("still running");
+    first.kill();
+    assert_eq!(sandbox.exp("resume r --detach --jobs 1").exits(0).out, "r\n");
+    sandbox.exp("stop r").exits(0).says("Stopped");
+    wait_until("the runner has gone", || sandbox.processes().is_empty());
+    sandbox.exp("stop r").exits(0).says("not running");
+}
+
+#[test]
+fn a_run_ends_on_request_in_the_middle_of_a_very_long_trial() {
+    for (signal, code) in [(Some(Signal::TERM), 130), (Some(Signal::INT), 130), (None, 3)] {
+        let sandbox = Sandbox::with(STUCK);
+        let run = sandbox.spawn("run e.yaml --jobs 2 --out r");
+        wait_until("the run has begun", || !sandbox.live_files("r", "heartbeat").is_empty());
+        match signal {
+            Some(signal) => run.signal(signal),
+            None => _ = sandbox.exp("stop r").exits(0),
+        }
+        assert_eq!(run.exit_code(), Some(code));
+    }
+}
+
+#[test]
+fn a_detached_run_finishes_by_itself() {
+    let sandbox = half_done(SMALL);
+    let folder = sandbox.exp("run e.yaml --detach").exits(0).out;
+    assert!(folder.starts_with("results/e-20"));
+    sandbox.exp(&format!("watch {folder}")).exits(0).says("216 trials");
+    sandbox.assert_same("whole", folder.trim());
+}
+
+#[test]
+fn a_closed_pipe_ends_output_quietly_and_does_not_end_a_run() {
+    let sandbox = Sandbox::with(SMALL);
+    for arguments in
+        ["run e.yaml --out r", "show r", "diff r r", "schema", "completions bash", "maps generate town"]
+    {
+        let (_, closed) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
+        let said = crate::sandbox::Said::by(sandbox.command(arguments).stdout(closed)).exits(0);
+        assert!(!said.err.contains("error"), "{}", said.err);
+    }
+}
