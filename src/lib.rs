@@ -11,12 +11,14 @@
 #![warn(missing_docs)]
 
 // The algorithms, and the small things that they stand on.
+mod duel;
 pub mod evolve;
 pub mod geometry;
 pub mod grid;
 pub mod params;
 mod random;
 pub mod search;
+mod towers;
 
 // What the layers above have in common.
 mod input;

@@ -2,11 +2,14 @@
 //! sees only a [`Kind`]: cases, trials, named metrics and scenes.
 
 mod adapter;
+mod duel;
 mod erased;
 mod grid_maps;
+mod json_maps;
 mod pathfinding;
 mod routes;
 mod sources;
+mod towers;
 
 pub use adapter::{About, Adapter, NoSettings, Offer, PlannerInfo, Shown};
 pub use erased::{Arena, Kind, Solver, kind};
@@ -15,7 +18,8 @@ pub use pathfinding::end_all_programs;
 pub use sources::{Draft, Listed, MapFile, Sources};
 
 /// Every kind; the first is the default.
-pub const ALL: &[&dyn Kind] = &[kind::<pathfinding::Pathfinding>()];
+pub const ALL: &[&dyn Kind] =
+    &[kind::<pathfinding::Pathfinding>(), kind::<towers::Towers>(), kind::<duel::Duel>()];
 
 pub fn named(name: &str) -> Result<&'static dyn Kind, String> {
     let names: Vec<_> = ALL.iter().map(|kind| kind.about().name).collect();

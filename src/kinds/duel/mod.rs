@@ -1,0 +1,233 @@
+//! `kind: duel`: planners move a tank under fire from a scripted enemy.
+
+mod scenes;
+#[cfg(test)]
+mod tests;
+mod track;
+
+use anyhow::{Result, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use track::Track;
+
+use super::{About, Adapter, Draft, MapFile, Offer, Shown, Sources, json_maps};
+use crate::duel::orbit::{self, Orbit};
+use crate::duel::state_search::{self, StateSearch};
+use crate::duel::wander::{self, Wander};
+use crate::duel::{self, Aim, Battle, Field, HALF_BOX, Mover, OWN, Setup};
+use crate::geometry::Point;
+use crate::input::{Problem, Under};
+use crate::params::Whole;
+use crate::random::Rng;
+use crate::scene::{Replay, Sampler, Scene};
+use crate::trial::{CaseColumn, Metric, Outcome, Status};
+
+/// Random starting places are at least this far apart.
+const LEAST_GAP: f64 = 100.0;
+
+type Length = Whole<200, 5000>;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// A duel that lasts this long is a draw.
+    max_ticks: Whole<1, 100_000>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { max_ticks: Whole::of(3000) }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FieldEntry {
+    /// The field's [width, height]; by default [800, 600].
+    field: Option<Size>,
+    /// How the enemy aims; by default `head_on`.
+    aim: Option<Aim>,
+    /// A field and an aim saved as JSON, as in a result folder.
+    file: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "Vec<Length>")]
+#[schemars(inline)]
+struct Size(Length, Length);
+
+impl Default for Size {
+    fn default() -> Self {
+        Self(Length::of(800), Length::of(600))
+    }
+}
+
+impl TryFrom<Vec<Length>> for Size {
+    type Error = &'static str;
+
+    fn try_from(lengths: Vec<Length>) -> Result<Self, Self::Error> {
+        match lengths[..] {
+            [width, height] => Ok(Self(width, height)),
+            _ => Err("a field is a width and a height, as in [800, 600]"),
+        }
+    }
+}
+
+/// A map of this kind, as it is frozen.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Ground {
+    field: Size,
+    aim: Aim,
+}
+
+impl Ground {
+    fn field(&self) -> Field {
+        Field { size: Point::new(self.field.0.get() as f64, self.field.1.get() as f64) }
+    }
+
+    fn name(&self) -> String {
+        format!("{}-{}x{}", self.aim.name(), self.field.0.get(), self.field.1.get())
+    }
+}
+
+pub enum Planner {
+    Wander(wander::Params),
+    Orbit(orbit::Params),
+    StateSearch(state_search::Params),
+}
+
+impl Planner {
+    fn mover(&self, seed: u64) -> Box<dyn Mover + '_> {
+        match self {
+            Self::Wander(params) => Box::new(Wander::new(params, seed)),
+            Self::Orbit(params) => Box::new(Orbit::new(params)),
+            Self::StateSearch(params) => Box::new(StateSearch::new(params)),
+        }
+    }
+}
+
+/// A finished duel. The battle applies the rules itself, so a mover has no say in what is measured.
+pub struct Fought {
+    end: Battle,
+    track: Track,
+    states_expanded: u64,
+}
+
+fn fight(planner: &Planner, setup: &Setup, seed: u64, watch: &mut dyn FnMut(&Battle)) -> Fought {
+    let (mut mover, mut track) = (planner.mover(seed), Track::default());
+    let end = duel::fight(setup, mover.as_mut(), &mut |battle| {
+        track.follow(battle);
+        watch(battle);
+    });
+    Fought { end, track, states_expanded: mover.states_expanded() }
+}
+
+pub struct Duel {
+    ground: Ground,
+    rules: Rules,
+}
+
+impl Adapter for Duel {
+    const ABOUT: About = About {
+        name: "duel",
+        metrics: &[
+            Metric::real("damage_taken").headline(),
+            Metric::count("won").higher_is_better().headline(),
+            Metric::count("ticks"),
+            Metric::count("states_expanded"),
+        ],
+        case_columns: &[
+            CaseColumn::defining("start_x"),
+            CaseColumn::defining("start_y"),
+            CaseColumn::defining("enemy_x"),
+            CaseColumn::defining("enemy_y"),
+        ],
+        detail: "track",
+        default_baseline: "wander",
+        default_contenders: r#"{"orbit": {}, "state_search": {}}"#,
+    };
+    type Settings = Rules;
+    type Entry = FieldEntry;
+    type Planner = Planner;
+    type Case = Setup;
+    type Scratch<'a> = ();
+    type Answer = Fought;
+
+    fn planners() -> Vec<Offer<Planner>> {
+        vec![
+            Offer::new("wander", Planner::Wander).random(),
+            Offer::new("orbit", Planner::Orbit),
+            Offer::new("state_search", Planner::StateSearch),
+        ]
+    }
+
+    fn read_maps(entry: FieldEntry, _: &Rules, sources: &mut Sources) -> Result<Vec<Draft>, Problem> {
+        match entry {
+            FieldEntry { file: None, field, aim } => {
+                let ground = Ground { field: field.unwrap_or_default(), aim: aim.unwrap_or_default() };
+                Ok(vec![Draft::new(ground.name(), json_maps::frozen(&ground))])
+            }
+            FieldEntry { file: Some(file), field: None, aim: None } => {
+                json_maps::read(&file, &Ground::default(), sources).under("file")
+            }
+            _ => Err(Problem::at("file", "a file holds its own `field` and `aim`; give either it or them")),
+        }
+    }
+
+    fn draw_cases(map: &MapFile, _: &Rules, count: usize, mut rng: Rng) -> Result<Vec<f64>> {
+        let field = json_maps::parse::<Ground>(&map.text)?.field();
+        let pairs = std::iter::repeat_with(|| [(); 2].map(|()| field.random_place(HALF_BOX, &mut rng)));
+        let apart = pairs.filter(|[own, enemy]| own.distance(*enemy) >= LEAST_GAP);
+        Ok(apart.take(count).flat_map(|[own, enemy]| [own.x, own.y, enemy.x, enemy.y]).collect())
+    }
+
+    fn open(map: &MapFile, rules: Rules) -> Result<Self> {
+        Ok(Self { ground: json_maps::parse(&map.text)?, rules })
+    }
+
+    fn case(&self, row: &[f64]) -> Result<Setup> {
+        let (field, places) = (self.ground.field(), [Point::new(row[0], row[1]), Point::new(row[2], row[3])]);
+        for at @ Point { x, y } in places {
+            ensure!(
+                field.has_room_at(at),
+                "a tank at ({x}, {y}) is not on the field; keep its centre {HALF_BOX} inside the walls"
+            );
+        }
+        ensure!(!duel::touch(places[0], places[1]), "the tanks overlap; start them 36 apart in x or in y");
+        Ok(Setup { field, enemy_aim: self.ground.aim, places, max_ticks: self.rules.max_ticks.get() as u32 })
+    }
+
+    fn scratch(&self) {}
+
+    fn solve(&self, planner: &Planner, setup: &Setup, seed: u64, (): &mut ()) -> Result<Fought> {
+        Ok(fight(planner, setup, seed, &mut |_| {}))
+    }
+
+    fn judge(
+        &self,
+        _: &Planner,
+        _: &Setup,
+        Fought { end, track, states_expanded }: Fought,
+    ) -> Result<Outcome> {
+        let won = f64::from(end.winner() == Some(OWN));
+        let metrics = [end.damage_taken[OWN], won, f64::from(end.time), states_expanded as f64];
+        Ok(Outcome::new(Status::Ok, metrics, track.to_string()))
+    }
+
+    fn scene(&self, setup: &Setup, trials: &[Shown]) -> Scene {
+        scenes::tracks(setup, trials)
+    }
+
+    fn replay(&self, planner: &Planner, setup: &Setup, seed: u64) -> Option<Replay> {
+        let mut sampler = Sampler::new();
+        let Fought { end, track, .. } =
+            fight(planner, setup, seed, &mut |battle| sampler.offer(|_| battle.clone()));
+        let mut moments = sampler.into_vec();
+        moments.pop_if(|last| last.time == end.time);
+        moments.push(end);
+        let frames = moments.iter().map(scenes::moment).collect();
+        let curve = moments.iter().map(|battle| battle.tanks[OWN].energy.max(0.0)).collect();
+        Some(Replay { frames, curve, curve_name: "energy", detail: track.to_string() })
+    }
+}

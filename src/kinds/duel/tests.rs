@@ -1,0 +1,111 @@
+use serde_json::json;
+
+use super::*;
+use crate::input::typed;
+use crate::random;
+use crate::scene::Shape;
+use crate::stats::{Comparison, Pair, Rigour, SIGNIFICANCE};
+use crate::trial::{Better, Role};
+
+fn duel(aim: Aim) -> Duel {
+    Duel { ground: Ground { aim, ..Ground::default() }, rules: Rules::default() }
+}
+
+fn cases(duel: &Duel, count: usize) -> Vec<Setup> {
+    let rows = Duel::draw_cases(&json_maps::frozen(&duel.ground), &duel.rules, count, random::seeded(0));
+    rows.unwrap().chunks(4).map(|row| duel.case(row).unwrap()).collect()
+}
+
+fn trial(duel: &Duel, planner: &Planner, setup: &Setup, seed: u64) -> Outcome {
+    duel.judge(planner, setup, duel.solve(planner, setup, seed, &mut ()).unwrap()).unwrap()
+}
+
+fn planners() -> [Planner; 3] {
+    let (search, wander, orbit) = Default::default();
+    [Planner::StateSearch(search), Planner::Wander(wander), Planner::Orbit(orbit)]
+}
+
+fn assert_the_search_halves_the_damage(aim: Aim) {
+    let duel = duel(aim);
+    let cases = cases(&duel, 200);
+    let [search, plain @ ..] = planners().map(|planner| {
+        let damage = |(setup, seed)| trial(&duel, &planner, setup, seed).metrics[0];
+        cases.iter().zip(0..).map(damage).collect::<Vec<_>>()
+    });
+    for plain in plain {
+        let pair = |(&baseline, &contender)| Pair { baseline, contender };
+        let pairs: Vec<_> = plain.iter().zip(&search).map(pair).collect();
+        let found = Comparison::of(&pairs, Better::Lower, Rigour::Full);
+        assert!(found.diff_pct >= Some(50.0) && found.p_value.unwrap() < SIGNIFICANCE, "{found:?}");
+    }
+}
+
+#[test]
+fn the_search_takes_under_half_the_damage_from_head_on_aim() {
+    assert_the_search_halves_the_damage(Aim::HeadOn);
+}
+
+#[test]
+fn the_search_takes_under_half_the_damage_from_leading_aim() {
+    assert_the_search_halves_the_damage(Aim::Leading);
+}
+
+#[test]
+fn a_replay_is_the_saved_duel_tick_by_tick() {
+    let duel = duel(Aim::Leading);
+    let setup = cases(&duel, 1)[0];
+    for planner in planners() {
+        let (saved, replay) = (trial(&duel, &planner, &setup, 3), duel.replay(&planner, &setup, 3).unwrap());
+        assert_eq!((&replay.detail, replay.frames.len() as f64), (&saved.detail, saved.metrics[2] + 1.0));
+        let ending = if saved.metrics[1] == 1.0 { "won" } else { "lost" };
+        assert!(replay.frames.last().unwrap().caption.ends_with(ending));
+    }
+}
+
+#[test]
+fn a_scene_shows_the_saved_track_and_its_hits() {
+    let duel = duel(Aim::Leading);
+    let (setup, planner) = (cases(&duel, 1)[0], Planner::Orbit(Default::default()));
+    let track = fight(&planner, &setup, 0, &mut |_| {}).track;
+    let scene =
+        duel.scene(&setup, &[Shown { role: Role::Baseline, name: "a".into(), detail: track.to_string() }]);
+    let hits = scene.shapes.iter().filter(|shape| matches!(shape, Shape::Marker { letter: Some('x'), .. }));
+    assert!(!track.hits.is_empty() && hits.count() == track.hits.len());
+    assert!(matches!(&scene.shapes[1], Shape::Line { points, .. } if *points == track.places));
+}
+
+#[test]
+fn a_duel_that_runs_out_of_ticks_is_not_won() {
+    let duel = Duel { rules: Rules { max_ticks: Whole::of(20) }, ..duel(Aim::HeadOn) };
+    let outcome = trial(&duel, &Planner::Orbit(Default::default()), &cases(&duel, 1)[0], 0);
+    assert_eq!(outcome.metrics[1..3], [0.0, 20.0]);
+}
+
+#[test]
+fn duels_on_the_smallest_and_the_largest_field_stay_on_it() {
+    for field in [[200, 200], [5000, 200], [5000, 5000]] {
+        let ground = typed(&json!({"field": field})).unwrap();
+        let duel = Duel { ground, rules: Rules { max_ticks: Whole::of(300) } };
+        for planner in planners() {
+            fight(&planner, &cases(&duel, 1)[0], 0, &mut |Battle { field, tanks: [own, enemy], .. }| {
+                assert!(field.has_room_at(own.at) && field.has_room_at(enemy.at));
+                assert!(!duel::touch(own.at, enemy.at));
+            });
+        }
+    }
+}
+
+#[test]
+fn starting_places_must_be_on_the_field_and_apart() {
+    let refusal = |row: [f64; 4]| duel(Aim::HeadOn).case(&row).err().unwrap().to_string();
+    assert!(refusal([17.0, 50.0, 300.0, 300.0]).starts_with("a tank at (17, 50) is not on the field"));
+    assert!(refusal([50.0, 50.0, f64::NAN, 300.0]).contains("not on the field"));
+    assert!(refusal([50.0, 50.0, 85.0, 85.0]).starts_with("the tanks overlap"));
+}
+
+#[test]
+fn a_frozen_field_is_read_back_to_the_same_bytes() {
+    let file = json_maps::frozen(&duel(Aim::Leading).ground);
+    assert_eq!(file.text, "{\"field\":[800,600],\"aim\":\"leading\"}\n");
+    assert_eq!(json_maps::frozen(&Duel::open(&file, Rules::default()).unwrap().ground).text, file.text);
+}

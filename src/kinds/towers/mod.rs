@@ -1,0 +1,136 @@
+//! `kind: towers`: planners build the highest-scoring city on a small board.
+
+mod notation;
+mod scenes;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Result, bail, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{About, Adapter, Draft, MapFile, NoSettings, Offer, Shown, Sources, json_maps};
+use crate::input::{Problem, Under};
+use crate::random::Rng;
+use crate::scene::{Replay, Scene};
+use crate::towers::{Board, Side, Solution, anneal, ga, walk};
+use crate::trial::{CaseColumn, Metric, Outcome, Status};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BoardEntry {
+    /// The cells along one edge of the board.
+    board: Option<Side>,
+    /// A board saved as JSON, as in a result folder.
+    file: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Towers {
+    board: Side,
+}
+
+pub enum Planner {
+    Random(walk::Params),
+    Ga(ga::Params),
+    Anneal(anneal::Params),
+}
+
+impl Towers {
+    fn plan(&self, planner: &Planner, seed: u64) -> Solution {
+        match planner {
+            Planner::Random(params) => walk::plan(self.board, params, seed),
+            Planner::Ga(params) => ga::plan(self.board, params, seed),
+            Planner::Anneal(params) => anneal::plan(self.board, params, seed),
+        }
+    }
+}
+
+fn check_elites(params: &ga::Params) -> Result<(), Problem> {
+    let (elites, population) = (params.elites.get(), params.population.get());
+    if elites >= population {
+        let fault = format!("{elites} elites leave no room for a child in a population of {population}");
+        return Err(Problem::at("elites", fault + "; lower `elites` or raise `population`"));
+    }
+    Ok(())
+}
+
+impl Adapter for Towers {
+    const ABOUT: About = About {
+        name: "towers",
+        metrics: &[
+            Metric::count("score").higher_is_better().headline(),
+            Metric::count("moves").headline(),
+            Metric::count("evaluations"),
+        ],
+        // All attempts face the same empty board; the number only gives each a random stream of its own.
+        case_columns: &[CaseColumn::defining("attempt")],
+        detail: "moves",
+        default_baseline: "random",
+        default_contenders: r#"{"ga": {}, "anneal": {}}"#,
+    };
+    type Settings = NoSettings;
+    type Entry = BoardEntry;
+    type Planner = Planner;
+    type Case = ();
+    type Scratch<'a> = ();
+    type Answer = Solution;
+
+    fn planners() -> Vec<Offer<Planner>> {
+        vec![
+            Offer::new("random", Planner::Random).random(),
+            Offer::checked("ga", Planner::Ga, |params, _| check_elites(params)).random(),
+            Offer::new("anneal", Planner::Anneal).random(),
+        ]
+    }
+
+    fn read_maps(entry: BoardEntry, _: &NoSettings, sources: &mut Sources) -> Result<Vec<Draft>, Problem> {
+        match (entry.board, entry.file) {
+            (Some(board), None) => {
+                Ok(vec![Draft::new(format!("board-{}", board.get()), json_maps::frozen(&Self { board }))])
+            }
+            (None, Some(file)) => json_maps::read(&file, &Self { board: Side::of(5) }, sources).under("file"),
+            _ => Err(Problem::new("a map needs exactly one of `board` and `file`, as in `{board: 5}`")),
+        }
+    }
+
+    fn draw_cases(_: &MapFile, _: &NoSettings, count: usize, _: Rng) -> Result<Vec<f64>> {
+        Ok((0..count).map(|attempt| attempt as f64).collect())
+    }
+
+    fn open(map: &MapFile, _: NoSettings) -> Result<Self> {
+        json_maps::parse(&map.text)
+    }
+
+    fn case(&self, _: &[f64]) -> Result<()> {
+        Ok(())
+    }
+
+    fn scratch(&self) {}
+
+    fn solve(&self, planner: &Planner, (): &(), seed: u64, (): &mut ()) -> Result<Solution> {
+        Ok(self.plan(planner, seed))
+    }
+
+    fn judge(&self, _: &Planner, (): &(), solution: Solution) -> Result<Outcome> {
+        let Solution { moves, score: claimed, evaluations } = solution;
+        let mut board = Board::empty(self.board);
+        let made = board.play(&moves);
+        if let Some(&illegal) = moves.get(made) {
+            bail!("move {} ({}) breaks the rules", made + 1, notation::write(&board, &[illegal]));
+        }
+        let score = board.score();
+        ensure!(score == claimed, "the planner claims a score of {claimed}, but its moves reach {score}");
+        let metrics = [f64::from(score), moves.len() as f64, evaluations as f64];
+        Ok(Outcome::new(Status::Ok, metrics, notation::write(&board, &moves)))
+    }
+
+    fn scene(&self, (): &(), trials: &[Shown]) -> Scene {
+        scenes::side_by_side(self.board, trials)
+    }
+
+    fn replay(&self, planner: &Planner, (): &(), seed: u64) -> Option<Replay> {
+        Some(scenes::move_by_move(self.board, &self.plan(planner, seed).moves))
+    }
+}

@@ -1,0 +1,94 @@
+//! Boards as pictures. A cell is a unit square around its coordinates.
+
+use super::notation;
+use crate::geometry::Point;
+use crate::kinds::Shown;
+use crate::scene::{Ink, Replay, Sampler, Scene, Shape};
+use crate::towers::{Board, Level, Move, Side};
+
+/// The room round each board, in cells.
+const MARGIN: f64 = 0.5;
+
+/// The boards that the trials ended with, each underlined in the colour of its role.
+pub fn side_by_side(side: Side, trials: &[Shown]) -> Scene {
+    let mut board = Board::empty(side);
+    let mut scene = backdrop(&board, trials.len().max(1));
+    if trials.is_empty() {
+        draw(&mut scene, &board, 0.0);
+    }
+    let mut captions = Vec::new();
+    for (place, trial) in trials.iter().enumerate() {
+        let moves = notation::read(&board, &trial.detail);
+        let made = board.play(&moves);
+        let (left, width, ink) = (place as f64 * pitch(&board), board.side() as f64, Ink::of(trial.role));
+        draw(&mut scene, &board, left);
+        let min = Point::new(left - 0.45, width - 0.35);
+        scene.shapes.push(Shape::Block { min, max: min + Point::new(width - 0.1, 0.2), ink });
+        scene.explain(ink, &trial.name);
+        captions.push(format!("{}: {} in {made} moves", trial.name, board.score()));
+    }
+    Scene { caption: captions.join("; "), ..scene }
+}
+
+pub fn move_by_move(side: Side, moves: &[Move]) -> Replay {
+    let frame = |board: &Board, made: usize| {
+        let mut scene = backdrop(board, 1);
+        if let Some(latest) = moves[..made].last() {
+            scene.shapes.push(square(centre(board, latest.cell, 0.0), 0.55, Ink::Faint));
+        }
+        draw(&mut scene, board, 0.0);
+        scene.caption = format!("move {made} of {}, score {}", moves.len(), board.score());
+        (scene, f64::from(board.score()))
+    };
+    let (mut board, mut sampler) = (Board::empty(side), Sampler::new());
+    for &step in moves {
+        sampler.offer(|made| frame(&board, made));
+        board.build(step);
+    }
+    let (frames, curve) = sampler.into_vec().into_iter().chain([frame(&board, moves.len())]).unzip();
+    Replay { frames, curve, curve_name: "score", detail: notation::write(&board, moves) }
+}
+
+/// From the left edge of one board to that of the next.
+fn pitch(board: &Board) -> f64 {
+    board.side() as f64 + 2.0 * MARGIN
+}
+
+fn backdrop(board: &Board, count: usize) -> Scene {
+    let min = Point::new(-0.5 - MARGIN, -0.5 - MARGIN);
+    let mut scene = Scene::new(min, min + Point::new(count as f64, 1.0) * pitch(board));
+    for level in Level::TOWERS {
+        scene.explain(ink(level), &format!("level {}", level.number()));
+    }
+    scene
+}
+
+fn draw(scene: &mut Scene, board: &Board, left: f64) {
+    for cell in board.cells() {
+        let (at, level) = (centre(board, cell, left), board.level(cell));
+        scene.shapes.push(square(at, 0.42, ink(level)));
+        if level != Level::Empty {
+            scene.mark(at, 0.3, ink(level), char::from_digit(level.number(), 10));
+        }
+    }
+}
+
+fn centre(board: &Board, cell: u8, left: f64) -> Point {
+    let (x, y) = board.place(cell);
+    Point::new(left + x as f64, y as f64)
+}
+
+fn square(at: Point, reach: f64, ink: Ink) -> Shape {
+    let corner = Point::new(reach, reach);
+    Shape::Block { min: at - corner, max: at + corner, ink }
+}
+
+fn ink(level: Level) -> Ink {
+    match level {
+        Level::Empty => Ink::Floor,
+        Level::Blue => Ink::Blue,
+        Level::Red => Ink::Red,
+        Level::Green => Ink::Green,
+        Level::Yellow => Ink::Yellow,
+    }
+}
