@@ -17,4 +17,4 @@ contenders:
   anneal: {}               # anneals the finished board, then works out the moves
   many_walks:              # is the GA more than luck? This is given about as much time
     use: random
-    walks: 3000
+    walks: 15000

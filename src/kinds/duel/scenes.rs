@@ -7,7 +7,7 @@ use crate::kinds::Shown;
 use crate::scene::{Ink, Scene, Shape};
 
 /// For the own tank and the enemy: the ink of the tank and its bullets, its letter, and its name.
-const LOOKS: [(Ink, char, &str); 2] = [(Ink::Blue, 'T', "tank"), (Ink::Red, 'E', "enemy")];
+const LOOKS: [(Ink, char, &str); 2] = [(Ink::Blue, 'T', "tank"), (Ink::Goal, 'E', "enemy")];
 const WALL: f64 = 10.0;
 const BARREL: f64 = 40.0;
 
@@ -20,13 +20,17 @@ pub fn tracks(setup: &Setup, trials: &[Shown]) -> Scene {
         scene.explain(ink, &trial.name);
         hits.extend(track.hits.into_iter().map(|at| (at, ink)));
     }
+    if trials.iter().any(|trial| trial.role != trials[0].role) {
+        scene.explain(Ink::Shared, "both");
+    }
     if !hits.is_empty() {
         scene.caption = "x marks where a tank took damage".into();
     }
     hits.into_iter().for_each(|(at, ink)| scene.mark(at, 8.0, ink, 'x'));
-    for (at, ink, letter, meaning) in
-        [(setup.places[OWN], Ink::Start, 'S', "start"), (setup.places[ENEMY], Ink::Red, 'E', "enemy's start")]
-    {
+    for (at, ink, letter, meaning) in [
+        (setup.places[OWN], Ink::Start, 'S', "start"),
+        (setup.places[ENEMY], Ink::Goal, 'E', "enemy's start"),
+    ] {
         scene.mark(at, HALF_BOX, ink, letter);
         scene.explain(ink, meaning);
     }
