@@ -40,5 +40,8 @@ mod compare;
 mod dashboard;
 mod report;
 
+#[cfg(fuzzing)]
+pub mod fuzz;
+
 #[doc(hidden)]
 pub use cli::main;

@@ -70,8 +70,11 @@ pub fn brief(comparison: &Comparison, metric: &Metric) -> String {
     spell(comparison, metric, |diff_pct| factor(diff_pct, metric).unwrap_or_else(|| percent(diff_pct)))
 }
 
-/// As [`difference`], with the factor beside the percentage.
+/// As [`difference`], with the factor beside the percentage until that has too many digits to read.
 pub fn full(comparison: &Comparison, metric: &Metric) -> String {
+    if comparison.diff_pct.is_some_and(|diff_pct| diff_pct <= -10_000.0) {
+        return brief(comparison, metric);
+    }
     let beside = comparison.diff_pct.and_then(|diff_pct| factor(diff_pct, metric));
     difference(comparison, metric) + &beside.map(|factor| format!(" ({factor})")).unwrap_or_default()
 }

@@ -128,7 +128,10 @@ pub fn plan(
     sources: &mut Sources,
 ) -> Result<Vec<PlannedMap>, Problem> {
     if entries.is_empty() {
-        return Err(Problem::at("maps", "name at least one map, as in `maps: [my.map]`"));
+        return Err(Problem::at(
+            "maps",
+            format!("name at least one map, as in `maps: [{}]`", kind.about().example_map),
+        ));
     }
     // Every map is read and counted before any case is drawn, so that too many are refused at once.
     let mut reader = Reader {

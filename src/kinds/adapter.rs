@@ -20,6 +20,8 @@ pub struct About {
     pub case_columns: &'static [CaseColumn],
     /// The last column of `paths.csv`. If it is `waypoints`, routes are also compared between repeats.
     pub detail: &'static str,
+    /// An entry of `maps:`, for messages.
+    pub example_map: &'static str,
     pub default_baseline: &'static str,
     /// The `contenders:` of an experiment that names none, as JSON.
     pub default_contenders: &'static str,

@@ -27,6 +27,7 @@ impl Adapter for Doubling {
         metrics: &[Metric::count("double")],
         case_columns: &[CaseColumn::defining("number")],
         detail: "working",
+        example_map: "",
         default_baseline: "double",
         default_contenders: "{}",
     };

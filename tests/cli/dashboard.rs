@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
-use crate::sandbox::{BRIEF, ENDLESS, SMALL, Sandbox, wait_until};
+use crate::sandbox::{BRIEF, ENDLESS, SMALL, Sandbox, number, wait_until};
 use crate::terminal::*;
 
 const QUIET: Duration = Duration::from_millis(600);
@@ -131,8 +131,8 @@ fn the_keys_of_the_lists_do_what_the_help_says() {
     terminal.press("s").shows("best time first").press("s").shows("best grid length first");
     let summary = sandbox.table("r/summary.csv");
     let rows = summary.iter().filter(|row| row["map"] == "keep-80" && row["metric"] == "grid_length");
-    let best = rows.map(|row| crate::sandbox::number(row, "mean")).fold(f64::MAX, f64::min);
-    terminal.shows(&format!("ea {best:.2}"));
+    let best = rows.min_by(|a, b| number(b, "diff_pct").total_cmp(&number(a, "diff_pct"))).unwrap();
+    terminal.shows(&format!("ea {:.2}", number(best, "mean")));
 
     terminal.press("4").shows("no other beats").shows("elitism_ratio →").press("xx").shows("population →");
     terminal.press("m").shows("line length of ea").press("\r").shows("line length by case");
@@ -184,7 +184,7 @@ fn the_keys_of_the_map_do_what_the_help_says() {
 #[test]
 fn a_replay_that_ends_elsewhere_is_not_shown() {
     let sandbox = finished(SMALL);
-    sandbox.edit("r/paths.csv", |paths| paths.replace(' ', " 1:1 "));
+    sandbox.edit("r/paths.csv", |paths| paths.replace(':', ":1"));
     Terminal::exp(&sandbox, "watch r")
         .shows("finished")
         .press("3r")
@@ -207,7 +207,7 @@ fn with_ascii_and_no_colour_paths_differ_by_glyph() {
         .shows("xx");
     terminal.press("r").shows("frame 3").press("4").shows("no other beats").press("?").shows("Keys");
     let sent = String::from_utf8(terminal.bytes).unwrap();
-    assert!(sent.is_ascii() && !sent.contains("38;5") && !sent.contains("48;5"));
+    assert!(sent.is_ascii() && !sent.contains("38;5;") && !sent.contains("48;5;"));
 }
 
 #[test]

@@ -144,6 +144,7 @@ impl Adapter for Duel {
             CaseColumn::defining("enemy_y"),
         ],
         detail: "track",
+        example_map: "{field: [800, 600]}",
         default_baseline: "wander",
         default_contenders: r#"{"orbit": {}, "state_search": {}}"#,
     };

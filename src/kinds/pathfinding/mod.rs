@@ -70,6 +70,7 @@ impl Adapter for Pathfinding {
             CaseColumn::informing("reference_length"),
         ],
         detail: "waypoints",
+        example_map: "my.map",
         default_baseline: "astar",
         default_contenders: r#"{"ea": {}}"#,
     };

@@ -67,6 +67,7 @@ impl Adapter for Towers {
         // All attempts face the same empty board; the number only gives each a random stream of its own.
         case_columns: &[CaseColumn::defining("attempt")],
         detail: "moves",
+        example_map: "{board: 5}",
         default_baseline: "random",
         default_contenders: r#"{"ga": {}, "anneal": {}}"#,
     };
