@@ -40,14 +40,17 @@ pub struct Individual<G> {
     pub cost: f64,
 }
 
+/// Is shown every generation, the best first.
+pub type Watch<'a, G> = &'a mut dyn FnMut(&[Individual<G>]);
+
 /// Evolves `founders`, of which there is at least one. Gives the best genome ever seen and the number of
-/// evaluations. `watch` is shown every generation, the best first.
+/// evaluations.
 pub fn evolve<S: Species>(
     species: &mut S,
     founders: Vec<S::Genome>,
     schedule: &Schedule,
     rng: &mut Rng,
-    watch: &mut dyn FnMut(&[Individual<S::Genome>]),
+    watch: Watch<S::Genome>,
 ) -> (S::Genome, u64) {
     let evaluated = |mut genome| Individual { cost: species.cost(&mut genome), genome };
     let mut population: Vec<_> = founders.into_iter().map(evaluated).collect();

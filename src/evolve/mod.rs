@@ -24,4 +24,4 @@ pub struct Evolved {
 }
 
 /// Is shown each generation of paths, the best first.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&[Individual<Vec<Cell>>]);
+pub(crate) type Watcher<'a> = generations::Watch<'a, Vec<Cell>>;

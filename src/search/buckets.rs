@@ -9,7 +9,7 @@ use crate::grid::Cell;
 /// A bucket spans 512 cost units, about a tenth of a step.
 const WIDTH_BITS: u32 = 9;
 const RING: usize = 64;
-const _: () = assert!((2 * DIAGONAL >> WIDTH_BITS) + 2 <= RING as u64);
+const _: () = assert!(((2 * DIAGONAL) >> WIDTH_BITS) + 2 <= RING as u64);
 
 pub struct Buckets {
     ring: Box<[Vec<Cell>; RING]>,
