@@ -105,7 +105,8 @@ fn start_as(
     options: Options,
 ) -> Result<Option<Running>> {
     let began = Instant::now();
-    if folder.is_finished() && (!options.retry_errors || Run::open(folder.root())?.trials.errors().is_empty()) {
+    if folder.is_finished() && (!options.retry_errors || Run::open(folder.root())?.trials.errors().is_empty())
+    {
         return Ok(None);
     }
     check_commands(kind, &manifest.variants, options.allow_commands)?;

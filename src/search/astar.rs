@@ -3,6 +3,7 @@
 use super::buckets::Buckets;
 use super::canonical::Onward;
 use super::cost::{self, Heuristic};
+use super::labels::Label;
 use super::{Found, Searcher};
 use crate::grid::{Cell, Direction};
 
@@ -26,39 +27,56 @@ impl Searcher<'_> {
         if !self.begin(start, goal) {
             return Found::default();
         }
-        let (map, moves) = (self.grid.map(), self.grid.moves());
-        let onward = Onward::under(self.grid.corners());
-        let width = map.width() as isize;
+        let (map, moves, onward) = (self.grid.map(), self.grid.moves(), Onward::under(self.grid.corners()));
+        let (width, least) = (map.width() as isize, estimate(start));
+        let stride = |way: Direction| way.offset().1 as isize * width + way.offset().0 as isize;
+        let bucket_of = |label: Label, cell: Cell| Buckets::number(label.cost() + estimate(cell) - least);
         self.labels.set(map.index(start), self.labels.origin());
         let (labels, open) = (self.labels.as_mut_slice(), &mut self.buckets);
         open.clear();
-        open.push(estimate(start), start);
+        open.push(0, start);
 
-        let (mut expansions, mut best) = (0, None);
-        let mut bucket = Some(Buckets::number(estimate(start)));
+        let (mut expansions, mut best, mut bucket) = (0, None, Some(0));
         while let Some(number) = bucket {
-            while let Some(cell) = open.pop(number) {
-                let index = map.index(cell);
-                let label = labels[index];
+            while let Some(mut cell) = open.pop(number) {
+                let mut index = map.index(cell);
+                let mut label = labels[index];
                 if !label.is_open() || best.is_some_and(|best| label.cost() + estimate(cell) >= best) {
                     continue;
                 }
-                labels[index] = label.closed();
-                if cell == goal {
-                    best = Some(label.cost());
-                    continue;
-                }
-                expansions += 1;
-                let legal = moves[index];
-                let ways = if cell == start { legal } else { onward.steps(label.arrival(), legal) };
-                // Diagonals go in last and so come out first, as the canonical way to the goal needs.
-                for way in Direction::each_in(ways) {
-                    let (dx, dy) = way.offset();
-                    let known = &mut labels[index.wrapping_add_signed(dy as isize * width + dx as isize)];
-                    let offered = label.extended(cost::step(way), way);
-                    if offered.beats(*known) {
-                        *known = offered;
-                        open.push(offered.cost() + estimate(cell.step(way)), cell.step(way));
+                // The cell straight ahead would often be pushed and at once popped. This loop skips both.
+                let ahead = label.arrival();
+                let (ahead_stride, ahead_cost, is_start) = (stride(ahead), cost::step(ahead), cell == start);
+                loop {
+                    labels[index] = label.closed();
+                    if cell == goal {
+                        best = Some(label.cost());
+                        break;
+                    }
+                    expansions += 1;
+                    let ways = if is_start { moves[index] } else { onward.steps(ahead, moves[index]) };
+                    let turns = if is_start { ways } else { ways & !ahead.bit() };
+                    // Diagonals go in last and so come out first, as the canonical way to the goal needs.
+                    for way in Direction::each_in(turns) {
+                        let known = &mut labels[index.wrapping_add_signed(stride(way))];
+                        let offered = label.extended(cost::step(way), way);
+                        if offered.beats(*known) {
+                            *known = offered;
+                            open.push(bucket_of(offered, cell.step(way)), cell.step(way));
+                        }
+                    }
+                    if turns == ways {
+                        break;
+                    }
+                    (cell, index) = (cell.step(ahead), index.wrapping_add_signed(ahead_stride));
+                    label = label.extended(ahead_cost, ahead);
+                    if !label.beats(labels[index]) {
+                        break;
+                    }
+                    if bucket_of(label, cell) != number || best.is_some() {
+                        labels[index] = label;
+                        open.push(bucket_of(label, cell), cell);
+                        break;
                     }
                 }
             }

@@ -6,9 +6,10 @@
 use super::cost::DIAGONAL;
 use crate::grid::Cell;
 
-/// A bucket spans 512 cost units, about a tenth of a step.
-const WIDTH_BITS: u32 = 9;
-const RING: usize = 64;
+/// A bucket spans 4,096 cost units, less than one step, which keeps the count of expansions close to that of
+/// an exactly ordered A*.
+const WIDTH_BITS: u32 = 12;
+const RING: usize = 8;
 const _: () = assert!(((2 * DIAGONAL) >> WIDTH_BITS) + 2 <= RING as u64);
 
 pub struct Buckets {
@@ -17,18 +18,19 @@ pub struct Buckets {
 
 impl Buckets {
     pub fn new() -> Self {
-        Self { ring: Box::new(std::array::from_fn(|_| Vec::with_capacity(256))) }
+        Self { ring: Box::new(std::array::from_fn(|_| Vec::with_capacity(2048))) }
     }
 
-    /// The number of the bucket that holds `priority`. It keeps counting as the ring goes round.
+    /// The bucket for a priority that is `excess` above the start's. The count goes on as the ring goes round.
+    /// Bucket 0 is for no excess at all, so over open ground a search never strays from its path.
     #[inline]
-    pub fn number(priority: u64) -> u64 {
-        priority >> WIDTH_BITS
+    pub fn number(excess: u64) -> u64 {
+        (excess + (1 << WIDTH_BITS) - 1) >> WIDTH_BITS
     }
 
     #[inline]
-    pub fn push(&mut self, priority: u64, cell: Cell) {
-        self.ring[Self::number(priority) as usize % RING].push(cell);
+    pub fn push(&mut self, number: u64, cell: Cell) {
+        self.ring[number as usize % RING].push(cell);
     }
 
     #[inline]
