@@ -1,5 +1,6 @@
 //! The evolution loop: elitism, tournaments and generations, for any kind of genome.
 
+use super::population::{Individual, Population};
 use super::tournament::Tournament;
 use crate::random::{Rng, chance};
 
@@ -14,6 +15,12 @@ pub trait Species {
 
     /// Lower is better. This may mend the genome, and must give equal genomes equal costs.
     fn cost(&mut self, genome: &mut Self::Genome) -> f64;
+
+    /// A number that the cost is not below, and whether it is the cost. Where that is cheaper to find, it
+    /// saves costing the hopeless, and changes no result.
+    fn least_cost(&mut self, genome: &mut Self::Genome) -> (f64, bool) {
+        (self.cost(genome), true)
+    }
 
     /// Whether `patience` may end the evolution with this as its answer.
     fn is_solution(&mut self, _: &Self::Genome) -> bool {
@@ -34,12 +41,6 @@ pub struct Schedule {
     pub patience: Option<usize>,
 }
 
-#[derive(Clone, Default)]
-pub struct Individual<G> {
-    pub genome: G,
-    pub cost: f64,
-}
-
 /// Is shown every generation, the best first.
 pub type Watch<'a, G> = &'a mut dyn FnMut(&[Individual<G>]);
 
@@ -52,16 +53,14 @@ pub fn evolve<S: Species>(
     rng: &mut Rng,
     watch: Watch<S::Genome>,
 ) -> (S::Genome, u64) {
-    let evaluated = |mut genome| Individual { cost: species.cost(&mut genome), genome };
-    let mut population: Vec<_> = founders.into_iter().map(evaluated).collect();
-    let mut evaluations = population.len();
-    let tournament = Tournament::new(population.len(), schedule.tournament.max(1));
-    let elites = schedule.elites.min(population.len());
+    let mut evaluations = founders.len();
+    let tournament = Tournament::new(founders.len(), schedule.tournament.max(1));
+    let elites = schedule.elites.min(founders.len());
     // Children and the individuals that they replace swap places, so genomes' memory is reused.
-    let mut nursery = vec![Individual::default(); population.len() - elites];
-    rank(&mut population);
-    watch(&population);
-    let (mut best, mut idle) = (population[0].clone(), 0);
+    let mut nursery = vec![Individual::default(); founders.len() - elites];
+    let mut population = Population::found(species, founders);
+    watch(population.ranked());
+    let (mut best, mut idle) = (population.ranked()[0].clone(), 0);
 
     for _ in 0..schedule.generations {
         let budget = schedule.max_evaluations.map_or(usize::MAX, |most| most.saturating_sub(evaluations));
@@ -71,18 +70,18 @@ pub fn evolve<S: Species>(
             break;
         }
         for child in &mut nursery[..births] {
-            let parents = [(); 2].map(|()| &population[tournament.winner(rng)]);
-            breed(species, parents, child, schedule, rng);
+            let ranks = [(); 2].map(|()| tournament.winner(rng));
+            population.make_sure_of(ranks[0].max(ranks[1]) + 1, species);
+            breed(species, ranks.map(|rank| &population.ranked()[rank]), child, schedule, rng);
         }
         evaluations += births;
-        let survivors = population.len() - births;
-        population[survivors..].swap_with_slice(&mut nursery[..births]);
-        rank(&mut population);
-        watch(&population);
+        population.replace_worst(&mut nursery[..births], species);
+        watch(population.ranked());
         idle += 1;
-        if population[0].cost < best.cost {
-            best.genome.clone_from(&population[0].genome);
-            (best.cost, idle) = (population[0].cost, 0);
+        let leader = &population.ranked()[0];
+        if leader.cost < best.cost {
+            best.genome.clone_from(&leader.genome);
+            (best.cost, idle) = (leader.cost, 0);
         }
     }
     (best.genome, evaluations as u64)
@@ -105,12 +104,10 @@ fn breed<S: Species>(
     }
     // Once a population has converged, most children are a parent over again.
     let twin = parents.into_iter().find(|parent| parent.genome == child.genome);
-    child.cost = twin.map_or_else(|| species.cost(&mut child.genome), |parent| parent.cost);
-}
-
-/// Stable, so that ties go to the older individual.
-fn rank<G>(population: &mut [Individual<G>]) {
-    population.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    (child.cost, child.is_exact) = match twin {
+        Some(parent) => (parent.cost, true),
+        None => species.least_cost(&mut child.genome),
+    };
 }
 
 #[cfg(test)]

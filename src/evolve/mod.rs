@@ -3,9 +3,11 @@
 pub mod ea;
 mod generations;
 pub mod memetic;
+mod population;
 mod tournament;
 
-pub(crate) use generations::{Individual, Schedule, Species, evolve};
+pub(crate) use generations::{Schedule, Species, evolve};
+pub(crate) use population::Individual;
 
 use crate::grid::Cell;
 

@@ -23,9 +23,7 @@ impl<'g> Segments<'g> {
 
     /// The path's line length, plus `penalty` times the summed cost of its illegal steps.
     pub fn cost(&mut self, path: &[Cell], penalty: f64) -> f64 {
-        if self.known.len() > MOST_REMEMBERED {
-            self.known.clear();
-        }
+        self.make_room();
         let mut cost = 0.0;
         for ends in path.windows(2) {
             let illegal = self.known.entry(key(ends[0], ends[1])).or_insert(BLOCKED);
@@ -37,9 +35,32 @@ impl<'g> Segments<'g> {
         cost
     }
 
+    /// As [`cost`](Self::cost), but a new segment is traced only to its first wall, which counts as one
+    /// illegal step. Also says whether that is the whole truth.
+    pub fn least_cost(&mut self, path: &[Cell], penalty: f64) -> (f64, bool) {
+        self.make_room();
+        let (mut cost, mut is_exact) = (0.0, true);
+        for ends in path.windows(2) {
+            let illegal = self.glance(ends[0], ends[1]);
+            is_exact &= illegal != BLOCKED;
+            cost += ends[0].distance(ends[1]) + penalty * if illegal == BLOCKED { 1.0 } else { illegal };
+        }
+        (cost, is_exact)
+    }
+
     pub fn is_clear(&mut self, a: Cell, b: Cell) -> bool {
+        self.glance(a, b) == 0.0
+    }
+
+    #[inline]
+    fn glance(&mut self, a: Cell, b: Cell) -> f64 {
         *self.known.entry(key(a, b)).or_insert_with(|| if self.grid.is_clear(a, b) { 0.0 } else { BLOCKED })
-            == 0.0
+    }
+
+    fn make_room(&mut self) {
+        if self.known.len() > MOST_REMEMBERED {
+            self.known.clear();
+        }
     }
 }
 

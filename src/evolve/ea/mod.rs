@@ -89,6 +89,10 @@ impl Species for Paths<'_, '_> {
         self.segments.cost(genome, self.params.collision_penalty.get())
     }
 
+    fn least_cost(&mut self, genome: &mut Vec<Cell>) -> (f64, bool) {
+        self.segments.least_cost(genome, self.params.collision_penalty.get())
+    }
+
     fn is_solution(&mut self, genome: &Vec<Cell>) -> bool {
         genome.windows(2).all(|ends| self.segments.is_clear(ends[0], ends[1]))
     }
