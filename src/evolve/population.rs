@@ -70,10 +70,10 @@ fn sort<G>(individuals: &mut [Individual<G>]) {
     }
     // Most children tie with the best and so hardly move, which an insertion sort makes the most of.
     for next in 1..individuals.len() {
-        let mut place = next;
-        while place > 0 && key(&individuals[place]) < key(&individuals[place - 1]) {
-            individuals.swap(place, place - 1);
-            place -= 1;
+        let own = key(&individuals[next]);
+        let place = individuals[..next].iter().rposition(|other| key(other) <= own).map_or(0, |ahead| ahead + 1);
+        if place < next {
+            individuals[place..=next].rotate_right(1);
         }
     }
 }

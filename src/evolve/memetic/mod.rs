@@ -32,10 +32,10 @@ pub struct Params {
 impl Default for Params {
     fn default() -> Self {
         Self {
-            population: Whole::of(3),
-            generations: Whole::of(8),
+            population: Whole::of(4),
+            generations: Whole::of(12),
             crossover_rate: Ratio::of(1.0),
-            patience: Some(Whole::of(3)),
+            patience: Some(Whole::of(4)),
         }
     }
 }
