@@ -71,7 +71,8 @@ fn sort<G>(individuals: &mut [Individual<G>]) {
     // Most children tie with the best and so hardly move, which an insertion sort makes the most of.
     for next in 1..individuals.len() {
         let own = key(&individuals[next]);
-        let place = individuals[..next].iter().rposition(|other| key(other) <= own).map_or(0, |ahead| ahead + 1);
+        let place =
+            individuals[..next].iter().rposition(|other| key(other) <= own).map_or(0, |ahead| ahead + 1);
         if place < next {
             individuals[place..=next].rotate_right(1);
         }

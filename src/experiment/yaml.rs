@@ -41,14 +41,25 @@ pub fn write(tree: &Value) -> String {
 
 fn explain(error: &serde_yaml::Error, text: &str) -> String {
     let message = crate::input::printable(&error.to_string());
-    let is_tabbed = |line: &str| line.trim_start_matches(' ').starts_with('\t') && !line.trim().is_empty();
-    match (text.lines().position(is_tabbed), message.contains("token") || message.contains("tab")) {
-        (Some(index), true) => format!("line {} is indented with a tab; YAML needs spaces", index + 1),
+    match text.lines().zip(1..).find_map(|(line, number)| Some((number, unseen_fault(line)?))) {
+        Some((number, fault)) if !message.contains("limit") => format!("line {number} {fault} ({message})"),
         _ if message.contains("repetition limit") => too_many_nodes(),
         _ if message.contains("scanning an alias") => {
             format!("{message}; put quotes round a glob that begins with `*`")
         }
         _ => message,
+    }
+}
+
+/// What is wrong with a line that looks right, typically after being pasted.
+fn unseen_fault(line: &str) -> Option<&'static str> {
+    let code = line.split('#').next().filter(|code| !code.trim().is_empty())?.trim_start_matches(' ');
+    if code.starts_with('\t') {
+        Some("is indented with a tab; YAML needs spaces")
+    } else if code.starts_with('\u{a0}') || code.contains(":\u{a0}") || code.starts_with("-\u{a0}") {
+        Some("holds a non-breaking space; type a plain one")
+    } else {
+        code.starts_with("```").then_some("is a Markdown code fence; remove it")
     }
 }
 

@@ -87,6 +87,8 @@ fn a_mistake_is_refused_with_its_place_and_its_cure() {
     let sandbox = sandbox();
     let mistakes: &[(&str, &str, &[&str])] = &[
         ("    generations", "\tgenerations", &["line 8", "tab"]),
+        ("cases: 3", "cases:\u{a0}3", &["line 1", "non-breaking space"]),
+        ("cases: 3", "```yaml", &["line 1", "code fence"]),
         ("0.001", "0,25", &["e.yaml:9", "contenders.ea.mutation_rate", "0.25"]),
         ("0.001", "25%", &["write 0.25"]),
         ("0.001", "\"0.25\"", &["without quotes"]),

@@ -71,7 +71,9 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     }
     put(Span::styled(" failed", DIM), width.saturating_sub(failed_width), 0, inner, buffer);
 
-    let figure_width = |metric: usize| if metric == 0 { 13 } else { 9 };
+    // On a narrow screen `3.1x slower` is cut to `3.1x`, and the side that its bar is on says the rest.
+    let is_terse = width < name_width + failed_width + 22 * metrics.len();
+    let figure_width = |metric: usize| if metric == 0 && !is_terse { 14 } else { 9 };
     let figures: usize = metrics.iter().map(|&metric| figure_width(metric) + 1).sum();
     let bar_width = width.saturating_sub(1 + name_width + failed_width + figures) / metrics.len();
     let mut x = 1 + name_width;
@@ -120,8 +122,11 @@ impl Column<'_> {
             let verdict = figures.verdict(metric.better);
             let [left, right] = scale.bar(Reach::of(figures, metric).unwrap_or_default());
             let weight = if variant == self.now.view.variant { BOLD } else { Style::new() };
-            let figure =
-                Span::styled(format!("{:>width$} ", fit(&wording::brief(figures, metric), width)), weight);
+            let mut figure = wording::brief(figures, metric);
+            if figure.len() > width {
+                figure = fit(figure.trim_end_matches(" slower").trim_end_matches(" faster"), width);
+            }
+            let figure = Span::styled(format!("{figure:>width$} "), weight);
             let paint = |cells: String| {
                 cells.chars().map(|cell| self.now.theme.bar(cell, verdict)).collect::<Vec<_>>()
             };

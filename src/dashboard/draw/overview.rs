@@ -4,6 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
 
 use super::text::{fit, framed, padded, put, put_wrapped};
 use super::{Snapshot, bars, map};
@@ -11,7 +12,6 @@ use crate::compare::wording::{self, count, counted};
 use crate::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::results::{State, SummaryRow};
 use crate::stats::Verdict;
-use crate::trial::Variant;
 
 /// From this width on, the bars can spare a side of the screen for the picture.
 const WIDE: u16 = 170;
@@ -82,25 +82,29 @@ fn verdicts(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
 fn verdict<'a>(now: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRow) -> [Line<'a>; 4] {
     let metric = &now.watched.metrics[*metric];
     let verdict = comparison.verdict(metric.better);
+    let [theirs, ours] = [now.baseline(), now.variant()].map(|variant| fit(&variant.label, 12));
     let outcome = match verdict {
-        Verdict::Better => format!("{} wins", fit(&now.variant().label, 10)),
-        Verdict::Worse => format!("{} wins", fit(&now.baseline().label, 10)),
+        Verdict::Better => format!("{ours} wins"),
+        Verdict::Worse => format!("{theirs} wins"),
         Verdict::Equal => "a tie".into(),
         Verdict::Noise => "too close".into(),
         Verdict::Unknown => "no figures".into(),
     };
     let claim = vec![
         Span::raw(format!(" {} ", padded(&wording::metric_name(metric), 13))),
-        Span::styled(padded(&outcome, 16), now.theme.verdict(verdict).patch(BOLD)),
-        Span::styled(padded(&wording::brief(comparison, metric), 13), BOLD),
+        Span::styled(
+            padded(&outcome, theirs.width().max(ours.width()).max(5) + 7),
+            now.theme.verdict(verdict).patch(BOLD),
+        ),
+        Span::raw(format!("{ours} ")),
+        Span::styled(wording::brief(comparison, metric), BOLD),
     ];
     let interval =
         comparison.interval.map(|_| format!("95%: {}", wording::brief_interval(comparison, metric)));
     let test = comparison.p_holm.map(|p| format!("p {}", wording::probability(Some(p))));
     let proof: Vec<_> = interval.into_iter().chain(test).filter(|_| verdict != Verdict::Equal).collect();
-    let mean =
-        |variant: &Variant, mean| format!("{} {}", fit(&variant.label, 10), wording::quantity(mean, metric));
-    let means = [mean(now.baseline(), comparison.baseline_mean), mean(now.variant(), comparison.mean)];
+    let mean = |label: &str, mean| format!("{label} {}", wording::quantity(mean, metric));
+    let means = [mean(&theirs, comparison.baseline_mean), mean(&ours, comparison.mean)];
     let beneath = |parts: &[String]| Line::styled(format!("{:15}{}", "", parts.join(", ")), DIM);
     [claim.into(), beneath(&proof), beneath(&means), Line::default()]
 }
