@@ -5,6 +5,8 @@
 //! | [`grid`] | Grid maps, the movement rule and line of sight |
 //! | [`search`] | A*, Dijkstra, greedy, Theta* and jump point search |
 //! | [`evolve`] | The evolutionary and the memetic path planners |
+//! | [`navmesh`] | Navigation meshes, and routes across them |
+//! | [`siege`] | An AI engine of state machines, which a game drives |
 //!
 //! None of them knows of experiment files, result folders or terminals.
 
@@ -15,9 +17,11 @@ mod duel;
 pub mod evolve;
 pub mod geometry;
 pub mod grid;
+pub mod navmesh;
 pub mod params;
 mod random;
 pub mod search;
+pub mod siege;
 mod towers;
 
 // What the layers above have in common.

@@ -1,0 +1,21 @@
+//! An AI engine for agents that storm a base, which a game drives through one trait.
+//!
+//! The game implements [`Game`], and registers, updates and unregisters its agents with an [`Engine`]. Each
+//! agent is in one [`State`] of a [`Machine`], whose table of transitions says when that changes.
+//! `examples/game_loop.rs` is a whole game, with a state of its own.
+
+mod agent;
+mod ballistics;
+pub(crate) mod battle;
+mod engine;
+mod game;
+mod machine;
+mod states;
+#[cfg(test)]
+mod tests;
+
+pub use agent::{Agent, Tactics};
+pub use ballistics::{Cannon, Shot};
+pub use engine::Engine;
+pub use game::{AgentId, Game, Target};
+pub use machine::{Machine, State};

@@ -1,0 +1,42 @@
+//! The two states of a siege, and the rules that lead between them.
+
+use super::{Agent, Game, Machine, State, Target};
+
+impl<G: Game> State<G> {
+    /// Goes to the base.
+    pub const ADVANCE: Self = Self::new("advance", |agent| agent.approach(Target::Base));
+
+    /// Shoots at the defender from between `min_range` and `max_range`, backs off when it is nearer, and
+    /// follows when it is farther, out of sight or beyond the cannon.
+    pub const ATTACK: Self = Self::new("attack", attack);
+}
+
+impl<G: Game> Machine<G> {
+    /// Advances, and attacks a defender that it detects until that is gone or beyond `give_up_range`.
+    pub fn siege() -> Self {
+        Self::new(State::ADVANCE).with(State::ADVANCE, State::ATTACK, detects_defender).with(
+            State::ATTACK,
+            State::ADVANCE,
+            has_lost_defender,
+        )
+    }
+}
+
+fn attack<G: Game>(agent: &mut Agent<G>) {
+    let (distance, tactics) = (agent.distance_to(Target::Defender), agent.tactics());
+    if !agent.sees(Target::Defender) || distance > tactics.max_range.get() {
+        agent.approach(Target::Defender);
+    } else if distance < tactics.min_range.get() {
+        agent.back_off(Target::Defender);
+    } else if !agent.shoot_at(Target::Defender) {
+        agent.approach(Target::Defender);
+    }
+}
+
+fn detects_defender<G: Game>(agent: &Agent<G>) -> bool {
+    agent.distance_to(Target::Defender) <= agent.tactics().detect_range.get() && agent.sees(Target::Defender)
+}
+
+fn has_lost_defender<G: Game>(agent: &Agent<G>) -> bool {
+    agent.distance_to(Target::Defender) > agent.tactics().give_up_range.get()
+}
