@@ -39,6 +39,15 @@ pub struct GridEntry {
 
 impl GridEntry {
     pub fn read(&self, sources: &mut Sources) -> Result<Vec<Draft>, Problem> {
+        self.read_with(sources, |path, sources| self.read_file(path, sources))
+    }
+
+    /// For a kind that takes other files as well as grid maps. `read_file` is given each match of `file`.
+    pub fn read_with(
+        &self,
+        sources: &mut Sources,
+        read_file: impl Fn(&Path, &mut Sources) -> Result<Draft, Problem>,
+    ) -> Result<Vec<Draft>, Problem> {
         if self.stand_in.is_some() && self.movingai.is_none() {
             return Err(Problem::at("stand_in", "only a `movingai` map can have a stand-in"));
         }
@@ -48,7 +57,7 @@ impl GridEntry {
         match (&self.file, &self.movingai, &self.generate) {
             (Some(written), None, None) => {
                 let files = sources.files(written).under("file")?;
-                files.iter().map(|path| self.read_file(path, sources)).collect()
+                files.iter().map(|path| read_file(path, sources)).collect()
             }
             (None, Some(entry), None) => self.read_movingai(entry, sources),
             (None, None, Some(recipe)) => {

@@ -6,8 +6,11 @@ mod duel;
 mod erased;
 mod grid_maps;
 mod json_maps;
+mod mesh_maps;
+mod navmesh;
 mod pathfinding;
 mod routes;
+mod siege;
 mod sources;
 mod towers;
 
@@ -18,8 +21,13 @@ pub use pathfinding::end_all_programs;
 pub use sources::{Draft, Listed, MapFile, Sources};
 
 /// Every kind; the first is the default.
-pub const ALL: &[&dyn Kind] =
-    &[kind::<pathfinding::Pathfinding>(), kind::<towers::Towers>(), kind::<duel::Duel>()];
+pub const ALL: &[&dyn Kind] = &[
+    kind::<pathfinding::Pathfinding>(),
+    kind::<navmesh::Navmesh>(),
+    kind::<siege::Siege>(),
+    kind::<towers::Towers>(),
+    kind::<duel::Duel>(),
+];
 
 pub fn named(name: &str) -> Result<&'static dyn Kind, String> {
     let names: Vec<_> = ALL.iter().map(|kind| kind.about().name).collect();

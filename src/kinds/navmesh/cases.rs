@@ -1,0 +1,67 @@
+//! Starts and goals on a mesh: those that an entry lists, and random ones.
+
+use anyhow::{Context, Result};
+
+use crate::geometry::Point;
+use crate::grid::Corners;
+use crate::input::{Problem, Under};
+use crate::kinds::grid_maps::{self, CaseRow, GridEntry};
+use crate::kinds::mesh_maps::{self, Floor, columns};
+use crate::kinds::{Draft, Listed, MapFile, Sources};
+use crate::navmesh::{Mesh, Sampler, Spot};
+use crate::random::Rng;
+
+pub fn read_maps(entry: &GridEntry, sources: &mut Sources) -> Result<Vec<Draft>, Problem> {
+    let mut drafts = mesh_maps::read(entry, sources, |draft, mesh| {
+        let listed = entry.pairs().and_then(|pairs| pairs.map(|pairs| listed(mesh, &pairs)).transpose());
+        Ok(Draft { listed: listed.under("pairs")?, ..draft })
+    })?;
+    let on_grids = drafts.iter_mut().filter(|draft| draft.file.extension == "map");
+    for listed in on_grids.filter_map(|draft| draft.listed.as_mut()) {
+        listed.rows = with_heights(&listed.rows);
+    }
+    Ok(drafts)
+}
+
+/// On a grid map, these are the cases that `pathfinding` draws.
+pub fn draw(map: &MapFile, count: usize, mut rng: Rng) -> Result<Vec<f64>> {
+    if let Some(cells) = mesh_maps::cells_of(map)? {
+        return Ok(with_heights(&grid_maps::draw_cases(&cells, Corners::Solid, count, rng)?));
+    }
+    let mesh = Floor::open(map)?.mesh;
+    let sampler = Sampler::new(&mesh);
+    let mut draw_one = || {
+        let start = sampler.anywhere(&mut rng)?;
+        Some(row(&mesh, start, sampler.connected_to(start, &mut rng)?))
+    };
+    let rows: Option<Vec<_>> = (0..count).map(|_| draw_one()).collect();
+    Ok(rows.context("its faces are too small to draw a case on; scale the mesh up")?.into_flattened())
+}
+
+fn row(mesh: &Mesh, start: Spot, goal: Spot) -> [f64; 6] {
+    let ([start_x, start_y, start_z], [goal_x, goal_y, goal_z]) = (columns(mesh, start), columns(mesh, goal));
+    [start_x, start_y, goal_x, goal_y, start_z, goal_z]
+}
+
+fn with_heights(on_grid: &[f64]) -> Vec<f64> {
+    let row = |&[start_x, start_y, goal_x, goal_y, _]: &CaseRow| [start_x, start_y, goal_x, goal_y, 0.0, 0.0];
+    on_grid.as_chunks().0.iter().flat_map(row).collect()
+}
+
+fn listed(mesh: &Mesh, pairs: &[[f64; 4]]) -> Result<Listed, Problem> {
+    let rows = pairs.iter().enumerate().map(|(index, pair)| placed(mesh, pair).under(index));
+    Ok(Listed { rows: rows.collect::<Result<Vec<_>, _>>()?.into_flattened(), all_by_default: true })
+}
+
+/// A pair has no heights. Where floors lie over each other, it means the highest two that are connected.
+fn placed(mesh: &Mesh, &[start_x, start_y, goal_x, goal_y]: &[f64; 4]) -> Result<[f64; 6]> {
+    let floors = |at: Point| {
+        let mut spots = mesh.spots_at(at);
+        spots.sort_by(|&a, &b| mesh.position(b).height.total_cmp(&mesh.position(a).height));
+        if spots.is_empty() { Err(mesh_maps::off_the_mesh(mesh, at)) } else { Ok(spots) }
+    };
+    let (starts, goals) = (floors(Point::new(start_x, start_y))?, floors(Point::new(goal_x, goal_y))?);
+    let mut choices = starts.iter().flat_map(|&start| goals.iter().map(move |&goal| (start, goal)));
+    let (start, goal) = choices.find(|&(a, b)| mesh.connects(a, b)).unwrap_or((starts[0], goals[0]));
+    Ok(row(mesh, start, goal))
+}

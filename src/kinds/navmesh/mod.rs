@@ -1,0 +1,179 @@
+//! `kind: navmesh`: routes from a start to a goal across a navigation mesh.
+
+mod cases;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::grid_maps::GridEntry;
+use super::mesh_maps::Floor;
+use super::routes::draw_routes;
+use super::{About, Adapter, Draft, MapFile, NoSettings, Offer, Shown, Sources};
+use crate::geometry::{self, Point};
+use crate::input::Problem;
+use crate::navmesh::{Found, Inset, Navigator, Search, Smooth, Spot};
+use crate::params::Real;
+use crate::random::Rng;
+use crate::scene::Scene;
+use crate::trial::{CaseColumn, Metric, Outcome, Status};
+
+/// A search over the centres of faces, and a way of smoothing its route.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Planner {
+    search: Search,
+    smooth: Smooth,
+    /// Keep this far from every wall. An end that is nearer is first moved clear, by at most twice this.
+    radius: Real<0, 1_000_000>,
+}
+
+impl Default for Planner {
+    fn default() -> Self {
+        Self { search: Search::Astar, smooth: Smooth::None, radius: Real::of(0.0) }
+    }
+}
+
+pub struct Navmesh {
+    floor: Floor,
+    /// By the bits of their radius. Each is made outside the lock, so that other trials need not wait.
+    insets: Mutex<BTreeMap<u64, Arc<OnceLock<Inset>>>>,
+}
+
+impl Navmesh {
+    fn with_inset<T>(&self, radius: f64, work: impl FnOnce(&Inset) -> T) -> T {
+        let insets = || self.insets.lock().unwrap_or_else(PoisonError::into_inner);
+        let inset = insets().entry(radius.to_bits()).or_default().clone();
+        work(inset.get_or_init(|| Inset::new(&self.floor.mesh, radius)))
+    }
+
+    fn check(&self, &[start, goal]: &[Spot; 2], path: &[Point], radius: f64) -> Result<Status> {
+        let (&first, &last) = path.first().zip(path.last()).context("the path has no waypoints")?;
+        ensure!(
+            self.may_end_at(start, first, radius) && self.may_end_at(goal, last, radius),
+            "the path does not lead from the start to the goal"
+        );
+        let end = self.floor.mesh.end_of(start, path, radius);
+        ensure!(
+            end.as_ref().is_none_or(|end| self.floor.mesh.adjoins(end, goal)),
+            "the path ends on another floor than the goal"
+        );
+        Ok(if end.is_some() { Status::Ok } else { Status::Collides })
+    }
+
+    /// Whether `point` may stand for the `end` of a case: it must be that end, unless there is no room there.
+    fn may_end_at(&self, end: Spot, point: Point, radius: f64) -> bool {
+        let is_cramped = || !self.floor.mesh.keeps_clear(&end.into(), end.at(), Inset::ample_room(radius));
+        match end.at().distance(point) {
+            ..1e-6 => true,
+            moved => radius > 0.0 && moved <= Inset::most_moved(radius) + 1e-6 && is_cramped(),
+        }
+    }
+}
+
+impl Adapter for Navmesh {
+    const ABOUT: About = About {
+        name: "navmesh",
+        metrics: &[
+            Metric::real("line_length").headline(),
+            Metric::count("turns").headline(),
+            Metric::real("turn_degrees"),
+            Metric::count("expansions"),
+        ],
+        case_columns: &[
+            CaseColumn::defining("start_x"),
+            CaseColumn::defining("start_y"),
+            CaseColumn::defining("goal_x"),
+            CaseColumn::defining("goal_y"),
+            CaseColumn::defining("start_z"),
+            CaseColumn::defining("goal_z"),
+        ],
+        detail: "waypoints",
+        default_baseline: "navmesh",
+        default_contenders: r#"{"sight": {"use": "navmesh", "smooth": "sight"},
+                                "funnel": {"use": "navmesh", "smooth": "funnel"}}"#,
+    };
+    type Settings = NoSettings;
+    type Entry = GridEntry;
+    type Planner = Planner;
+    type Case = [Spot; 2];
+    type Scratch<'a> = Navigator;
+    type Answer = Found;
+
+    fn planners() -> Vec<Offer<Planner>> {
+        vec![Offer::new("navmesh", |planner| planner)]
+    }
+
+    fn read_maps(entry: GridEntry, _: &NoSettings, sources: &mut Sources) -> Result<Vec<Draft>, Problem> {
+        cases::read_maps(&entry, sources)
+    }
+
+    fn draw_cases(map: &MapFile, _: &NoSettings, count: usize, rng: Rng) -> Result<Vec<f64>> {
+        cases::draw(map, count, rng)
+    }
+
+    fn open(map: &MapFile, _: NoSettings) -> Result<Self> {
+        Ok(Self { floor: Floor::open(map)?, insets: Mutex::default() })
+    }
+
+    fn case(&self, row: &[f64]) -> Result<[Spot; 2]> {
+        Ok([self.floor.spot(&[row[0], row[1], row[4]])?, self.floor.spot(&[row[2], row[3], row[5]])?])
+    }
+
+    fn review_cases(&self, rows: &[&[f64]]) -> Option<String> {
+        let cases = rows.iter().filter_map(|row| self.case(row).ok());
+        let unsolvable = cases.filter(|&[start, goal]| !self.floor.mesh.connects(start, goal)).count();
+        (unsolvable > 0)
+            .then(|| format!("of {} cases, {unsolvable} cannot be solved and will be `no_path`", rows.len()))
+    }
+
+    fn scratch(&self) -> Navigator {
+        Navigator::default()
+    }
+
+    fn prepare(&self, planner: &Planner) -> Result<()> {
+        if planner.radius.get() > 0.0 {
+            self.with_inset(planner.radius.get(), |_| ());
+        }
+        Ok(())
+    }
+
+    fn solve(&self, planner: &Planner, case: &[Spot; 2], _: u64, navigator: &mut Navigator) -> Result<Found> {
+        let (whole, &Planner { search, smooth, radius }) = (&self.floor.mesh, planner);
+        // Finding the faces under the two ends is part of what a route costs, so it is done on the clock.
+        let [start, goal] = case.map(|end| whole.locate(whole.position(end)).unwrap_or(end));
+        if radius.get() == 0.0 || !whole.connects(start, goal) {
+            return Ok(navigator.route(whole, start, goal, search, smooth));
+        }
+        Ok(self.with_inset(radius.get(), |inset| match (inset.fit(whole, start), inset.fit(whole, goal)) {
+            (Some(start), Some(goal)) => navigator.route(inset.mesh(), start, goal, search, smooth),
+            _ => Found::default(),
+        }))
+    }
+
+    fn judge(&self, planner: &Planner, case: &[Spot; 2], found: Found) -> Result<Outcome> {
+        let expansions = found.expansions as f64;
+        let Some(path) = found.path() else {
+            return Ok(Outcome::new(
+                Status::NoPath,
+                [f64::NAN, f64::NAN, f64::NAN, expansions],
+                String::new(),
+            ));
+        };
+        let status = self.check(case, &path, planner.radius.get())?;
+        let (turns, degrees) = geometry::turning(&path);
+        let metrics = [geometry::length(&path), turns as f64, degrees, expansions];
+        Ok(Outcome::new(status, metrics, geometry::write_route(&path)))
+    }
+
+    fn scene(&self, [start, goal]: &[Spot; 2], trials: &[Shown]) -> Scene {
+        let mut scene = self.floor.scene();
+        draw_routes(&mut scene, trials, start.at(), goal.at());
+        scene
+    }
+}
