@@ -3,6 +3,7 @@ kind: siege
 seed: 2014
 cases: 60                   # each is a base, three spawn points and a patrol
 repeats: 2                  # the defender's aim is random
+timings: 1                  # time is not the point here, so each game is played once
 
 # The rules are the same for every variant. These are the defaults; docs/siege.md lists the rest.
 waves: 3

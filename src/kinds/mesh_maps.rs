@@ -11,17 +11,19 @@ use crate::geometry::{Point, round6};
 use crate::grid::Map;
 use crate::input::{self, Problem, Under};
 use crate::navmesh::{Loaded, Mesh, Position, Spot};
-use crate::scene::{Scene, Shape};
+use crate::scene::{Ink, Scene, Shape};
 
 /// In KiB.
 const MAX_FILE: u64 = 64 * 1024;
+/// More walls than this would black out the floor, and fill the memory of a replay.
+const MOST_DRAWN: usize = 1000;
 
 /// A frozen map, as a mesh.
 pub struct Floor {
     pub mesh: Mesh,
     /// The grid map that the mesh was built from, if it was.
     pub cells: Option<Arc<Map>>,
-    faces: OnceLock<Arc<[[Point; 3]]>>,
+    shapes: OnceLock<Vec<Shape>>,
 }
 
 impl Floor {
@@ -31,7 +33,7 @@ impl Floor {
             Some(map) => Mesh::from_map(map)?,
             None => Mesh::from_obj(&file.text)?.mesh,
         };
-        Ok(Self { mesh, cells, faces: OnceLock::new() })
+        Ok(Self { mesh, cells, shapes: OnceLock::new() })
     }
 
     /// The spot at the x, y and height in `columns`.
@@ -40,12 +42,18 @@ impl Floor {
         self.mesh.locate(Position { at, height: columns[2] }).ok_or_else(|| off_the_mesh(&self.mesh, at))
     }
 
-    /// The faces, and nothing on them.
+    /// The faces, and the walls that they would hide.
     pub fn scene(&self) -> Scene {
         let (min, max) = self.mesh.bounds();
         let frame = self.cells.clone().map_or_else(|| Scene::new(min, max), Scene::of_cells);
-        let faces = self.faces.get_or_init(|| self.mesh.triangles().collect());
-        Scene { shapes: vec![Shape::Faces(faces.clone())], ..frame }
+        let shapes = self.shapes.get_or_init(|| {
+            let walls =
+                Some(Vec::from_iter(self.mesh.hidden_walls())).filter(|walls| walls.len() <= MOST_DRAWN);
+            let lines =
+                walls.into_iter().flatten().map(|wall| Shape::Line { points: wall.into(), ink: Ink::Wall });
+            [Shape::Faces(self.mesh.triangles().collect())].into_iter().chain(lines).collect()
+        });
+        Scene { shapes: shapes.clone(), ..frame }
     }
 }
 

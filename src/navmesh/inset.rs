@@ -3,22 +3,14 @@
 //! Every wall is thickened by the agent's radius and cut out of the floor, and what is left is triangulated
 //! afresh. Any route on the result keeps its distance, however it was searched for or smoothed.
 
-use std::f64::consts::{PI, TAU};
-
-use i_overlay::core::fill_rule::FillRule;
-use i_overlay::core::overlay::{Overlay, ShapeType};
-use i_overlay::core::overlay_rule::OverlayRule;
-use i_overlay::i_float::int::point::IntPoint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::body::{Body, STEPS_PER_UNIT};
 use super::face::{FaceId, Segment};
-use super::triangulate::{self, Node, node, ring_edges};
+use super::triangulate::{self, Node};
 use super::{Mesh, Spot};
 use crate::geometry::Point;
 
-/// The agent's circle is replaced by a polygon with this many sides that just holds it.
-const SIDES: usize = 16;
-const STEPS_PER_UNIT: f64 = 1e8;
 /// Points of neighbouring faces that are this many steps apart, or fewer, are one point.
 const WELD: i64 = 2_000;
 /// Added to the radius, to outweigh rounding and welding.
@@ -35,10 +27,12 @@ pub struct Inset {
 }
 
 impl Inset {
-    /// The inset for an agent of `radius`, which is held between zero and a million. The strip is up to 2%
-    /// wider than that.
+    /// The inset for an agent of `radius`, taken as zero if it is less. The strip is up to 2% wider than that.
     pub fn new(whole: &Mesh, radius: f64) -> Self {
-        let radius = if radius > 0.0 { radius.min(1e6) } else { 0.0 };
+        let (radius, (min, max)) = (radius.max(0.0), whole.bounds());
+        if 2.0 * radius >= (max.x - min.x).min(max.y - min.y) {
+            return Self { mesh: Mesh::linked(&[], |_, _| true), radius, origins: Vec::new() };
+        }
         let body = Body::new(radius + MARGIN);
         let heights = whole.heights.as_flattened();
         if heights.iter().all(|&height| height == heights[0]) {
@@ -70,48 +64,7 @@ impl Inset {
 
     /// The room from every wall with which [`fit`](Self::fit) is sure to leave a spot where it is.
     pub(crate) fn ample_room(radius: f64) -> f64 {
-        (radius + 2.0 * MARGIN) / libm::cos(PI / SIDES as f64)
-    }
-}
-
-/// The polygon that stands for the agent, with flat sides towards the axes.
-struct Body {
-    corners: [Node; SIDES],
-    reach: f64,
-}
-
-impl Body {
-    fn new(radius: f64) -> Self {
-        let reach = radius / libm::cos(PI / SIDES as f64);
-        let corner = |index| Point::from_angle(TAU * (index as f64 + 0.5) / SIDES as f64) * reach;
-        Self { corners: std::array::from_fn(|index| node(corner(index), STEPS_PER_UNIT)), reach }
-    }
-
-    /// The outline of all that the body covers as it slides along `wall`, anticlockwise.
-    fn swept(&self, wall: Segment) -> impl Iterator<Item = Node> {
-        let along = wall[1] - wall[0];
-        // Each side of the body is drawn at the end of the wall that it faces.
-        ring_edges(&self.corners).flat_map(move |[a, b]| {
-            let outwards = Point::new((a[0] + b[0]) as f64, (a[1] + b[1]) as f64);
-            let [x, y] = node(wall[usize::from(outwards.dot(along) > 0.0)], STEPS_PER_UNIT);
-            [[x + a[0], y + a[1]], [x + b[0], y + b[1]]]
-        })
-    }
-
-    /// The outlines of what is left of the polygon `floor` once the body has slid along `walls`.
-    fn clear_of(&self, floor: &[Point], walls: impl IntoIterator<Item = Segment>) -> Vec<[Node; 2]> {
-        let whole_point = |[x, y]: Node| IntPoint::new(x, y);
-        let mut overlay = Overlay::<i64>::new(floor.len());
-        let corners = floor.iter().map(|&corner| node(corner, STEPS_PER_UNIT));
-        overlay.add_path_iter(corners.map(whole_point), ShapeType::Subject);
-        for wall in walls {
-            let mut outline: Vec<_> = self.swept(wall).map(whole_point).collect();
-            outline.dedup();
-            overlay.add_contour(&outline, ShapeType::Clip);
-        }
-        let rings = overlay.overlay(OverlayRule::Difference, FillRule::NonZero).into_iter().flatten();
-        let rings: Vec<Vec<_>> = rings.map(|ring| ring.iter().map(|p| [p.x, p.y]).collect()).collect();
-        rings.iter().flat_map(|ring| ring_edges(ring)).collect()
+        Body::reach_for(radius + 2.0 * MARGIN)
     }
 }
 
@@ -122,12 +75,9 @@ fn filled(outlines: impl IntoIterator<Item = [Node; 2]>) -> Option<Vec<[Point; 3
 
 /// For a level mesh: takes the walls out of the whole plane, and keeps the pieces that are floor.
 fn cut_at_once(whole: &Mesh, body: &Body) -> Mesh {
-    if whole.faces.is_empty() {
-        return Mesh::linked(&[], |_, _| true);
-    }
     let (min, max) = whole.bounds();
     let frame = [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)];
-    let outlines = body.clear_of(&frame, whole.faces.iter().flat_map(|face| face.walls()));
+    let outlines = body.clear_of(&frame, &Vec::from_iter(whole.walls()));
     let mut triangles = filled(outlines).expect("the outlines of an overlay do not cross");
     triangles.retain(|corners| !whole.spots_at(corners[0]).is_empty());
     Mesh::linked(&triangles, |_, _| true)
@@ -137,7 +87,7 @@ fn cut_at_once(whole: &Mesh, body: &Body) -> Mesh {
 fn cut_face_by_face(whole: &Mesh, body: &Body) -> (Mesh, Vec<FaceId>) {
     let (mut triangles, mut origins, mut welder) = (Vec::new(), Vec::new(), Welder::default());
     for (id, walls) in (0..).zip(walls_beside_faces(whole, body.reach)) {
-        let outlines = body.clear_of(&whole.face(id).corners, walls);
+        let outlines = body.clear_of(&whole.face(id).corners, &walls);
         let welded = outlines.iter().map(|ends| ends.map(|end| welder.weld(end)));
         triangles.extend(filled(welded).or_else(|| filled(outlines)).unwrap_or_default());
         origins.resize(triangles.len(), id);

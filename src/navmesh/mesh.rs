@@ -116,6 +116,18 @@ impl Mesh {
         (self.tree.bounds().min, self.tree.bounds().max)
     }
 
+    /// The walls that have floor behind them in plan view, such as the sides of a bridge.
+    pub(crate) fn hidden_walls(&self) -> impl Iterator<Item = Segment> {
+        self.walls().filter(|&[a, b]| {
+            let outwards = Point::new(b.y - a.y, a.x - b.x) * (10.0 * ON_MESH / a.distance(b));
+            !self.spots_at(a.lerp(b, 0.5) + outwards).is_empty()
+        })
+    }
+
+    pub(super) fn walls(&self) -> impl Iterator<Item = Segment> {
+        self.faces.iter().flat_map(Face::walls)
+    }
+
     pub(super) fn face(&self, id: FaceId) -> &Face {
         &self.faces[id as usize]
     }

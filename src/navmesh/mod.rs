@@ -18,6 +18,7 @@
 //! # Ok::<(), exp::navmesh::MeshError>(())
 //! ```
 
+mod body;
 mod boxes;
 mod check;
 mod face;

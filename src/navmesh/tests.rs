@@ -131,6 +131,7 @@ fn the_funnel_wraps_the_corners_of_a_winding_passage() {
 fn the_way_from_a_bridge_to_the_road_under_it_is_by_a_ramp() {
     let mesh = bridge();
     let (over, under) = (spot(&mesh, 30.0, 20.0, 3.0), spot(&mesh, 30.0, 20.0, 0.0));
+    assert_eq!(mesh.hidden_walls().count(), 12, "six sides above, and six round the ramps' feet");
     assert!(!mesh.sees(over, under) && !mesh.adjoins(&over.into(), under));
     assert!(check_all_planners(&mesh, over, under) > 32.0);
     assert_eq!(mesh.position(spot(&mesh, 18.0, 19.0, 0.0)).height, 1.5);
