@@ -94,6 +94,7 @@ impl Adapter for Navmesh {
             CaseColumn::defining("goal_z"),
         ],
         detail: "waypoints",
+        example_map: "my.obj",
         default_baseline: "navmesh",
         default_contenders: r#"{"sight": {"use": "navmesh", "smooth": "sight"},
                                 "funnel": {"use": "navmesh", "smooth": "funnel"}}"#,

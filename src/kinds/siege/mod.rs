@@ -81,6 +81,7 @@ impl Adapter for Siege {
         ],
         case_columns: place_columns!("base", "spawn1", "spawn2", "spawn3", "patrol1", "patrol2", "patrol3"),
         detail: "tracks",
+        example_map: "my.map",
         default_baseline: "runner",
         default_contenders: r#"{"fsm": {}}"#,
     };
