@@ -7,7 +7,6 @@ mod population;
 mod tournament;
 
 pub(crate) use generations::{Schedule, Species, evolve};
-pub(crate) use population::Individual;
 
 use crate::grid::Cell;
 
