@@ -68,17 +68,27 @@ fn fairness() {
 }
 
 fn jobs() {
-    let sandbox = with_examples("");
-    let run = |jobs, round| {
-        measure(
-            &sandbox,
-            &format!("baldursgate, --jobs {jobs}"),
-            &format!("run experiments/baldursgate.yaml --jobs {jobs} --out r{jobs}-{round}"),
-        )
+    let (sandbox, mut runs) = (with_examples(""), 0);
+    let mut seconds = |processes: usize, jobs: usize| {
+        let began = Instant::now();
+        let start = |_| {
+            runs += 1;
+            sandbox
+                .spawn(&format!("run experiments/baldursgate.yaml --cases 200 --jobs {jobs} --out r{runs}"))
+        };
+        let all: Vec<_> = (0..processes).map(start).collect();
+        all.into_iter().for_each(|mut process| assert!(process.0.wait().unwrap().success()));
+        began.elapsed().as_secs_f64()
     };
-    let mut ratios: Vec<_> = (0..3).map(|round| run(1, round) / run(2, round)).collect();
-    ratios.sort_by(f64::total_cmp);
-    println!("  two jobs are {:.2}x as fast as one (the median of 3)", ratios[1]);
+    let mut best = [f64::MAX; 3];
+    for _ in 0..4 {
+        best = [best[0].min(seconds(1, 1)), best[1].min(seconds(1, 2)), best[2].min(seconds(2, 1))];
+    }
+    println!("  two jobs are {:.2}x as fast as one, by the best of 4 runs each", best[0] / best[1]);
+    println!(
+        "  two separate runs at once, which is all this machine can give, {:.2}x",
+        2.0 * best[0] / best[2]
+    );
 }
 
 fn million() {

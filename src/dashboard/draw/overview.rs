@@ -87,13 +87,13 @@ fn verdict<'a>(now: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRo
         Verdict::Better => format!("{ours} wins"),
         Verdict::Worse => format!("{theirs} wins"),
         Verdict::Equal => "a tie".into(),
-        Verdict::Noise => "too close".into(),
+        Verdict::Noise => "no clear win".into(),
         Verdict::Unknown => "no figures".into(),
     };
     let claim = vec![
         Span::raw(format!(" {} ", padded(&wording::metric_name(metric), 13))),
         Span::styled(
-            padded(&outcome, theirs.width().max(ours.width()).max(5) + 7),
+            padded(&outcome, theirs.width().max(ours.width()).max(7) + 7),
             now.theme.verdict(verdict).patch(BOLD),
         ),
         Span::raw(format!("{ours} ")),
