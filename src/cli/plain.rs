@@ -48,8 +48,8 @@ impl Interrupt {
 pub fn run(root: &Path, options: Options) -> Result<Exit> {
     let interrupt = Interrupt::catch()?;
     let Some(running) = runner::start(root, options)? else {
-        say("The run is finished; nothing is missing.");
-        return reading::sum_up(&Run::open(root)?);
+        return reading::sum_up(&Run::open(root)?)
+            .inspect(|_| say("The run was finished already; nothing is missing."));
     };
     warn(&running.warnings);
     let (mut lines, folder) = (Lines::new(running.progress()), shell_word(root));

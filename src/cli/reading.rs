@@ -116,8 +116,9 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
     let diff = Diff::between([&a, &b])?;
     warn(diff.warnings());
     let gate = args.fail_on_regression.map(|percent| Gate { percent, with_time: args.with_time });
-    let regressions = gate.map(|gate| diff.regressions(gate)).transpose();
-    let found = regressions.as_ref().ok().and_then(Option::as_ref);
+    // A gate that cannot be applied fails only after the diff is printed, which shows why.
+    let findings = gate.map(|gate| diff.check(gate)).transpose();
+    let found = findings.iter().flatten().next().map(|findings| &findings.regressions);
     let mut document = diff.to_document();
     if let Some(found) = found {
         document.note(if found.is_empty() { "No regression." } else { "Regression:" });
@@ -137,7 +138,9 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
             format!("{json:#}\n")
         }
     })?;
-    let passes = regressions?.map_or(diff.is_same(), |found| found.is_empty());
+    let findings = findings?;
+    findings.iter().for_each(|findings| warn(&findings.doubts));
+    let passes = findings.map_or(diff.is_same(), |findings| findings.regressions.is_empty());
     Ok(if passes { Exit::Done } else { Exit::Different })
 }
 

@@ -1,6 +1,6 @@
 //! What the charts show: lengths of bars, heat maps, and the variants that no other beats.
 
-use crate::results::{Manifest, Scope, Summary, SummaryRow};
+use crate::results::{Manifest, Run, Scope, Summary, SummaryRow, Tally};
 use crate::stats::Comparison;
 use crate::trial::{Metric, Variant};
 
@@ -127,39 +127,39 @@ pub struct Standing {
     pub variant: usize,
     pub speed: f64,
     pub quality: f64,
-    /// No other variant is as good on both and better on one.
+    pub tally: Tally,
+    /// No other variant is as fast and as good, while failing no more often.
     pub is_unbeaten: bool,
 }
 
 impl Standing {
     /// Every variant that has figures, the baseline too, the fastest first.
-    pub fn all(manifest: &Manifest, summary: &Summary, scope: Scope, quality: usize) -> Vec<Self> {
-        let metrics = manifest.all_metrics();
-        let reach = |variant: usize, metric: usize| match variant == summary.baseline {
-            true => Some(0.0),
-            false => {
-                Some(Reach::of(&summary.get(scope, variant, metric)?.comparison, &metrics[metric])?.value)
-            }
+    pub fn all(run: &Run, summary: &Summary, scope: Scope, quality: usize) -> Vec<Self> {
+        let metrics = run.manifest.all_metrics();
+        let standing = |variant: usize| {
+            let reach =
+                |metric: usize| Reach::of(&summary.get(scope, variant, metric)?.comparison, &metrics[metric]);
+            let (speed, quality, tally) = match variant == summary.baseline {
+                true => (0.0, 0.0, run.tally(scope, variant)),
+                false => (reach(0)?.value, reach(quality)?.value, summary.get(scope, variant, 0)?.tally),
+            };
+            Some(Self { variant, speed, quality, tally, is_unbeaten: false })
         };
-        let standing = |variant| {
-            Some(Self {
-                variant,
-                speed: reach(variant, 0)?,
-                quality: reach(variant, quality)?,
-                is_unbeaten: false,
-            })
-        };
-        ranked((0..manifest.variants.len()).filter_map(standing).collect())
+        ranked((0..run.manifest.variants.len()).filter_map(standing).collect())
     }
 }
 
 fn ranked(mut standings: Vec<Standing>) -> Vec<Standing> {
     standings.sort_by(|a, b| b.speed.total_cmp(&a.speed).then(b.quality.total_cmp(&a.quality)));
-    let mut best = f64::NEG_INFINITY;
+    let mut faster: Vec<Standing> = Vec::new();
     for standing in &mut standings {
         // Lengths are saved to six decimals, so equal paths may differ by a hair.
-        standing.is_unbeaten = standing.quality > best + 1e-4;
-        best = best.max(standing.quality);
+        let beats_it = |other: &Standing| {
+            other.quality + 1e-4 >= standing.quality
+                && other.tally.failed_share() <= standing.tally.failed_share()
+        };
+        standing.is_unbeaten = !faster.iter().rev().any(beats_it);
+        faster.extend(standing.is_unbeaten.then_some(*standing));
     }
     standings
 }
@@ -168,13 +168,29 @@ fn ranked(mut standings: Vec<Standing>) -> Vec<Standing> {
 mod tests {
     use super::*;
 
+    /// From each variant's speed, quality and failures.
+    fn unbeaten(places: &[(f64, f64, usize)]) -> Vec<usize> {
+        let standing = |(variant, &(speed, quality, failed))| Standing {
+            variant,
+            speed,
+            quality,
+            tally: Tally { trials: 100, failed },
+            is_unbeaten: false,
+        };
+        let all = ranked(places.iter().enumerate().map(standing).collect());
+        all.iter().filter(|standing| standing.is_unbeaten).map(|standing| standing.variant).collect()
+    }
+
     #[test]
     fn a_slower_variant_is_unbeaten_only_if_it_is_better() {
-        let places = [(0.0, 0.0), (1.0, -5.0), (-1.0, 0.0), (-2.0, 3.0), (0.5, -6.0)];
-        let standing = |(variant, (speed, quality))| Standing { variant, speed, quality, is_unbeaten: false };
-        let all = ranked(places.into_iter().enumerate().map(standing).collect());
-        assert!(
-            all.iter().filter(|standing| standing.is_unbeaten).map(|standing| standing.variant).eq([1, 0, 3])
+        assert_eq!(
+            unbeaten(&[(0.0, 0.0, 0), (1.0, -5.0, 0), (-1.0, 0.0, 0), (-2.0, 3.0, 0), (0.5, -6.0, 0)]),
+            [1, 0, 3]
         );
+    }
+
+    #[test]
+    fn solving_only_the_easy_cases_beats_no_one_who_solves_more() {
+        assert_eq!(unbeaten(&[(0.0, 0.0, 0), (1.0, 1.0, 97), (0.5, 0.0, 0)]), [1, 2]);
     }
 }

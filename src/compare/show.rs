@@ -1,5 +1,7 @@
 //! One run's figures, as tables for people and as CSV or JSON for programs.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -89,8 +91,9 @@ impl<'a> Showing<'a> {
             counted(self.run.trials.done(), "trial"),
             self.baseline_name()
         ));
-        document
-            .note("A positive difference means that the contender is better; ~ marks what could be chance.");
+        document.note(
+            "A positive difference means that the contender is better; ~ marks one that is not significant.",
+        );
         for map in &manifest.maps {
             map.stands_in_for
                 .iter()
@@ -101,7 +104,7 @@ impl<'a> Showing<'a> {
     }
 
     /// The baseline's failures have no row of their own, and must not go unseen.
-    fn baseline_in(&self, scope: Scope) -> String {
+    pub fn baseline_in(&self, scope: Scope) -> String {
         match self.run.tally(scope, self.summary.baseline).failed {
             0 => format!("against {}", self.baseline_name()),
             failed => format!("against {}, which failed {}", self.baseline_name(), counted(failed, "trial")),
@@ -186,11 +189,13 @@ impl<'a> Showing<'a> {
 
     pub fn to_json(&self, metrics: &[usize]) -> Result<Value> {
         let (manifest, trials) = (&self.run.manifest, &self.run.trials);
+        let failed_in = |scope| (scope, self.run.tally(scope, self.summary.baseline).failed);
+        let baseline_failed: HashMap<_, _> = Scope::every(manifest).into_iter().map(failed_in).collect();
         let figures = |SummaryRow { scope, variant, metric, tally, comparison }: &SummaryRow| {
             let (low, high) = comparison.interval.unzip();
             json!({
                 "map": scope.name(manifest), "variant": self.name(*variant), "metric": self.metrics[*metric].name,
-                "cases": comparison.cases, "failed": tally.failed,
+                "cases": comparison.cases, "failed": tally.failed, "baseline_failed": baseline_failed[scope],
                 "baseline_mean": comparison.baseline_mean, "mean": comparison.mean,
                 "diff_pct": comparison.diff_pct, "ci_low": low, "ci_high": high,
                 "success_pct": tally.success_pct(), "geo_ratio": comparison.geo_ratio,

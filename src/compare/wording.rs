@@ -60,7 +60,7 @@ fn factor(diff_pct: f64, metric: &Metric) -> Option<String> {
 }
 
 /// The contender's lead as a percentage, or as a plain difference from a baseline of zero. A `~` marks
-/// what could be chance.
+/// one that is not significant.
 pub fn difference(comparison: &Comparison, metric: &Metric) -> String {
     spell(comparison, metric, percent)
 }
@@ -77,6 +77,14 @@ pub fn full(comparison: &Comparison, metric: &Metric) -> String {
     }
     let beside = comparison.diff_pct.and_then(|diff_pct| factor(diff_pct, metric));
     difference(comparison, metric) + &beside.map(|factor| format!(" ({factor})")).unwrap_or_default()
+}
+
+/// As [`brief`], with a word in place of the sign: `8.1% worse`.
+pub fn in_words(comparison: &Comparison, metric: &Metric) -> String {
+    spell(comparison, metric, |diff_pct| {
+        let word = if diff_pct < 0.0 { "worse" } else { "better" };
+        factor(diff_pct, metric).unwrap_or_else(|| format!("{} {word}", &percent(diff_pct)[1..]))
+    })
 }
 
 fn spell(comparison: &Comparison, metric: &Metric, relative: impl Fn(f64) -> String) -> String {
@@ -134,6 +142,7 @@ mod tests {
         assert_eq!(full(&compared(&[(10.0, 31.0); 9], time), time), "-210% (3.1x slower)");
         assert_eq!(brief(&compared(&[(120.0, 10.0); 9], time), time), "12x faster");
         assert_eq!(brief(&compared(&[(10.0, 9.0); 9], time), time), "+10.0%");
+        assert_eq!(in_words(&compared(&[(10.0, 11.0); 9], time), time), "10.0% worse");
     }
 
     #[test]

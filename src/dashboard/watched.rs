@@ -174,11 +174,13 @@ impl Watched {
         rows
     }
 
-    /// The contenders, in the chosen order.
+    /// The contenders, in the chosen order. Sorting puts those that often fail last.
     pub fn order(&self, view: &View) -> Vec<usize> {
         let value = |variant: usize| {
             let row = self.summary.get(view.scope, variant, view.sort?)?;
-            Some(Reach::of(&row.comparison, &self.metrics[row.metric])?.value)
+            Reach::of(&row.comparison, &self.metrics[row.metric])
+                .filter(|_| !row.tally.fails_often())
+                .map(|reach| reach.value)
         };
         let variants = 1..self.run.manifest.variants.len();
         let mut ranked: Vec<_> =

@@ -111,6 +111,11 @@ impl Experiment {
         let (seed, case_seed) = (overrides.seed.unwrap_or(declared.seed), declared.case_seed);
         let mut sources = Sources { base: base.into(), store, case_seed, warnings: Vec::new() };
         let maps = maps::plan(kind, &declared.maps, &settings, &counts, &mut sources)?;
+        if overrides.touches(&["case_seed".into()])
+            && declared.maps.iter().any(|map| map.get("case_file").is_some())
+        {
+            sources.warnings.push("case_seed draws no new cases for a map that has a `case_file`".into());
+        }
         let timings = declared.timings.map_or(3, Whole::get);
 
         let mut frozen = json!({

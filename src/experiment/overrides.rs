@@ -47,6 +47,14 @@ fn slot<'a>(tree: &'a mut Value, key: &str) -> Result<&'a mut Value, String> {
         let (head, tail) = rest.split_at(length.unwrap_or(rest.len()));
         let index = head.parse::<usize>().ok();
         match (&*node, index) {
+            (Value::Array(names), None) if parent == "contenders" => {
+                *node = Value::Object(
+                    names.iter().filter_map(|name| Some((name.as_str()?.into(), Value::Null))).collect(),
+                );
+            }
+            (Value::String(name), _) if parent == "contenders" && key == format!("contenders.{rest}") => {
+                *node = json!({name: null})
+            }
             (Value::Array(_), _) => {}
             (_, Some(_)) if parent == "maps" => *node = json!([node]),
             (Value::Object(_), _) => {}
@@ -93,5 +101,15 @@ mod tests {
             },
         });
         assert_eq!(tree, expected);
+    }
+
+    #[test]
+    fn keys_reach_into_contenders_that_are_only_named() {
+        for named in [json!(["ea"]), json!("ea")] {
+            let (mut tree, set) =
+                (json!({"contenders": named}), vec![("contenders.ea.population".into(), "80".into())]);
+            Overrides { set, ..Overrides::default() }.apply(&mut tree).unwrap();
+            assert_eq!(tree, json!({"contenders": {"ea": {"population": 80}}}));
+        }
     }
 }

@@ -163,6 +163,14 @@ impl GridEntry {
 }
 
 pub fn read_map(path: &Path) -> Result<Map> {
+    let is_mesh = path
+        .extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("obj") || end.eq_ignore_ascii_case("ply"));
+    ensure!(
+        !is_mesh,
+        "{} is a mesh and not a grid map; run it in an experiment with `kind: navmesh`",
+        path.display()
+    );
     input::read_text(path, MAX_FILE)?.parse().with_context(|| path.display().to_string())
 }
 

@@ -24,7 +24,7 @@ pub fn percentages(showing: &Showing, scope: Scope, metric: usize) -> Svg {
     let (manifest, mut rows) = (&showing.run.manifest, showing.rows(scope, metric).collect::<Vec<_>>());
     let metric = &manifest.all_metrics()[metric];
     let reach = |row: &SummaryRow| Reach::of(&row.comparison, metric);
-    let mut note = "Whiskers are 95% intervals. Grey bars, marked ~, could be chance.".to_owned();
+    let mut note = "Whiskers are 95% intervals. Grey bars, marked ~, are not significant.".to_owned();
     if rows.len() > MOST_VARIANTS {
         note += &format!(" The best {MOST_VARIANTS} of {}.", counted(rows.len(), "variant"));
         let value = |row| reach(row).map_or(f64::MIN, |reach| reach.value);
@@ -43,8 +43,7 @@ pub fn percentages(showing: &Showing, scope: Scope, metric: usize) -> Svg {
     let left = rows.iter().map(|row| text_width(name(row)) * 0.9).fold(30.0, f64::max) + 16.0;
     let (right, foot) = (left + 380.0, TOP + ROW * rows.len() as f64);
     let width = right + rows.iter().map(|row| text_width(&figure(row))).fold(0.0, f64::max) + 16.0;
-    let title =
-        format!("{}: {} against {}", scope.title(manifest), metric_name(metric), showing.baseline_name());
+    let title = format!("{}: {} {}", scope.title(manifest), metric_name(metric), showing.baseline_in(scope));
     let mut svg = Svg::new(width, foot + 40.0, &title, &note);
 
     let ends =
@@ -86,7 +85,12 @@ pub fn by_case(showing: &Showing, map: usize, variant: usize, metric: usize) -> 
     let cut = if shown < all { format!(" The first {shown} are drawn.") } else { String::new() };
     let (left, foot) = (66.0, 230.0);
     let right = left + (shown as f64 * 24.0).clamp(400.0, 1000.0);
-    let title = format!("{}: {} by case", manifest.maps[map].title(), metric_name(about));
+    let title = format!(
+        "{}: {} by case, {}",
+        manifest.maps[map].title(),
+        metric_name(about),
+        showing.baseline_in(Scope::Map(map))
+    );
     let mut svg = Svg::new(right + 14.0, foot + 56.0, &title, &(mean.unwrap_or_default() + &cut));
 
     let zero = (unit == Unit::Plain).then_some(0.0);

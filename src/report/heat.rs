@@ -19,7 +19,7 @@ pub fn heat_map(showing: &Showing, scope: Scope, metric: usize, heat: &Heat) -> 
     let far = at(heat.columns.len() as f64, heat.rows.len() as f64);
     let held = if heat.held.is_empty() { String::new() } else { format!(" with {}", heat.held.join(" ")) };
     let title = format!("{}: {}", scope.title(manifest), metric_name(about));
-    let note = format!("{label}{held}, against {}", showing.baseline_name());
+    let note = format!("{label}{held}, {}", showing.baseline_in(scope));
     let mut svg = Svg::new(far.x.max(corner.x + text_width(&heat.keys[0])) + 8.0, far.y + 8.0, &title, &note);
 
     svg.text(Point::new(corner.x, TOP + 6.0), Anchor::Start, "#555", &heat.keys[0]);

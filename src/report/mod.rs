@@ -91,7 +91,7 @@ impl Report<'_> {
 
         self.page.line_break();
         let (showing, qualities) = (self.showing, &headlines[1..]);
-        let standings = |quality: usize| Standing::all(manifest, &showing.summary, scope, quality);
+        let standings = |quality: usize| Standing::all(showing.run, &showing.summary, scope, quality);
         if manifest.variants.len() > 2 {
             for &quality in qualities {
                 let name = [&title, "front", &self.metrics[quality].name];
@@ -125,12 +125,12 @@ impl Report<'_> {
     }
 
     fn list_unbeaten(&mut self, scope: Scope, quality: usize, standings: &[Standing]) {
-        let line = |(number, &Standing { variant, .. }): (usize, &Standing)| {
+        let line = |(number, &Standing { variant, tally, .. }): (usize, &Standing)| {
             let figure = |metric: usize| {
                 let row = self.showing.summary.get(scope, variant, metric);
                 row.map_or("baseline".into(), |row| wording::full(&row.comparison, &self.metrics[metric]))
             };
-            let failed = wording::count(self.run.tally(scope, variant).failed);
+            let failed = wording::count(tally.failed);
             vec![
                 number.to_string(),
                 self.run.manifest.variants[variant].name.clone(),
@@ -151,7 +151,15 @@ impl Report<'_> {
 
     /// The variant of the best quality from each contender, for the best few contenders.
     fn featured(&self, mut standings: Vec<Standing>) -> Vec<usize> {
-        standings.sort_by(|a, b| b.quality.total_cmp(&a.quality).then(a.variant.cmp(&b.variant)));
+        let doubt = |standing: &Standing| {
+            if standing.tally.fails_often() { standing.tally.failed_share() } else { 0.0 }
+        };
+        standings.sort_by(|a, b| {
+            doubt(a)
+                .total_cmp(&doubt(b))
+                .then(b.quality.total_cmp(&a.quality))
+                .then(a.variant.cmp(&b.variant))
+        });
         let contenders =
             standings.iter().map(|standing| standing.variant).filter(|&v| v != self.showing.summary.baseline);
         let mut labels = HashSet::new();

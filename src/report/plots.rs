@@ -75,8 +75,10 @@ pub fn front(showing: &Showing, scope: Scope, quality: usize, standings: &[Stand
             0.9,
         );
     }
-    for (number, &at) in (1..).zip(&front) {
-        svg.text(at + Point::new(6.0, -7.0), Anchor::Start, BLACK, &format!("{number}"));
+    for (number, standing) in (1..).zip(standings.iter().filter(|standing| standing.is_unbeaten)) {
+        let failed = standing.tally.failed;
+        let label = if failed > 0 { format!("{number} ({failed} failed)") } else { format!("{number}") };
+        svg.text(at(standing) + Point::new(-4.0, -9.0), Anchor::End, BLACK, &label);
     }
     svg.legend(
         Point::new(ACROSS[0], FOOT + 46.0),

@@ -119,7 +119,8 @@ impl Folder {
         if !(was_empty && self.claim(manifest)?) {
             match self.path(Manifest::FILE).exists() {
                 false => bail!("it is not empty, and exp never writes over anything; choose another --out"),
-                true if !shared => {
+                // A folder that was cut off while being made holds no run, and may be completed.
+                true if !shared && (self.live().exists() || self.has_tables()) => {
                     bail!("it holds a run already; carry that on with `exp resume`, or choose another --out")
                 }
                 true => ensure!(

@@ -24,6 +24,6 @@ pub use journal::{Journal, Record, Times};
 pub use layout::{Layout, TrialId};
 pub use manifest::{FORMAT, Manifest, MapInfo, sha256};
 pub use run::{Run, State};
-pub use summary::{Scope, Summary, SummaryRow};
+pub use summary::{Scope, Summary, SummaryRow, Tally};
 pub use variation::VariationRow;
 pub use writers::{Liveness, Shard, Writer};

@@ -81,6 +81,15 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn failed_share(self) -> f64 {
+        self.failed as f64 / self.trials.max(1) as f64
+    }
+
+    /// Past this, a variant's means are over the easy cases only, and must not put it ahead of others.
+    pub fn fails_often(self) -> bool {
+        self.failed_share() > 0.1
+    }
+
     pub fn success_pct(self) -> Option<f64> {
         (self.trials > 0).then(|| (self.trials - self.failed) as f64 / self.trials as f64 * 100.0)
     }

@@ -46,7 +46,7 @@ pub enum Verdict {
     Worse,
     /// The means are the same.
     Equal,
-    /// The difference could be chance.
+    /// The interval and the test do not both confirm the difference.
     Noise,
     /// No case was solved by both.
     Unknown,

@@ -29,6 +29,22 @@ fn another_seed_is_a_difference_but_no_regression() {
 }
 
 #[test]
+fn the_gate_does_not_pass_on_the_baseline_alone() {
+    let sandbox = two_runs("--set contenders=[jps]");
+    sandbox.exp("diff a b --fail-on-regression 1").exits(2).says("no contender in common");
+}
+
+#[test]
+fn a_large_loss_on_too_few_cases_passes_with_a_warning() {
+    let sandbox = two_runs("--cases 5 --set contenders.mine.use=greedy");
+    sandbox
+        .exp("diff a b --fail-on-regression 0")
+        .exits(0)
+        .says("not significant on 5 cases")
+        .says("only the 15 trials");
+}
+
+#[test]
 fn longer_paths_are_a_regression_only_past_the_threshold_and_only_that_way_round() {
     let sandbox = two_runs("--set contenders.mine.weight=9");
     let said = sandbox.exp("diff a b").exits(1).says("mine: weight").says("The cases that changed most");

@@ -109,6 +109,7 @@ fn a_mistake_is_refused_with_its_place_and_its_cure() {
         ("generations: 5", "population: 5", &["set", "swept"]),
         ("[8]", "[8, 9, 8.0]", &["8", "twice"]),
         ("generations: 5", "mutation_rate: 1", &["mutation_rate", "twice"]),
+        ("file: m.map", "file: m.obj", &["kind: navmesh"]),
         ("file: m.map", "file: lost.map", &["lost.map", "No such file"]),
         ("baseline", "  - m.map\nbaseline", &["two maps are named", "name:"]),
         ("  ea:", "  =cmd():\n    use: ea", &["formula"]),

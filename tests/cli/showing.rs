@@ -37,6 +37,19 @@ fn any_variant_can_be_the_baseline() {
 }
 
 #[test]
+fn the_baselines_failures_are_shown_wherever_a_percentage_is() {
+    let sandbox =
+        finished("{cases: 20, maps: keep-80.map, baseline: {use: ea, generations: 5}, contenders: jps}");
+    let failed = sandbox.table("r/trials.csv").iter().filter(|row| row["status"] != "ok").count();
+    assert_eq!(sandbox.exp("show r --format json").json()["summary"][0]["baseline_failed"], failed);
+    sandbox.exp("show r").says(&format!("against ea, which failed {failed} trials"));
+    sandbox
+        .shell("\"$EXP\" report r && cat r/report/*bars-time.svg")
+        .says(&format!("which failed {failed} trials"));
+    crate::terminal::Terminal::exp(&sandbox, "watch r").shows(&format!("the baseline failed {failed}"));
+}
+
+#[test]
 fn a_search_has_one_route_and_an_evolution_several() {
     let sandbox = finished("{cases: 6, repeats: 20, maps: [caves-48.map]}");
     let [astar, ea] = sandbox.table("r/variation.csv").try_into().unwrap();

@@ -62,6 +62,17 @@ fn a_full_disk_stops_the_run_and_loses_nothing() {
 }
 
 #[test]
+fn a_folder_that_was_cut_off_while_being_made_can_be_run_again() {
+    let sandbox = half_done(SMALL);
+    sandbox
+        .shell("mkdir cut; ulimit -f 12; \"$EXP\" run e.yaml --out cut")
+        .exits(2)
+        .says("cannot put the results");
+    sandbox.exp("run e.yaml --out cut").exits(0);
+    sandbox.assert_same("whole", "cut");
+}
+
+#[test]
 fn resume_uses_what_was_frozen_and_warns_of_another_version_or_host() {
     let sandbox = half_done(SMALL);
     sandbox.shell("rm e.yaml keep-80.map && echo junk > caves-48.map").exits(0);

@@ -1,16 +1,18 @@
 //! Two runs side by side, on the trials that both have.
 
+mod gate;
 mod partners;
 mod present;
 mod setup;
 
 use anyhow::{Result, ensure};
+pub use gate::Gate;
 use partners::{Both, MapPair, Partners, SIDES};
 
 use super::state_note;
 use super::wording::counted;
 use crate::results::{Run, Scope};
-use crate::stats::{self, Comparison, Pair, Rigour, Verdict};
+use crate::stats::{self, Comparison, Pair, Rigour};
 use crate::trial::{Better, Metric, Status};
 
 const MOVERS_NAMED: usize = 5;
@@ -54,13 +56,6 @@ struct Mover {
     size: f64,
 }
 
-/// What makes B a regression.
-#[derive(Clone, Copy)]
-pub struct Gate {
-    pub percent: f64,
-    pub with_time: bool,
-}
-
 impl<'a> Diff<'a> {
     pub fn between(runs: [&'a Run; 2]) -> Result<Self> {
         let [a, b] = runs.map(|run| &run.manifest);
@@ -94,9 +89,9 @@ impl<'a> Diff<'a> {
             diff.add_groups(Scope::AllMaps, &partners.maps, &partners.variants);
         }
         for metric in 0..diff.metrics.len() {
-            stats::correct(diff.groups.iter_mut().map(|group| &mut group.comparisons[metric]));
+            correct(diff.groups.iter_mut().map(|group| &mut group.comparisons[metric]));
         }
-        stats::correct(diff.groups.iter_mut().map(|group| &mut group.failures));
+        correct(diff.groups.iter_mut().map(|group| &mut group.failures));
         Ok(diff)
     }
 
@@ -214,54 +209,17 @@ impl<'a> Diff<'a> {
         self.differing == 0 && self.alone.is_empty()
     }
 
-    /// A line on each way in which B is worse.
-    pub fn regressions(&self, gate: Gate) -> Result<Vec<String>> {
-        ensure!(
-            self.compared > 0,
-            "the runs have no trial in common, so there is nothing to check for a regression"
-        );
-        let mut found = Vec::new();
-        for group in &self.groups {
-            let name = format!(
-                "{} on {}",
-                self.variant_name(group.variant[0]),
-                group.scope.title(&self.runs[0].manifest)
-            );
-            for ((metric, _), comparison) in self.metrics.iter().zip(&group.comparisons) {
-                let counts = metric.headline || (gate.with_time && metric.is_time());
-                let is_large = comparison.diff_pct.is_none_or(|diff_pct| diff_pct < -gate.percent);
-                if counts && is_large && comparison.verdict(metric.better) == Verdict::Worse {
-                    found.push(format!(
-                        "{name}: {} {}",
-                        metric.name,
-                        super::wording::full(comparison, metric)
-                    ));
-                }
-            }
-            // Another seed deals a random planner other luck, so there the rise must be more than chance.
-            let is_real =
-                !self.was_reseeded(group) || group.failures.verdict(Better::Lower) == Verdict::Worse;
-            if group.failed[1] > group.failed[0] && (is_real || group.errors[1] > group.errors[0]) {
-                found.push(format!(
-                    "{name}: fails {}, up from {}",
-                    counted(group.failed[1], "trial"),
-                    group.failed[0]
-                ));
-            }
-        }
-        Ok(found)
-    }
-
-    fn was_reseeded(&self, group: &Group) -> bool {
-        let [a, b] = self.runs.map(|run| &run.manifest);
-        let planners = crate::kinds::named(&b.kind).map(|kind| kind.planners()).unwrap_or_default();
-        a.seed != b.seed
-            && planners.iter().any(|p| p.is_random && p.name == b.variants[group.variant[1]].planner)
-    }
-
     fn variant_name(&self, variant: usize) -> &str {
         &self.runs[0].manifest.variants[variant].name
     }
+}
+
+/// What has not changed was never a test, and must not weaken the tests of what has.
+fn correct<'a>(family: impl Iterator<Item = &'a mut Comparison>) {
+    let (unchanged, changed): (Vec<_>, Vec<_>) =
+        family.partition(|c| c.baseline_mean == c.mean && c.p_value == Some(1.0));
+    unchanged.into_iter().for_each(|comparison| comparison.p_holm = comparison.p_value);
+    stats::correct(changed);
 }
 
 fn warnings(runs: [&Run; 2]) -> Vec<String> {

@@ -58,7 +58,7 @@ impl Diff<'_> {
         }
         for groups in self.groups.chunk_by(|a, b| a.scope == b.scope) {
             document.heading(format!(
-                "{}: positive means that B is better; ~ marks what could be chance",
+                "{}: positive means that B is better; ~ is not significant",
                 groups[0].scope.title(manifest)
             ));
             let header =
@@ -118,10 +118,13 @@ impl Diff<'_> {
             .filter(is_news)
             .map(line)
             .collect();
-        if group.failed != [0, 0] {
-            let counts = [group.failures.cases, group.failed[0], group.failed[1]].map(count);
+        for (what, trials) in [("failed", group.failed), ("errors", group.errors)]
+            .into_iter()
+            .filter(|(_, trials)| *trials != [0, 0])
+        {
+            let counts = [group.failures.cases, trials[0], trials[1]].map(count);
             lines.push(
-                [name, "failed"]
+                [name, what]
                     .map(String::from)
                     .into_iter()
                     .chain(counts)

@@ -36,7 +36,7 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
         Span::raw("  "),
         now.theme.bar('▒', Verdict::Worse),
         now.theme.bar('▒', Verdict::Better),
-        Span::styled(" 95% interval  ~ chance", DIM),
+        Span::styled(" 95% interval  ~ not significant", DIM),
     ];
     let inner = framed(&title, legend.into(), area, buffer);
     let shown = &order[window(order.len(), chosen, usize::from(inner.height).saturating_sub(1))];

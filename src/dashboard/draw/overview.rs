@@ -60,7 +60,11 @@ fn verdicts(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
             ALARM,
         ));
     }
-    if now.watched.run.state != State::Finished {
+    let run = &now.watched.run;
+    if let failed @ 1.. = if run.trials.failed() > 0 { run.tally(now.view.scope, 0).failed } else { 0 } {
+        footnote.push_span(Span::styled(format!(", the baseline failed {}", count(failed)), ALARM));
+    }
+    if run.state != State::Finished {
         footnote.push_span(", estimates so far");
     }
     let inner = framed(&title, footnote, area, buffer);
@@ -97,7 +101,7 @@ fn verdict<'a>(now: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRo
             now.theme.verdict(verdict).patch(BOLD),
         ),
         Span::raw(format!("{ours} ")),
-        Span::styled(wording::brief(comparison, metric), BOLD),
+        Span::styled(wording::in_words(comparison, metric), BOLD),
     ];
     let interval =
         comparison.interval.map(|_| format!("95%: {}", wording::brief_interval(comparison, metric)));

@@ -16,7 +16,7 @@ const CELL: usize = 16;
 
 pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let quality = if now.view.metric == 0 { now.watched.first_quality() } else { now.view.metric };
-    let mut standings = Standing::all(now.manifest(), &now.watched.summary, now.view.scope, quality);
+    let mut standings = Standing::all(&now.watched.run, &now.watched.summary, now.view.scope, quality);
     standings.sort_by_key(|standing| !standing.is_unbeaten);
     let height = (standings.len().min(100) as u16 + 3).min(area.height * 9 / 20);
     let [top, bottom] = Layout::vertical([Fill(1), Length(height)]).areas(area);
@@ -113,7 +113,7 @@ fn front(now: &Snapshot, standings: &[Standing], quality: usize, area: Rect, buf
         inner,
         buffer,
     );
-    for (y, &Standing { variant, is_unbeaten, .. }) in (1..inner.height.into()).zip(standings) {
+    for (y, &Standing { variant, is_unbeaten, tally, .. }) in (1..inner.height.into()).zip(standings) {
         let row = |metric| now.watched.summary.get(now.view.scope, variant, metric);
         let figure = |metric: usize| {
             let about = &now.watched.metrics[metric];
@@ -122,8 +122,7 @@ fn front(now: &Snapshot, standings: &[Standing], quality: usize, area: Rect, buf
                 Span::styled(format!("{:>14}", wording::brief(&row.comparison, about)), style)
             })
         };
-        let failed =
-            row(0).map(|row| row.tally.failed).filter(|&failed| failed > 0).map(count).unwrap_or_default();
+        let failed = if tally.failed > 0 { count(tally.failed) } else { String::new() };
         let name = fit(&now.manifest().variants[variant].name, usize::from(inner.width).saturating_sub(39));
         let name = if is_unbeaten {
             Span::styled(format!("* {name}"), BOLD)

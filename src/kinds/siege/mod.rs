@@ -75,9 +75,9 @@ impl Adapter for Siege {
         name: "siege",
         metrics: &[
             Metric::count("base_reached").higher_is_better().headline(),
-            Metric::count("ticks").headline(),
+            Metric::count("ticks"),
             Metric::count("damage_dealt").higher_is_better().headline(),
-            Metric::count("agents_lost"),
+            Metric::count("agents_lost").headline(),
         ],
         case_columns: place_columns!("base", "spawn1", "spawn2", "spawn3", "patrol1", "patrol2", "patrol3"),
         detail: "tracks",

@@ -61,7 +61,7 @@ impl Adapter for Towers {
         name: "towers",
         metrics: &[
             Metric::count("score").higher_is_better().headline(),
-            Metric::count("moves").headline(),
+            Metric::count("moves"),
             Metric::count("evaluations"),
         ],
         // All attempts face the same empty board; the number only gives each a random stream of its own.
