@@ -176,16 +176,14 @@ impl Watched {
 
     /// The contenders, in the chosen order. Sorting puts those that often fail last.
     pub fn order(&self, view: &View) -> Vec<usize> {
-        let value = |variant: usize| {
+        let merit = |variant: usize| {
             let row = self.summary.get(view.scope, variant, view.sort?)?;
-            Reach::of(&row.comparison, &self.metrics[row.metric])
-                .filter(|_| !row.tally.fails_often())
-                .map(|reach| reach.value)
+            Some((!row.tally.fails_often(), Reach::of(&row.comparison, &self.metrics[row.metric])?.value))
         };
         let variants = 1..self.run.manifest.variants.len();
         let mut ranked: Vec<_> =
-            variants.map(|variant| (value(variant).unwrap_or(f64::NEG_INFINITY), variant)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            variants.map(|variant| (merit(variant).unwrap_or((false, f64::MIN)), variant)).collect();
+        ranked.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
         ranked.into_iter().map(|(_, variant)| variant).collect()
     }
 

@@ -131,7 +131,8 @@ fn the_keys_of_the_lists_do_what_the_help_says() {
     terminal.press("s").shows("best time first").press("s").shows("best grid length first");
     let summary = sandbox.table("r/summary.csv");
     let rows = summary.iter().filter(|row| row["map"] == "keep-80" && row["metric"] == "grid_length");
-    let best = rows.min_by(|a, b| number(b, "diff_pct").total_cmp(&number(a, "diff_pct"))).unwrap();
+    let reliable = rows.filter(|row| number(row, "success_pct") >= 90.0);
+    let best = reliable.min_by(|a, b| number(b, "diff_pct").total_cmp(&number(a, "diff_pct"))).unwrap();
     terminal.shows(&format!("ea {:.2}", number(best, "mean")));
 
     terminal.press("4").shows("no other beats").shows("elitism_ratio →").press("xx").shows("population →");

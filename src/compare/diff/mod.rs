@@ -88,7 +88,11 @@ impl<'a> Diff<'a> {
         if partners.maps.len() > 1 {
             diff.add_groups(Scope::AllMaps, &partners.maps, &partners.variants);
         }
-        for metric in 0..diff.metrics.len() {
+        // The measures of quality are one family, since any of them can make a regression.
+        let is_quality = |metric: usize| diff.metrics[metric].0.headline;
+        let all = diff.groups.iter_mut().flat_map(|group| group.comparisons.iter_mut().enumerate());
+        correct(all.filter(|(metric, _)| is_quality(*metric)).map(|(_, comparison)| comparison));
+        for metric in (0..diff.metrics.len()).filter(|&metric| !is_quality(metric)) {
             correct(diff.groups.iter_mut().map(|group| &mut group.comparisons[metric]));
         }
         correct(diff.groups.iter_mut().map(|group| &mut group.failures));
