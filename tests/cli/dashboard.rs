@@ -115,7 +115,7 @@ fn an_error_shows_while_the_run_goes_on() {
 #[test]
 fn the_keys_of_the_lists_do_what_the_help_says() {
     let sandbox = finished(
-        &SMALL.replace("population: [10, 20]", "population: [4, 20], crossover_rate: [0.2, 0.5, 1]"),
+        &SMALL.replace("population: [10, 20]", "population: [4, 150], crossover_rate: [0.2, 0.5, 1]"),
     );
     let terminal = &mut Terminal::exp(&sandbox, "watch r");
     terminal.shows("variant 1 of 12").press("?").shows("Keys").shows("Ctrl-C").press("z").hides("Keys");
