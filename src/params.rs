@@ -65,9 +65,8 @@ impl Ratio {
 }
 
 /// An inclusive range of whole numbers, written `[least, most]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Whole<MIN, MAX>>", into = "[u32; 2]")]
-#[schemars(inline)]
 pub struct Span<const MIN: u32, const MAX: u32>(u32, u32);
 
 impl<const MIN: u32, const MAX: u32> Span<MIN, MAX> {
@@ -173,6 +172,21 @@ impl<const MIN: i32, const MAX: i32> JsonSchema for Real<MIN, MAX> {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({"type": "number", "minimum": MIN, "maximum": MAX})
+    }
+}
+
+impl<const MIN: u32, const MAX: u32> JsonSchema for Span<MIN, MAX> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Span{MIN}To{MAX}").into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let end = Whole::<MIN, MAX>::json_schema(generator);
+        json_schema!({"anyOf": [{"type": "array", "items": end, "minItems": 1, "maxItems": 2}, end]})
     }
 }
 

@@ -1,6 +1,7 @@
 //! The JSON Schema of an experiment file, put together from the types that read one.
 
 use schemars::generate::SchemaSettings;
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
@@ -11,7 +12,20 @@ use crate::kinds::{self, Kind, PlannerInfo};
 
 fn generate(source: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    source(&mut settings.into_generator()).to_value()
+    let mut schema = source(&mut settings.into_generator());
+    RecursiveTransform(allow_none).transform(&mut schema);
+    schema.to_value()
+}
+
+/// An optional number may be written as `none`.
+fn allow_none(schema: &mut Schema) {
+    if let Some(Value::Array(types)) = schema.get_mut("type")
+        && types.contains(&"null".into())
+        && !types.contains(&"string".into())
+    {
+        types.push("string".into());
+        schema.insert("pattern".into(), "^none$".into());
+    }
 }
 
 fn properties(schema: &Value) -> Settings {
