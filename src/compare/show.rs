@@ -26,7 +26,11 @@ pub fn state_note(run: &Run) -> Option<String> {
         State::Running => Some(format!("unfinished: still running, at {progress}")),
         State::Paused => Some(format!("unfinished: paused at {progress}")),
         State::Interrupted => {
-            Some(format!("unfinished: interrupted at {progress}; carry on with `{}`", run.resume_command()))
+            let cause = run.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
+            Some(format!(
+                "unfinished: interrupted at {progress}{cause}; carry on with `{}`",
+                run.resume_command()
+            ))
         }
     }
 }

@@ -163,6 +163,11 @@ impl Run {
         )
     }
 
+    /// Why the run broke off, if its last writer could say.
+    pub fn failure(&self) -> Option<&str> {
+        self.writers.last().filter(|_| self.state == State::Interrupted)?.failure.as_deref()
+    }
+
     pub fn resume_command(&self) -> String {
         format!("exp resume {}", crate::input::shell_word(self.folder.root()))
     }

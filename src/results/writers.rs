@@ -1,7 +1,7 @@
 //! The processes that write to a folder: their heartbeats, and the requests that they poll.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::{fmt, io};
@@ -70,6 +70,9 @@ pub struct Writer {
     pub end: DateTime<Utc>,
     /// Whether it left in good order.
     pub has_left: bool,
+    /// What ended its work, such as a full disk. A detached writer has nowhere else to say it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
     /// Reading the experiment, the maps and any earlier trials.
     pub loading_seconds: f64,
     /// Preparing maps and planners, summed over the workers.
@@ -105,6 +108,7 @@ impl Writer {
             start: now,
             end: now,
             has_left: false,
+            failure: None,
             loading_seconds: 0.0,
             preparation_seconds: 0.0,
         }
@@ -118,6 +122,17 @@ impl Writer {
         self.end = Utc::now();
         let (draft, path) = (self.file(folder, "draft"), self.file(folder, HEARTBEAT));
         let written = fs::write(&draft, serde_json::to_vec(self)?).and_then(|()| fs::rename(draft, &path));
+        written.with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// The last beat. It goes over the one before, as a full disk has no room for a draft.
+    pub fn leave(&mut self, folder: &Folder, failure: Option<String>) -> Result<()> {
+        (self.end, self.has_left, self.failure) = (Utc::now(), true, failure);
+        let (json, path) = (serde_json::to_vec(self)?, self.file(folder, HEARTBEAT));
+        let written = File::options().write(true).open(&path).and_then(|mut file| {
+            file.write_all(&json)?;
+            file.set_len(json.len() as u64)
+        });
         written.with_context(|| format!("cannot write {}", path.display()))
     }
 
@@ -155,7 +170,9 @@ impl Writer {
 
     /// What another's folder says of itself must not reach the terminal, or a path, unchecked.
     pub(super) fn made_harmless(mut self) -> Self {
-        for text in [&mut self.exp_version, &mut self.host, &mut self.cpu] {
+        for text in
+            [&mut self.exp_version, &mut self.host, &mut self.cpu].into_iter().chain(&mut self.failure)
+        {
             *text = printable(text);
         }
         self.id = self.id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");

@@ -25,8 +25,10 @@ pub fn spawn(shared: Arc<Shared>, queue: Queue, options: Options) -> Result<Rece
         if shared.folder.is_finished() {
             return ending;
         }
-        lock(&shared.writer).has_left = true;
-        let farewell = beat(&shared);
+        let last_beat = beat(&shared);
+        let ending = ending.and_then(|ending| last_beat.map(|()| ending));
+        let failure = ending.as_ref().err().map(|error| format!("{error:#}"));
+        let farewell = lock(&shared.writer).leave(&shared.folder, failure);
         ending.and_then(|ending| farewell.map(|()| ending))
     })
 }

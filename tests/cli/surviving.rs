@@ -55,7 +55,9 @@ fn a_full_disk_stops_the_run_and_loses_nothing() {
     let sandbox = half_done(&SMALL.replace("12", "60"));
     // A limit on file size refuses writes as a full disk does: first of the journal, then of the tables.
     sandbox.shell("ulimit -f 16; \"$EXP\" resume r").exits(3).says("cannot write").says("exp resume r");
+    sandbox.exp("show r").exits(3).says("File too large");
     sandbox.exp("resume r --shard 2/2").exits(0);
+    assert!(!sandbox.exp("show r").exits(3).out.contains("File too large"));
     sandbox.shell("ulimit -f 16; \"$EXP\" resume r").exits(3).says(".csv");
     sandbox.exp("resume r").exits(0).says("Running 0 trials");
     sandbox.assert_same("whole", "r");

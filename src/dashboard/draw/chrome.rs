@@ -72,9 +72,11 @@ pub fn notices(now: &Snapshot, width: usize) -> Vec<Line<'static>> {
         lines.push(format!("{} (e lists them): {message}", counted(run.trials.errors().len(), "error")));
     }
     if run.state == State::Interrupted {
-        // The command is never cut short, as it is there to be copied.
-        let text: Vec<_> = format!("Carry on with: {}", run.resume_command()).chars().collect();
-        lines.extend(text.chunks(width).take(4).map(String::from_iter));
+        // These wrap, as the cause comes last in a failure and the command is there to be copied.
+        let command = format!("Carry on with: {}", run.resume_command());
+        for text in run.failure().into_iter().chain([&*command]) {
+            lines.extend(Vec::from_iter(text.chars()).chunks(width).take(4).map(String::from_iter));
+        }
     }
     lines.extend(now.view.notice.iter().map(|notice| printable(notice)));
     lines.into_iter().map(|line| Line::styled(line, ALARM)).collect()
