@@ -51,12 +51,17 @@ pub fn percent(value: f64) -> String {
     format!("{:+.decimals$}%", value + 0.0)
 }
 
-/// As in `3.1x slower`, for a difference in time that is too large to picture as a percentage.
-fn factor(diff_pct: f64, metric: &Metric) -> Option<String> {
+/// A difference in time as a multiple and its direction: `3.1x`, `slower`.
+fn multiple(diff_pct: f64) -> Option<(String, &'static str)> {
     let ratio = 1.0 - diff_pct / 100.0;
     let (times, word) = if ratio >= 1.0 { (ratio, "slower") } else { (ratio.recip(), "faster") };
-    let is_large = metric.is_time() && ratio > 0.0 && times >= 1.5;
-    is_large.then(|| format!("{times:.*}x {word}", usize::from(times < 9.95)))
+    (ratio > 0.0).then(|| (format!("{times:.*}x", usize::from(times < 9.95)), word))
+}
+
+/// As in `3.1x slower`, for a difference in time of 1.5x or more, which is hard to picture as a percentage.
+fn factor(diff_pct: f64, metric: &Metric) -> Option<String> {
+    let is_large = metric.is_time() && (diff_pct <= -50.0 || diff_pct >= 100.0 / 3.0);
+    multiple(diff_pct).filter(|_| is_large).map(|(times, word)| format!("{times} {word}"))
 }
 
 /// The contender's lead as a percentage, or as a plain difference from a baseline of zero. A `~` marks
@@ -104,12 +109,18 @@ pub fn interval(comparison: &Comparison) -> String {
 
 /// As [`interval`], in the terms of [`brief`].
 pub fn brief_interval(comparison: &Comparison, metric: &Metric) -> String {
-    let factors = |(low, high): (f64, f64)| {
+    let factors = || {
+        factor(comparison.diff_pct?, metric)?;
+        let (low, high) = comparison.interval?;
         let (near, far) = if low > 0.0 { (low, high) } else { (high, low) };
-        let (near, far) = factor(near, metric).zip(factor(far, metric)).filter(|_| low * high > 0.0)?;
-        Some(format!("{} to {}", near.split(' ').next()?, far.split(' ').next()?))
+        let ((near, near_word), (far, far_word)) = (multiple(near)?, multiple(far)?);
+        Some(if near_word == far_word {
+            format!("{near} to {far}")
+        } else {
+            format!("{near} {near_word} to {far} {far_word}")
+        })
     };
-    comparison.interval.and_then(factors).unwrap_or_else(|| interval(comparison))
+    factors().unwrap_or_else(|| interval(comparison))
 }
 
 pub fn probability(p: Option<f64>) -> String {
@@ -143,6 +154,21 @@ mod tests {
         assert_eq!(brief(&compared(&[(120.0, 10.0); 9], time), time), "12x faster");
         assert_eq!(brief(&compared(&[(10.0, 9.0); 9], time), time), "+10.0%");
         assert_eq!(in_words(&compared(&[(10.0, 11.0); 9], time), time), "10.0% worse");
+    }
+
+    #[test]
+    fn an_interval_is_in_the_terms_of_its_figure() {
+        let read = |diff_pct, interval| {
+            let usual = compared(&[], &Metric::TIME);
+            brief_interval(
+                &Comparison { diff_pct: Some(diff_pct), interval: Some(interval), ..usual },
+                &Metric::TIME,
+            )
+        };
+        assert_eq!(read(-180.0, (-340.0, -30.0)), "1.3x to 4.4x");
+        assert_eq!(read(50.0, (20.0 / 1.2, 75.0)), "1.2x to 4.0x");
+        assert_eq!(read(-70.0, (-200.0, 50.0)), "2.0x faster to 3.0x slower");
+        assert_eq!(read(-40.0, (-60.0, -20.0)), "-60.0% to -20.0%");
     }
 
     #[test]
