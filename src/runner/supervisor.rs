@@ -4,7 +4,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 
 use super::queue::Queue;
 use super::{Ending, Options, Shared, lock, worker};
-use crate::results::{self, Run};
+use crate::results::{self, Run, Writer};
 
 const POLL: Duration = Duration::from_millis(50);
 const BEAT: Duration = Duration::from_millis(500);
@@ -25,10 +25,10 @@ pub fn spawn(shared: Arc<Shared>, queue: Queue, options: Options) -> Result<Rece
         if shared.folder.is_finished() {
             return ending;
         }
-        let last_beat = beat(&shared);
-        let ending = ending.and_then(|ending| last_beat.map(|()| ending));
+        let synced = shared.journal.sync();
+        let ending = ending.and_then(|ending| synced.map(|()| ending));
         let failure = ending.as_ref().err().map(|error| format!("{error:#}"));
-        let farewell = lock(&shared.writer).leave(&shared.folder, failure);
+        let farewell = up_to_date_writer(&shared).leave(&shared.folder, failure);
         ending.and_then(|ending| farewell.map(|()| ending))
     })
 }
@@ -106,7 +106,11 @@ fn attend(shared: &Shared, reports: &Receiver<Result<()>>, last_beat: &mut Insta
 
 fn beat(shared: &Shared) -> Result<()> {
     shared.journal.sync()?;
+    up_to_date_writer(shared).beat(&shared.folder)
+}
+
+fn up_to_date_writer(shared: &Shared) -> MutexGuard<'_, Writer> {
     let mut writer = lock(&shared.writer);
     writer.preparation_seconds = shared.preparation_ns.load(Relaxed) as f64 / 1e9;
-    writer.beat(&shared.folder)
+    writer
 }
