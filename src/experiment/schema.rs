@@ -2,7 +2,7 @@
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::{RecursiveTransform, Transform};
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use super::Declared;
@@ -12,9 +12,7 @@ use crate::kinds::{self, Kind, PlannerInfo};
 
 fn generate(source: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let mut schema = source(&mut settings.into_generator());
-    RecursiveTransform(allow_none).transform(&mut schema);
-    schema.to_value()
+    source(&mut settings.into_generator()).to_value()
 }
 
 /// An optional number may be written as `none`.
@@ -47,14 +45,16 @@ pub fn schema() -> Value {
         // Only the first kind may go unnamed.
         json!({"if": when("kind", kind.about().name, index > 0), "then": experiment(*kind)})
     };
-    json!({
+    let mut schema = json_schema!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "An exp experiment",
         "type": "object",
         "required": ["maps"],
         "properties": {"kind": {"enum": names}},
         "allOf": kinds::ALL.iter().enumerate().map(branch).collect::<Value>(),
-    })
+    });
+    RecursiveTransform(allow_none).transform(&mut schema);
+    schema.to_value()
 }
 
 fn when(key: &str, value: &str, required: bool) -> Value {
@@ -120,4 +120,22 @@ fn planner(info: &PlannerInfo) -> Value {
         .insert("use".into(), json!({"description": declared["description"].as_str().unwrap_or(info.name)}));
     params.insert("sweep".into(), one_or_list(&block));
     closed(params)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_optional_number_may_be_none_and_a_range_may_be_one_number() {
+        let schema = schema();
+        let contenders = &schema["allOf"][0]["then"]["properties"]["contenders"]["allOf"][0]["anyOf"][0];
+        let planners = contenders["properties"]["ea"]["anyOf"][2]["allOf"].as_array().unwrap();
+        let ea = planners.iter().find(|branch| branch["if"]["properties"]["use"]["const"] == "ea").unwrap();
+        let params = &ea["then"]["properties"];
+        assert_eq!(params["patience"]["type"], json!(["integer", "null", "string"]));
+        assert_eq!(params["patience"]["pattern"], "^none$");
+        assert_eq!(params["population"]["type"], "integer");
+        assert_eq!(params["genome_length"]["anyOf"][1]["type"], "integer");
+    }
 }
