@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
-use super::text::{fit, put};
+use super::text::{fit, folded, put};
 use crate::compare::wording::{clock, count, counted};
 use crate::dashboard::keys::{Action, BINDINGS, Binding, Tab};
 use crate::dashboard::theme::{ALARM, BOLD, DIM};
@@ -75,7 +75,7 @@ pub fn notices(now: &Snapshot, width: usize) -> Vec<Line<'static>> {
         // These wrap, as the cause comes last in a failure and the command is there to be copied.
         let command = format!("Carry on with: {}", run.resume_command());
         for text in run.failure().into_iter().chain([&*command]) {
-            lines.extend(Vec::from_iter(text.chars()).chunks(width).take(4).map(String::from_iter));
+            lines.extend(folded(text, width).into_iter().take(4));
         }
     }
     lines.extend(now.view.notice.iter().map(|notice| printable(notice)));

@@ -33,6 +33,18 @@ pub fn padded(text: &str, width: usize) -> String {
     text + &" ".repeat(spare)
 }
 
+/// `text` over lines of at most `width` columns. Nothing is dropped at a break, so a command can be copied.
+pub fn folded(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for c in text.chars() {
+        match lines.last_mut() {
+            Some(line) if line.width() + c.width().unwrap_or_default() <= width => line.push(c),
+            _ => lines.push(c.into()),
+        }
+    }
+    lines
+}
+
 /// Writes from column `x` of row `y` of `area`.
 pub fn put<'a>(line: impl Into<Line<'a>>, x: usize, y: usize, area: Rect, buffer: &mut Buffer) {
     if x < area.width.into() && y < area.height.into() {
@@ -76,5 +88,11 @@ mod tests {
     fn a_long_name_keeps_both_its_ends_and_never_overflows() {
         assert_eq!(fit("a-very-long-map-name (stand-in)", 20), "a-very-…e (stand-in)");
         assert!((0..12).all(|width| padded("迷路迷路迷路", width).width() == width));
+    }
+
+    #[test]
+    fn folding_counts_columns_and_drops_nothing() {
+        assert_eq!(folded("exp resume r", 4), ["exp ", "resu", "me r"]);
+        assert_eq!(folded("'迷路迷路'", 4), ["'迷", "路迷", "路'"]);
     }
 }
