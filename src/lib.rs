@@ -23,6 +23,8 @@ mod compare;
 #[cfg(feature = "cli")]
 mod experiment;
 #[cfg(feature = "cli")]
+mod input;
+#[cfg(feature = "cli")]
 mod kinds;
 #[cfg(feature = "cli")]
 mod maps;

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use crate::algorithms::grid::{Map, scenario};
 use crate::experiment::{Experiment, Overrides};
+use crate::input::typed;
 use crate::maps::level::{self, Terrain};
 use crate::maps::movingai::{Network, Store};
-use crate::model::input::typed;
 
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n..@.\n....\n";
 

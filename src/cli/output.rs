@@ -5,7 +5,7 @@ use std::io::{ErrorKind, IsTerminal, Write, stderr, stdin, stdout};
 
 use anyhow::{Context, Result};
 
-use crate::model::input::printable;
+use crate::input::printable;
 
 /// A reader that has seen enough, such as `head`, is no fault.
 pub fn print(text: &str) -> Result<()> {

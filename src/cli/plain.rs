@@ -9,7 +9,7 @@ use super::output::{complain, warn};
 use super::progress::Lines;
 use super::reading::sum_up;
 use super::{Exit, say};
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::present::wording::counted;
 use crate::results::{Folder, Run};
 use crate::runner::{self, Options, RunEnd};

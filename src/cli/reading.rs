@@ -15,7 +15,7 @@ use crate::results::{Question, Run, State, in_parallel};
 use super::{Exit, print, say};
 use crate::compare::Analysis;
 use crate::compare::diff::{Diff, Gate};
-use crate::model::input::{self, shell_word};
+use crate::input::{self, shell_word};
 
 /// What is left on the screen after a run: its figures, and where it is.
 pub fn sum_up(run: &Run) -> Result<Exit> {

@@ -13,7 +13,7 @@ use super::stop::stop_writers;
 use super::watch::Watched;
 use super::{Exit, experiments, plain, print, say, tuning};
 use crate::experiment::Experiment;
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::present::dashboard::{QuitReason, ViewerRole};
 use crate::results::tuning::TuningRun;
 use crate::results::{Folder, Run};

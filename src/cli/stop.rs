@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::{Exit, say};
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::results::{Folder, Manifest};
 
 pub fn stop(root: &Path) -> Result<Exit> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::args::SubmitArgs;
 use super::{Exit, experiments, print, say, sbatch};
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::results::{Folder, Submission};
 use crate::runner::{self, Options};
 

@@ -12,7 +12,7 @@ use super::reading::close;
 use super::{Exit, say};
 use crate::compare::Analysis;
 use crate::experiment::Outline;
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::model::setting;
 use crate::model::tuning::{Domain, Parameter, Tuning};
 use crate::present::wording::{counted, fit};

@@ -4,7 +4,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
 
-use crate::model::input::{self, Problem, Settings};
+use crate::input::{self, Problem, Settings};
 
 pub fn generate(source: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);

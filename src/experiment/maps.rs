@@ -11,9 +11,9 @@ use super::case_file::CaseFiles;
 use super::keys;
 use super::planned::CountedMap;
 use super::recipes::Choice;
+use crate::input::{self, Problem, Settings, Under, typed};
 use crate::kinds::Kind;
 use crate::maps::{Content, ListedCases, LoadedMap, Sources};
-use crate::model::input::{self, Problem, Settings, Under, typed};
 use crate::model::trial::{ALL_MAPS, MAX_TRIALS};
 
 const USUAL_CASES: u64 = 100;

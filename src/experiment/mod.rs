@@ -26,15 +26,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::algorithms::params::Whole;
+use crate::input::{self, Problem, Settings, Step, Under, typed, yaml};
 use crate::kinds::{self, Kind, Measures};
 use crate::maps::Sources;
 use crate::maps::movingai::Store;
-use crate::model::input::{self, Problem, Settings, Step, Under, typed};
 use crate::model::metric::Metric;
 use crate::model::objective::Objective;
 use crate::model::trial::Variant;
 use crate::model::tuning::{MAX_BUDGET, Tuning};
-use crate::model::yaml;
 
 /// In KiB.
 const MAX_FILE: u64 = 256;

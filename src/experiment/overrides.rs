@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{overlap, yaml};
-use crate::model::input::{Problem, Step};
+use crate::input::{Problem, Step};
 
 #[derive(Default)]
 pub struct Overrides {

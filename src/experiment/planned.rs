@@ -5,9 +5,9 @@ use std::rc::Rc;
 use anyhow::Context;
 use serde_json::{Value, json};
 
+use crate::input::{Problem, Settings, Under};
 use crate::kinds::Kind;
 use crate::maps::{Content, ListedCases, LoadedMap, MapFile, Sources};
-use crate::model::input::{Problem, Settings, Under};
 
 /// `exp check` generates no map with more cells than this.
 const MOST_CELLS_CHECKED: usize = 1024 * 1024;

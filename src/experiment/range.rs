@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::algorithms::params::{Real, Whole};
-use crate::model::input::Problem;
+use crate::input::Problem;
 use crate::model::tuning::Span;
 
 /// As many as there may be variants.
@@ -135,7 +135,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::model::input::typed;
+    use crate::input::typed;
 
     fn spread(from: f64, to: f64, count: usize, scale: &str, is_whole: bool) -> String {
         let range: Range = typed(&json!({"from": from, "to": to, "count": count, "scale": scale})).unwrap();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::model::input::{Problem, Settings, Under};
+use crate::input::{Problem, Settings, Under};
 use crate::model::setting::show;
 
 const KEY: &str = "generate";

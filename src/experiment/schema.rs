@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::Declared;
 use super::keys::{generate, properties};
 use super::maps::CommonEntry;
+use crate::input::Settings;
 use crate::kinds::{self, Kind, PlannerInfo};
-use crate::model::input::Settings;
 use crate::model::metric::MetricId;
 use crate::model::objective::WrittenObjective;
 

@@ -3,9 +3,8 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::model::input::Settings;
+use crate::input::{Settings, yaml};
 use crate::model::trial::Variant;
-use crate::model::yaml;
 
 /// The same maps, rules, baseline and objective, with other contenders.
 pub struct Sequel(Value);

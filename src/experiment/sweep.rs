@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::range::{Range, too_many};
 use super::{keys, overlap};
-use crate::model::input::{Problem, Settings, Step, Under, typed};
+use crate::input::{Problem, Settings, Step, Under, typed};
 
 pub const MAX_VARIANTS: usize = 10_000;
 

@@ -9,7 +9,7 @@ use super::range::Range;
 use super::sweep::Leaf;
 use super::{keys, overlap};
 use crate::algorithms::geometry::round6;
-use crate::model::input::{self, Problem, Settings, typed};
+use crate::input::{self, Problem, Settings, typed};
 use crate::model::setting::{self, get, show};
 use crate::model::trial::{CaseColumn, Variant};
 use crate::model::tuning::{Domain, Parameter, Tuning};

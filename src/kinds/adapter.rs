@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::PlannerEntry;
 use crate::algorithms::random::Rng;
+use crate::input::Problem;
 use crate::maps::{LoadedMap, MapFile, Sources};
-use crate::model::input::Problem;
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trace::Trace;

@@ -10,7 +10,7 @@ use super::pathfinding::{OwnPlanner, Pathfinding};
 use super::siege::Siege;
 use super::towers::Towers;
 use super::{Adapter, Kind, PlannerEntry, kind};
-use crate::model::input;
+use crate::input;
 
 type GridPlanner = PlannerEntry<<Pathfinding as Adapter>::Planner>;
 
@@ -62,9 +62,9 @@ mod tests {
     use super::*;
     use crate::algorithms::grid::Grid;
     use crate::algorithms::search::Searcher;
+    use crate::input::Settings;
     use crate::kinds::{Case, Plan, Rule};
     use crate::maps::MapFile;
-    use crate::model::input::Settings;
 
     #[test]
     fn an_own_planner_is_given_what_it_prepared_and_only_the_rules_that_it_declares() {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{BuiltPlanner, Kind, KindInfo};
-use crate::model::input::{Problem, Settings, Under};
+use crate::input::{Problem, Settings, Under};
 use crate::model::metric::{MAX_METRICS, Metric};
 use crate::model::trial::{Role, Variant};
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::model::input::{Problem, Settings, typed};
+use crate::input::{Problem, Settings, typed};
 
 #[derive(Clone, Copy)]
 pub struct PlannerInfo {

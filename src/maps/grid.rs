@@ -13,8 +13,8 @@ use crate::algorithms::grid::generate::Recipe;
 use crate::algorithms::grid::scenario::{self, Query};
 use crate::algorithms::grid::{Cell, Corners, Map, Regions};
 use crate::algorithms::random::Rng;
+use crate::input::{Problem, Under, typed};
 use crate::maps::movingai::{Network, Store};
-use crate::model::input::{Problem, Under, typed};
 
 /// A start, a goal and the published length between them, as a row of `cases.csv`.
 pub type CaseRow = [f64; 5];

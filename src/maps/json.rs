@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{LoadedMap, MapFile, Sources};
-use crate::model::input::{self, typed};
+use crate::input::{self, typed};
 
 /// In KiB.
 const MAX_FILE: u64 = 64;

@@ -10,7 +10,7 @@ use super::{LoadedMap, MapFile, Sources};
 use crate::algorithms::geometry::{Point, round6};
 use crate::algorithms::grid::Map;
 use crate::algorithms::navmesh::{Loaded, Mesh, MeshError, Position, Spot};
-use crate::model::input::{self, Problem, Under};
+use crate::input::{self, Problem, Under};
 use crate::model::scene::{Ink, Scene, Shape};
 
 /// In KiB.

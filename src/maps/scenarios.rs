@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::algorithms::grid::Map;
 use crate::algorithms::grid::scenario::{self, Query};
-use crate::model::input;
+use crate::input;
 
 /// In KiB.
 const MAX_FILE: u64 = 132 * 1024;

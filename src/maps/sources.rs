@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use sha2::{Digest, Sha256};
 
 use crate::algorithms::random::{self, Rng};
+use crate::input;
 use crate::maps::movingai::Store;
-use crate::model::input;
 
 /// A map as it is frozen in a result folder. The same map gives the same text, however its file was saved.
 pub struct MapFile {

@@ -27,7 +27,7 @@ impl MetricId {
         let ids = Self::all(judged);
         let names: Vec<_> = ids.iter().map(|id| &*id.among(judged).name).collect();
         let found = ids.iter().find(|id| id.among(judged).name.eq_ignore_ascii_case(&name.replace(' ', "_")));
-        found.copied().ok_or_else(|| super::input::unknown("metric", name, &names))
+        found.copied().ok_or_else(|| crate::input::unknown("metric", name, &names))
     }
 
     pub fn among(self, judged: &[Metric]) -> &Metric {
@@ -81,7 +81,7 @@ impl std::str::FromStr for Stat {
         found.ok_or_else(|| {
             format!(
                 "unknown figure `{:.40}`; the choices are {}",
-                super::input::printable(name),
+                crate::input::printable(name),
                 Self::ALL.map(Self::name).join(", ")
             )
         })

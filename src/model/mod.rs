@@ -1,6 +1,5 @@
 //! The nouns that the layers above have in common.
 
-pub mod input;
 pub mod metric;
 pub mod objective;
 pub mod scene;
@@ -9,4 +8,3 @@ pub mod table;
 pub mod trace;
 pub mod trial;
 pub mod tuning;
-pub mod yaml;

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::input::{self, Problem, Settings, Under, typed};
 use super::metric::{Better, Metric, MetricId, Stat};
 use crate::algorithms::geometry::round6;
 use crate::algorithms::params::Real;
+use crate::input::{self, Problem, Settings, Under, typed};
 
 const USUAL_PENALTY: f64 = 2.0;
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::input::Settings;
+use crate::input::Settings;
 
 pub fn get<'a>(settings: &'a Settings, dotted: &str) -> Option<&'a Value> {
     match dotted.split_once('.') {

@@ -42,11 +42,7 @@ impl Row<'_> {
     }
 
     pub fn wrong(&self, column: usize) -> anyhow::Error {
-        anyhow!(
-            "`{:.40}` is no valid {}",
-            crate::model::input::printable(self.text(column)),
-            self.names[column]
-        )
+        anyhow!("`{:.40}` is no valid {}", crate::input::printable(self.text(column)), self.names[column])
     }
 }
 

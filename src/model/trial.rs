@@ -68,7 +68,7 @@ impl Variant {
 
     /// A parameter's value as names show it, whether or not this variant sweeps it.
     pub fn value_of(&self, key: &str) -> Option<String> {
-        setting::get(&self.params, key).map(|value| super::input::printable(&setting::show(value)))
+        setting::get(&self.params, key).map(|value| crate::input::printable(&setting::show(value)))
     }
 
     /// The keys that any of them sweeps, in the order in which they first appear.
@@ -184,7 +184,7 @@ impl Outcome {
 
     /// `message` must begin with our own words, so that a spreadsheet never takes it for a formula.
     pub fn error(message: &str) -> Self {
-        let error = crate::model::input::printable(message).chars().take(500).collect();
+        let error = crate::input::printable(message).chars().take(500).collect();
         Self { error, ..Self::new(Status::Error, String::new()) }
     }
 }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::setting;
 use super::trial::Variant;
-use super::{input, setting};
+use crate::input;
 
 pub const MAX_BUDGET: u32 = 1_000_000;
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{disturbance_note, state_note};
 use crate::algorithms::geometry::round6;
 use crate::compare::diff::{ChangedCase, Diff, Finding, Findings, Group, SharedMetric, Side, Unpaired};
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::model::metric::Metric;
 use crate::present::Document;
 use crate::present::wording::{self, count, counted};

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Document;
 use super::wording::{self, NONE, breach_in_words, count, counted, limits_in_words, metric_name};
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::model::metric::Metric;
 use crate::model::objective::Objective;
 use crate::model::trial::BASELINE;

@@ -6,13 +6,12 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::cell::TableRow;
-use super::files;
 use super::tables::write_table;
 use super::{
     CurveRow, Depth, Folder, Manifest, ParameterEffect, Question, RankingRow, Run, Sample, Scope, Summary,
-    SummaryRow, VariationRow, in_parallel, write_atomically,
+    SummaryRow, VariationRow, files, in_parallel, write_atomically,
 };
-use crate::model::input::printable;
+use crate::input::printable;
 use crate::model::metric::MetricId;
 use crate::model::objective::Limit;
 use crate::model::trial::BASELINE;

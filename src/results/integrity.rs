@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 
 use super::checksums::Checksums;
-use super::files;
-use super::files::{DERIVED, SOURCES};
+use super::files::{self, DERIVED, SOURCES};
 use super::{Folder, Manifest, Run, State};
-use crate::model::input::printable;
+use crate::input::printable;
 
 #[derive(Default)]
 pub struct Integrity {

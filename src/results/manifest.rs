@@ -8,8 +8,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::Folder;
+use crate::input::{self, Settings};
 use crate::kinds::{self, Kind, KindInfo};
-use crate::model::input::{self, Settings};
 use crate::model::metric::{MAX_METRICS, Metric, MetricId};
 use crate::model::objective::Objective;
 use crate::model::trial::{CaseColumn, MAX_TRIALS, Variant};

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Manifest;
-use crate::model::input;
+use crate::input;
 
 impl Manifest {
     /// Any part of a name will do, if only one variant has it.

@@ -246,7 +246,7 @@ impl Run {
     }
 
     pub fn resume_command(&self) -> String {
-        format!("exp resume {}", crate::model::input::shell_word(self.folder.root()))
+        format!("exp resume {}", crate::input::shell_word(self.folder.root()))
     }
 }
 

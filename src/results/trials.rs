@@ -77,7 +77,7 @@ impl Trials {
         self.failed = self.failed + is_failure(status) - before.map_or(0, is_failure);
         self.statuses[number] = Some(status);
         if status == Status::Error {
-            self.errors.insert(number, crate::model::input::printable(error));
+            self.errors.insert(number, crate::input::printable(error));
         } else if before.is_some() {
             self.errors.remove(&number);
         }

@@ -15,7 +15,7 @@ use super::folder::{open_plain, read_plain};
 use super::pace::Paces;
 use super::sitting::{COPYING, Sitting};
 use super::{Folder, Journal, Preparation};
-use crate::model::input::printable;
+use crate::input::printable;
 
 const HEARTBEAT: &str = "heartbeat";
 

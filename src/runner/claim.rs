@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::results::{Folder, Journal, Liveness, Writer};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use sha2::{Digest, Sha256};
 
+use crate::input::{self, printable};
 use crate::kinds::{Kind, Program};
-use crate::model::input::{self, printable};
 use crate::model::trial::Variant;
 use crate::results::hexadecimal;
 

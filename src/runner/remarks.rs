@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use crate::input::printable;
 use crate::kinds;
-use crate::model::input::printable;
 use crate::results::{Preparation, Writer};
 
 /// A program could make up new ones without end.

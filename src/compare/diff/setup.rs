@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::partners::Partners;
-use crate::model::input::{Settings, printable};
+use crate::input::{Settings, printable};
 
 use crate::results::{Manifest, Run, Writer};
 

@@ -18,8 +18,8 @@ use crate::algorithms::duel::{self, Aim, Battle, Field, HALF_BOX, Mover, OWN, Se
 use crate::algorithms::geometry::Point;
 use crate::algorithms::params::Whole;
 use crate::algorithms::random::Rng;
+use crate::input::{Problem, Under};
 use crate::maps::{self, LoadedMap, MapFile, Sources};
-use crate::model::input::{Problem, Under};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Sampler, Scene};
 use crate::model::trial::{CaseColumn, Outcome, Status};

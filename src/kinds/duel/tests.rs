@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::*;
 use crate::algorithms::random;
-use crate::model::input::typed;
+use crate::input::typed;
 use crate::model::metric::Better;
 use crate::model::scene::Shape;
 use crate::model::trial::Role;

@@ -6,10 +6,10 @@ use crate::algorithms::geometry::Point;
 use crate::algorithms::grid::Corners;
 use crate::algorithms::navmesh::{Mesh, Sampler, Spot};
 use crate::algorithms::random::Rng;
+use crate::input::{Problem, Under};
 use crate::maps::grid::{CaseRow, GridEntry};
 use crate::maps::mesh::{Floor, columns};
 use crate::maps::{self, ListedCases, LoadedMap, MapFile, Sources};
-use crate::model::input::{Problem, Under};
 
 pub fn read_maps(entry: &GridEntry, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
     let mut loaded_maps = maps::mesh::read(entry, sources, |loaded, mesh| {

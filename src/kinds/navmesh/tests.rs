@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::*;
 use crate::algorithms::navmesh::tests::{BRIDGE, FORKED_LEDGES, SMOOTHS, check_all_planners};
 use crate::algorithms::random;
+use crate::input::typed;
 use crate::kinds::pathfinding::Pathfinding;
 use crate::maps::movingai::{Network, Store};
-use crate::model::input::typed;
 
 const ARENAS: [&str; 5] = [
     "arena.obj",

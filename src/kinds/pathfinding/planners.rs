@@ -10,8 +10,8 @@ use crate::algorithms::evolve::{Evolved, Watcher, ea, memetic};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::params::Real;
 use crate::algorithms::search::{self, Found, Heuristic, Searcher, smooth};
+use crate::input::Problem;
 use crate::kinds::PlannerEntry;
-use crate::model::input::Problem;
 
 pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
     vec![

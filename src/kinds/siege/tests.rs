@@ -8,7 +8,7 @@ use crate::algorithms::grid::generate::Recipe;
 use crate::algorithms::grid::{Cell, Map};
 use crate::algorithms::navmesh::tests::BRIDGE;
 use crate::algorithms::random;
-use crate::model::input::typed;
+use crate::input::typed;
 use crate::model::scene::{Ink, Shape};
 
 fn prepared(map: &MapFile, cases: usize) -> (Siege, Vec<Layout>) {

@@ -17,7 +17,7 @@ use picture::Picture;
 pub use terrain::{Terrain, Unexplained};
 
 use crate::algorithms::grid::Map;
-use crate::model::input;
+use crate::input;
 
 /// In KiB: the largest map, in UTF-16 or with a comma after each cell.
 pub const MAX_FILE: u64 = 132 * 1024;

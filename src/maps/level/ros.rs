@@ -10,8 +10,7 @@ use super::picture::{Colour, Picture};
 use super::terrain::Terrain;
 use crate::algorithms::grid::{Ground, Map};
 use crate::algorithms::params::Ratio;
-use crate::model::input::{self, typed};
-use crate::model::yaml;
+use crate::input::{self, typed, yaml};
 
 /// In KiB.
 const MAX_FILE: usize = 64;

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::cells::{Cells, check_size};
 use super::terrain::{Mark, Terrain};
 use crate::algorithms::grid::{Ground, Map};
-use crate::model::input::printable;
+use crate::input::printable;
 
 /// The bits of a finite number, so that `1` and `1.0` are the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

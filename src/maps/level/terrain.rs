@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::algorithms::grid::{Ground, checked_cost};
 use crate::algorithms::params::Real;
-use crate::model::input::{printable, typed};
+use crate::input::{printable, typed};
 
 /// The key for every mark that has no other meaning.
 const OTHER: &str = "other";

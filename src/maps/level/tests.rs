@@ -6,7 +6,7 @@ use base64::Engine;
 use image::{Rgba, RgbaImage};
 
 use super::*;
-use crate::model::yaml;
+use crate::input::yaml;
 
 /// What every file in `tests/levels` shows.
 const LEVEL: &str = "......./.@@@@../....@../@@@.@../....@..";

@@ -11,8 +11,8 @@ pub use download::Existing;
 use download::Unpacked;
 use transfer::variable;
 
+use crate::input;
 use crate::maps::scenarios::{self, SERIES};
-use crate::model::input;
 
 /// In a set's folder: the file names of all its maps, one on each line.
 const LIST: &str = "exp-maps.txt";

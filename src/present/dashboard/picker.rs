@@ -12,7 +12,7 @@ use super::Theme;
 use super::draw::text::{fit, framed, padded, put, window};
 use super::screen::{Input, Screen};
 use super::theme::{BOLD, DIM};
-use crate::model::input::printable;
+use crate::input::printable;
 use crate::present::wording::counted;
 use crate::results::{Folder, Layout, Manifest};
 

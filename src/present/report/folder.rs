@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::model::input;
+use crate::input;
 use crate::results::{is_temporary, write_atomically};
 
 pub const INDEX: &str = "index.html";

@@ -7,7 +7,7 @@ use super::figure::{Data, Figure, column, number};
 use super::page::Page;
 use super::picture;
 use crate::compare::diff::{ChangedCase, Diff, Group, SharedMetric, Side};
-use crate::model::input::shell_word;
+use crate::input::shell_word;
 use crate::present::wording::{self, ShortNames, count, counted, metric_name};
 use crate::present::{Block, Document, Gallery};
 use crate::results::Scope;

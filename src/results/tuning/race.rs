@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::algorithms::geometry::Point;
-use crate::model::input::{Settings, printable};
+use crate::input::{Settings, printable};
 use crate::model::setting;
 use crate::model::trial::Variant;
 use crate::model::tuning::Tuning;

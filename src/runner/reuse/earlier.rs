@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::input::printable;
 use crate::kinds::Kind;
-use crate::model::input::printable;
 use crate::model::trial::Variant;
 use crate::results::{Cases, Manifest, MapInfo, Origin, Preparation, Run, Sitting, Writer};
 

@@ -15,10 +15,10 @@ use super::{Seconds, check_claim, default_timeout};
 use crate::algorithms::grid::{Cell, Corners, Grid};
 use crate::algorithms::params::Whole;
 use crate::algorithms::search::Searcher;
+use crate::input::{Problem, Settings, Under};
 use crate::kinds::Program;
 use crate::kinds::pathfinding::metrics::own_metric;
 use crate::kinds::pathfinding::planner::{Plan, Planner, Task, Work};
-use crate::model::input::{Problem, Settings, Under};
 use crate::model::metric::{Better, Metric};
 
 /// How many variants' programs one worker keeps alive.

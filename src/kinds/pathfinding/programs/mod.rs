@@ -13,7 +13,7 @@ pub use pipe::empty_trip;
 pub use process::end_all_programs;
 
 use crate::algorithms::params::Real;
-use crate::model::input::{self, Problem};
+use crate::input::{self, Problem};
 
 type Seconds = Real<0, 1_000_000>;
 

@@ -72,8 +72,7 @@ impl Process {
     /// It is found from `directory`, and runs there unless `set_up` says otherwise.
     pub fn start(words: &[String], directory: &Path, set_up: impl FnOnce(&mut Command)) -> Result<Self> {
         let name = &words[0];
-        let path =
-            if name.contains('/') { crate::model::input::resolve(directory, name) } else { name.into() };
+        let path = if name.contains('/') { crate::input::resolve(directory, name) } else { name.into() };
         let mut command = Command::new(path);
         let mut guard = Guard::of_group()?;
         set_up(command.args(&words[1..]).current_dir(directory).process_group(guard.0.id() as i32));

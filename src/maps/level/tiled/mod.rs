@@ -12,7 +12,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 use super::cells::{Cells, check_size};
 use super::terrain::{Mark, Meanings, Terrain, Unexplained};
 use crate::algorithms::grid::{Ground, Map};
-use crate::model::input::{self, printable};
+use crate::input::{self, printable};
 
 /// The XML encoding takes two for each cell of each layer.
 const MOST_NODES: u32 = 10_000_000;

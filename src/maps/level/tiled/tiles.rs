@@ -9,7 +9,7 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 use roxmltree::Node;
 use ruzstd::decoding::StreamingDecoder;
 
-use crate::model::input::printable;
+use crate::input::printable;
 
 /// The `count` tile IDs in `chunk`, which is `data` or lies in it. No more are unpacked, whatever it holds.
 pub fn decode(data: Node, chunk: Node, count: usize) -> Result<Vec<u32>> {

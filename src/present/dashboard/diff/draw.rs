@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Browser, TABS};
 use crate::compare::diff::{Group, Side};
-use crate::model::input::printable;
+use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::draw::bars::{self, BarColumn};
 use crate::present::dashboard::draw::chrome::CHOSEN;

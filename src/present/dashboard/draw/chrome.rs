@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
 use super::text::{fit, folded, put};
-use crate::model::input::printable;
+use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::keys::{Action, BINDINGS, Binding, Tab};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};

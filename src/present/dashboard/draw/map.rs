@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use super::Snapshot;
 use super::cases::EIGHTHS;
 use super::text::{fit, framed, put_wrapped};
-use crate::model::input::printable;
+use crate::input::printable;
 use crate::model::scene::{Ink, Replay, Scene};
 use crate::model::trial::{BASELINE, Status};
 use crate::present::dashboard::Theme;

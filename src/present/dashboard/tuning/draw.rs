@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::input::printable;
+use crate::input::printable;
 use crate::model::objective::Objective;
 use crate::model::scene::Ink;
 use crate::model::setting;

@@ -11,9 +11,9 @@ use tempfile::TempDir;
 use super::Case;
 use super::files::{self, Answer};
 use crate::algorithms::grid::Map;
+use crate::input;
 use crate::kinds::pathfinding::programs::check_claim;
 use crate::kinds::pathfinding::programs::process::{Guard, Process};
-use crate::model::input;
 
 const MAP: &str = "level.map";
 const SCENARIO: &str = "level.map.scen";

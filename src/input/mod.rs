@@ -3,6 +3,7 @@
 mod names;
 mod problem;
 mod typed;
+pub mod yaml;
 
 use std::fs::File;
 use std::io::Read;

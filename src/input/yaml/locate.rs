@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::key::CheckedKey;
-use crate::model::input::Step;
+use crate::input::Step;
 
 /// The message of the error that marks the place. Nobody reads it.
 const ARRIVED: &str = "here";

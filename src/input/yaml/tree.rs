@@ -7,7 +7,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use serde_json::Value;
 
 use super::key::CheckedKey;
-use crate::model::input::Settings;
+use crate::input::Settings;
 
 const MAX_NODES: usize = 100_000;
 pub const TOO_MANY_NODES: &str = "with its aliases expanded, the file passes the limit of 100,000 nodes";

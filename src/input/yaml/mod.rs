@@ -9,7 +9,7 @@ pub use locate::line_of;
 use serde_json::Value;
 pub use write::write;
 
-use crate::model::input::printable;
+use super::printable;
 
 /// The parser's time grows with the square of the depth of brackets, and it refuses far less than this.
 const MAX_BRACKETS: usize = 1000;
