@@ -17,9 +17,9 @@
 
 mod algorithms;
 #[cfg(feature = "cli")]
-mod cli;
+mod analysis;
 #[cfg(feature = "cli")]
-mod compare;
+mod cli;
 #[cfg(feature = "cli")]
 mod experiment;
 #[cfg(feature = "cli")]
@@ -33,13 +33,15 @@ mod model;
 #[cfg(feature = "cli")]
 mod present;
 #[cfg(feature = "cli")]
+mod programs;
+#[cfg(feature = "cli")]
 mod results;
 #[cfg(feature = "cli")]
 mod runner;
 #[cfg(feature = "cli")]
 mod stats;
 #[cfg(feature = "cli")]
-mod tune;
+mod tuning;
 
 pub use algorithms::{evolve, geometry, grid, navmesh, params, search, siege};
 #[cfg(fuzzing)]

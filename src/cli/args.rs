@@ -404,3 +404,9 @@ fn not_negative(text: &str) -> Result<f64, &'static str> {
 fn percentage(text: &str) -> Result<f64, &'static str> {
     not_negative(text.strip_suffix('%').unwrap_or(text))
 }
+
+impl DisplayFlags {
+    pub fn theme(self) -> crate::present::dashboard::Theme {
+        crate::present::dashboard::Theme::new(self.colours, self.ascii)
+    }
+}

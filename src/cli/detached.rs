@@ -10,9 +10,11 @@ use std::process::{Child, ChildStderr, Command, Stdio};
 use anyhow::{Context, Result, bail};
 
 use super::interrupt::Interrupt;
-use super::output::warn;
+use super::progress::warn_at_start;
 use super::{Exit, say};
+use crate::results::{Folder, Manifest};
 use crate::runner::{self, Options};
+use crate::tuning;
 
 const STARTED: &str = "started";
 
@@ -59,8 +61,11 @@ impl Detached {
 pub fn serve(root: &Path, options: Options) -> Result<Exit> {
     rustix::process::setsid().context("cannot leave the terminal's session")?;
     let interrupt = Interrupt::catch()?;
-    let running = runner::start(root, options)?;
-    running.iter().for_each(|running| warn(&running.warnings));
+    let is_tuning = Manifest::read(&Folder::at(root))?.tuning.is_some();
+    let running = if is_tuning { tuning::start(root, options)? } else { runner::start(root, options)? };
+    if let Some(running) = &running {
+        warn_at_start(running, root);
+    }
     say(STARTED);
     running.map(|running| interrupt.attend(&running, || {})).transpose().map(|_| Exit::Done)
 }

@@ -76,7 +76,7 @@ impl Source {
         let is_tuning = experiment.tuning.is_some();
         runner::freeze(experiment, root, shared)?;
         if !self.reuse.is_empty() && is_tuning {
-            Folder::at(root).note_lenders(&self.reuse)?;
+            crate::tuning::save_reuse_sources(&Folder::at(root), &self.reuse)?;
             say("The runs to reuse will serve the confirmation; the race runs all its own trials.");
         } else if !self.reuse.is_empty() {
             say("Rechecking a sample of the trials to reuse.");

@@ -1,8 +1,8 @@
 //! The command line: from arguments to the layers below, and from their answers to an exit status.
 
 mod args;
-mod asking;
 mod detached;
+mod exit;
 mod experiments;
 #[cfg(fuzzing)]
 pub mod fuzz;
@@ -11,12 +11,12 @@ mod maps;
 mod output;
 mod plain;
 mod progress;
+mod query_flags;
 mod reading;
 mod running;
-mod sbatch;
 mod show;
+mod slurm;
 mod stop;
-mod submit;
 mod tuning;
 mod watch;
 
@@ -25,37 +25,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use args::Command;
 use clap::{CommandFactory, Parser};
+use exit::Exit;
 use output::{print, say};
 
 use crate::kinds::{self, OwnPlanner};
-use crate::present::dashboard::Theme;
-use crate::results::{Run, State};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
-    Done = 0,
-    Different = 1,
-    BadInput = 2,
-    /// Also when a trial ended in `error`.
-    Unfinished = 3,
-    Interrupted = 130,
-}
-
-impl Exit {
-    fn of(run: &Run) -> Self {
-        if run.state == State::Finished && run.trials.errors().is_empty() {
-            Self::Done
-        } else {
-            Self::Unfinished
-        }
-    }
-}
-
-impl args::DisplayFlags {
-    fn theme(self) -> Theme {
-        Theme::new(self.colours, self.ascii)
-    }
-}
 
 /// The whole of the `exp` program.
 pub fn main() -> ExitCode {
@@ -70,7 +43,7 @@ pub fn main_with(own_planners: impl IntoIterator<Item = OwnPlanner>) -> ExitCode
             output::complain(&error);
             Exit::BadInput
         });
-    kinds::end_all_programs();
+    crate::programs::end_all_programs();
     ExitCode::from(exit as u8)
 }
 
@@ -85,7 +58,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Tune { run, budget } => running::tune(&run, budget),
         Command::Resume(args) => running::resume(&args),
         Command::Stop { dir } => stop::stop(&dir),
-        Command::Submit(args) => submit::submit(&args),
+        Command::Submit(args) => slurm::submit(&args),
         Command::Check(source) => experiments::check(&source),
         Command::Init { dir } => experiments::init(&dir),
         Command::Watch { dir: Some(a), b: Some(b), display, .. } => watch::watch_diff([&a, &b], display),

@@ -5,22 +5,22 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::interrupt::Interrupt;
-use super::output::{complain, warn};
-use super::progress::Lines;
+use super::output::complain;
+use super::progress::{Lines, warn_at_start};
 use super::reading::sum_up;
 use super::{Exit, say};
 use crate::input::shell_word;
 use crate::present::wording::counted;
-use crate::results::{Folder, Run};
+use crate::results::Folder;
 use crate::runner::{self, Options, RunEnd};
 
 pub fn run(root: &Path, options: Options) -> Result<Exit> {
     let interrupt = Interrupt::catch()?;
     let Some(running) = runner::start(root, options)? else {
-        return sum_up(&Run::skim(root)?)
+        return sum_up(&crate::analysis::skim(root)?)
             .inspect(|_| say("The run was finished already; nothing is missing."));
     };
-    warn(&running.warnings);
+    warn_at_start(&running, root);
     let first = running.progress();
     let mut lines = Lines::new(first);
     let folder = shell_word(root);
@@ -33,7 +33,7 @@ pub fn run(root: &Path, options: Options) -> Result<Exit> {
     let progress = running.progress();
     say(lines.describe(progress));
     match (ending, options.shard) {
-        (Ok(RunEnd::Done), None) => sum_up(&Run::skim(root)?),
+        (Ok(RunEnd::Done), None) => sum_up(&crate::analysis::skim(root)?),
         (Ok(RunEnd::Done), Some(shard)) => {
             if !Folder::at(root).is_finished() {
                 say(format!(

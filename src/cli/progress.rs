@@ -1,18 +1,25 @@
 //! Plain lines of progress, for a log or a terminal without the dashboard.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::output::say;
-use crate::present::wording::{clock, count};
-use crate::runner::Progress;
+use super::output::{say, warn};
+use crate::present::wording::{self, clock, count};
+use crate::runner::{Progress, Running};
+
+/// Prints the warnings about the folder at `root`, in which a run has just started.
+pub fn warn_at_start(running: &Running, root: &Path) {
+    warn(&running.flaws.iter().map(|flaw| wording::flaw(flaw, root)).collect::<Vec<_>>());
+    warn(&running.warnings);
+}
 
 /// Lines come less often as a run goes on, so that its log stays short.
-pub struct Pace {
+pub struct LogThrottle {
     began: Instant,
     due: Duration,
 }
 
-impl Pace {
+impl LogThrottle {
     pub fn new() -> Self {
         Self { began: Instant::now(), due: Duration::from_secs(1) }
     }
@@ -29,25 +36,25 @@ impl Pace {
 }
 
 pub struct Lines {
-    pace: Pace,
+    throttle: LogThrottle,
     first: Progress,
     last: Progress,
 }
 
 impl Lines {
     pub fn new(first: Progress) -> Self {
-        Self { pace: Pace::new(), first, last: first }
+        Self { throttle: LogThrottle::new(), first, last: first }
     }
 
     pub fn offer(&mut self, progress: Progress) {
-        if progress != self.last && self.pace.is_due() {
+        if progress != self.last && self.throttle.is_due() {
             say(self.describe(progress));
             self.last = progress;
         }
     }
 
     pub fn describe(&self, Progress { done, total, failed, errors, is_paused }: Progress) -> String {
-        let seconds = self.pace.began.elapsed().as_secs_f64();
+        let seconds = self.throttle.began.elapsed().as_secs_f64();
         let rate = done.saturating_sub(self.first.done) as f64 / seconds;
         let parts = [
             Some(format!("{}/{} trials in {}", count(done), count(total), clock(seconds))),

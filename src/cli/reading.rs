@@ -5,29 +5,32 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::args::{DiffArgs, Format, ReportArgs};
-use super::asking::matching;
 use super::output::warn;
+use super::query_flags::matching;
+use crate::analysis::AnalysisSpec;
+use crate::model::parallel::in_parallel;
 use crate::present::report::{of_diff, of_run, outside};
-use crate::present::{Document, Room, Show, Slice, state_note};
-use crate::results::tuning::TuningRun;
-use crate::results::{Question, Run, State, in_parallel};
+use crate::present::{Document, Room, Show, Slice, state_note, wording};
+use crate::results::Run;
+use crate::results::live::State;
+use crate::tuning::TuningRun;
 
-use super::{Exit, print, say};
-use crate::compare::Analysis;
-use crate::compare::diff::{Diff, Gate};
+use super::{Exit, print, say, slurm};
+use crate::analysis::Analysis;
+use crate::analysis::diff::{Diff, Gate};
 use crate::input::{self, shell_word};
 
 /// What is left on the screen after a run: its figures, and where it is.
 pub fn sum_up(run: &Run) -> Result<Exit> {
-    answer(run, Question::of(&run.manifest)?)
+    answer(run, AnalysisSpec::of(&run.manifest)?)
 }
 
 /// As [`sum_up`], for any question.
-pub fn answer(run: &Run, question: Question) -> Result<Exit> {
-    warn(&run.flaws());
-    let analysis = &Analysis::new(run, question)?;
+pub fn answer(run: &Run, spec: AnalysisSpec) -> Result<Exit> {
+    warn(&wording::flaws(run));
+    let analysis = &Analysis::new(run, spec)?;
     let document = Show { analysis, slice: Slice::default() }.to_document(Room::Screen);
-    close(document, run.folder.root(), run.state).map(|()| Exit::of(run))
+    close(document, run.folder.root(), run.state()).map(|()| Exit::of(run))
 }
 
 /// Prints a document, where its folder is, and what to do next.
@@ -48,7 +51,9 @@ pub fn close(mut document: Document, root: &Path, state: State) -> Result<()> {
 }
 
 pub fn open_both(roots: [&Path; 2]) -> Result<[Run; 2]> {
-    let open = |root: &&Path| Run::open(root).and_then(|run| run.index_details().map(|()| run));
+    let open = |root: &&Path| {
+        Run::open(root).map(slurm::follow_jobs).and_then(|run| run.index_details().map(|()| run))
+    };
     let mut runs = in_parallel(&roots, open).into_iter();
     let (a, b) = runs.next().zip(runs.next()).expect("there are two");
     Ok([a?, b?])
@@ -93,7 +98,7 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
 pub fn report(args: &ReportArgs) -> Result<Exit> {
     let runs = match &args.b {
         Some(b) => open_both([&args.dir, b])?.into(),
-        None => vec![Run::open(&args.dir)?],
+        None => vec![slurm::follow_jobs(Run::open(&args.dir)?)],
     };
     let run = &runs[0];
     let maps = matching(&args.map, |pattern| run.manifest.maps_matching(pattern))?;
@@ -105,11 +110,11 @@ pub fn report(args: &ReportArgs) -> Result<Exit> {
         warn(&diff.warnings());
         of_diff(&diff, maps.as_deref())?
     } else {
-        let question = args.objective.question(&run.manifest, args.baseline.as_deref())?;
-        warn(&run.flaws());
+        let spec = args.objective.spec(&run.manifest, args.baseline.as_deref())?;
+        warn(&wording::flaws(run));
         ensure!(run.trials.done() > 0, "{} has no finished trials to report on yet", args.dir.display());
         warn(state_note(run).map(|note| format!("this run is {note}")).as_slice());
-        of_run(&Analysis::new(run, question)?, TuningRun::find(&args.dir)?.as_ref(), maps.as_deref())?
+        of_run(&Analysis::new(run, spec)?, TuningRun::find(&args.dir)?.as_ref(), maps.as_deref())?
     };
 
     page.left_out.iter().for_each(say);

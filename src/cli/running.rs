@@ -12,12 +12,13 @@ use super::output::has_screen;
 use super::stop::stop_writers;
 use super::watch::Watched;
 use super::{Exit, experiments, plain, print, say, tuning};
+use crate::analysis;
 use crate::experiment::Experiment;
 use crate::input::shell_word;
 use crate::present::dashboard::{QuitReason, ViewerRole};
-use crate::results::tuning::TuningRun;
-use crate::results::{Folder, Run};
+use crate::results::Folder;
 use crate::runner::{self, Options};
+use crate::tuning::TuningRun;
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
     let began = Instant::now();
@@ -30,7 +31,7 @@ pub fn run(args: &RunArgs) -> Result<Exit> {
 
 pub fn tune(args: &RunArgs, budget: Option<u32>) -> Result<Exit> {
     let began = Instant::now();
-    ensure!(args.flags.shard.is_none(), runner::NO_SHARDS);
+    ensure!(args.flags.shard.is_none(), crate::tuning::NO_SHARDS);
     begin(args.source.load_to_tune(budget.map(|budget| budget as usize))?, args, began)
 }
 
@@ -67,10 +68,10 @@ fn mend(root: &Path) -> Result<()> {
     if folder.is_finished() {
         let restored = match TuningRun::find(root)? {
             Some(tuning) => {
-                tuning.sequels().try_for_each(|run| mend(run.folder.root()))?;
+                tuning.follow_ups().try_for_each(|run| mend(run.folder.root()))?;
                 tuning.restore_tables()?
             }
-            None => Run::skim(root)?.restore_tables()?,
+            None => analysis::restore_tables(&analysis::skim(root)?)?,
         };
         for name in restored {
             say(format!("Wrote {} from the trials.", folder.path(name).display()));

@@ -3,53 +3,53 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::args::{Format, ShowArgs};
-use super::asking::{self, matching};
 use super::output::warn;
+use super::query_flags::{self, matching};
 use super::{Exit, print, say};
-use crate::compare::Analysis;
-use crate::experiment;
+use crate::analysis::{Analysis, Scope, SummaryRow};
 use crate::model::metric::MetricId;
 use crate::model::trial::Variant;
 use crate::present::{Document, Room, Show, Slice, state_note, wording};
-use crate::results::tuning::TuningRun;
-use crate::results::{Manifest, Run, Scope, State, SummaryRow, TableRow};
+use crate::results::live::State;
+use crate::results::{Manifest, Run, TableRow};
+use crate::tuning::TuningRun;
 
 pub fn show(args: &ShowArgs) -> Result<Exit> {
     let tuning = TuningRun::find(&args.dir)?;
     if let Some(tuning) = &tuning
-        && (args.best || tuning.confirm.as_ref().is_none_or(|confirm| confirm.state != State::Finished))
+        && (args.best || tuning.confirm.as_ref().is_none_or(|confirm| confirm.state() != State::Finished))
     {
         return show_race(tuning, args).map(|()| Exit::of_tuning(tuning));
     }
 
-    let (mut run, question) = asking::open(&args.dir, |manifest| {
-        let mut question = args.objective.question(manifest, args.baseline.as_deref())?;
-        question.variants = matching(&args.variant, |pattern| manifest.variants_matching(pattern))?
-            .unwrap_or(question.variants);
-        Ok(question)
+    let (mut run, spec) = query_flags::open(&args.dir, |manifest| {
+        let mut spec = args.objective.spec(manifest, args.baseline.as_deref())?;
+        spec.variants =
+            matching(&args.variant, |pattern| manifest.variants_matching(pattern))?.unwrap_or(spec.variants);
+        Ok(spec)
     })?;
     let mut slice = args.slice(&run.manifest)?;
     if slice.by.is_some() && !run.trials.are_read() {
         run = Run::open(&args.dir)?;
     }
     let asks_for_times = slice.by == Some(MetricId::Time)
-        || (question.objective.involves_time() && question.objective != run.manifest.objective()?);
+        || (spec.objective.involves_time() && spec.objective != run.manifest.objective()?);
     ensure!(
         run.has_times() || !asks_for_times,
         "{} has no times, as its timing/ is missing; ask about another metric",
         args.dir.display()
     );
-    warn(&run.flaws());
+    warn(&wording::flaws(&run));
     if args.best || matches!(args.format, Format::Csv | Format::Json) {
         warn(&unsaid(&run));
     }
 
-    let analysis = &Analysis::new(&run, question)?;
+    let analysis = &Analysis::new(&run, spec)?;
     if args.best {
         return best(analysis, slice.maps.as_deref()).map(|()| Exit::of(&run));
     }
     if args.format == Format::Markdown {
-        let asked = [analysis.question.objective.metric].into_iter().chain(slice.sort);
+        let asked = [analysis.spec.objective.metric].into_iter().chain(slice.sort);
         slice.metrics.get_or_insert_with(|| run.manifest.headline_metrics_and(asked));
     }
 
@@ -136,7 +136,7 @@ fn best(analysis: &Analysis, maps: Option<&[usize]>) -> Result<()> {
 
 /// Indented, and under a label that the experiment is unlikely to have, so that it can be pasted as it is.
 fn print_as_contender(variant: &Variant) -> Result<()> {
-    let yaml = experiment::contender_as_yaml("best", variant);
+    let yaml = crate::tuning::contender_as_yaml("best", variant);
     print(&yaml.lines().map(|line| format!("  {line}\n")).collect::<String>())
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::{Exit, say};
+use super::{Exit, say, slurm};
 use crate::input::shell_word;
 use crate::results::{Folder, Manifest};
 
@@ -27,7 +27,7 @@ pub fn stop(root: &Path) -> Result<Exit> {
 /// Cancels any Slurm jobs, asks every writer to stop, and waits until they have.
 pub fn stop_writers(folder: &Folder) -> Result<()> {
     for submission in folder.submissions() {
-        submission.cancel(folder)?;
+        slurm::cancel(&submission, folder)?;
         say(format!("Cancelled the Slurm jobs {}.", submission.numbers(" and ")));
     }
 

@@ -7,26 +7,19 @@ use anyhow::Result;
 use super::args::ObjectiveFlags;
 use super::interrupt::Interrupt;
 use super::output::{complain, warn};
-use super::progress::Pace;
+use super::progress::LogThrottle;
 use super::reading::close;
 use super::{Exit, say};
-use crate::compare::Analysis;
+use crate::analysis::Analysis;
 use crate::experiment::Outline;
 use crate::input::shell_word;
 use crate::model::setting;
 use crate::model::tuning::{Domain, Parameter, Tuning};
-use crate::present::wording::{counted, fit};
+use crate::present::wording::{self, counted, fit};
 use crate::present::{Document, Room, Show, Slice};
-use crate::results::State;
-use crate::results::tuning::TuningRun;
-use crate::runner::{self, Options};
-
-impl Exit {
-    pub(super) fn of_tuning(run: &TuningRun) -> Self {
-        let is_done = run.state == State::Finished && run.sequels().all(|run| Self::of(run) == Self::Done);
-        if is_done { Self::Done } else { Self::Unfinished }
-    }
-}
+use crate::results::live::State;
+use crate::runner::Options;
+use crate::tuning::TuningRun;
 
 /// For `exp check`.
 pub fn outline(experiment: &Outline, tuning: &Tuning, document: &mut Document) {
@@ -58,7 +51,7 @@ pub fn outline(experiment: &Outline, tuning: &Tuning, document: &mut Document) {
 /// In the foreground, with plain lines of progress.
 pub fn run_plainly(mut run: TuningRun, options: Options) -> Result<Exit> {
     let interrupt = Interrupt::catch()?;
-    if let Some(running) = runner::start(run.folder.root(), options)? {
+    if let Some(running) = crate::tuning::start(run.folder.root(), options)? {
         warn(&running.warnings);
         let folder = shell_word(run.folder.root());
         say(format!(
@@ -66,9 +59,9 @@ pub fn run_plainly(mut run: TuningRun, options: Options) -> Result<Exit> {
             counted(run.tuning.budget, "trial"),
             options.jobs
         ));
-        let mut pace = Pace::new();
+        let mut throttle = LogThrottle::new();
         let ending = interrupt.attend(&running, || {
-            if pace.is_due() && run.refresh().is_ok() {
+            if throttle.is_due() && run.refresh().is_ok() {
                 say(run.progress_in_words());
             }
         });
@@ -81,11 +74,11 @@ pub fn run_plainly(mut run: TuningRun, options: Options) -> Result<Exit> {
 
 /// `exp watch` with no terminal.
 pub fn follow(mut run: TuningRun, flags: &ObjectiveFlags) -> Result<Exit> {
-    let mut pace = Pace::new();
-    while run.is_live() {
+    let mut throttle = LogThrottle::new();
+    while run.activity.is_live() {
         std::thread::sleep(Duration::from_millis(250));
         run.refresh()?;
-        if pace.is_due() {
+        if throttle.is_due() {
             say(run.progress_in_words());
         }
     }
@@ -95,11 +88,11 @@ pub fn follow(mut run: TuningRun, flags: &ObjectiveFlags) -> Result<Exit> {
 /// What is left on the screen: the figures on the fresh cases, and the conclusion.
 pub fn sum_up(run: &TuningRun, flags: &ObjectiveFlags) -> Result<Exit> {
     let mut document = Document::default();
-    if let Some(confirm) = run.confirm.as_ref().filter(|confirm| confirm.state == State::Finished) {
-        warn(&confirm.flaws());
-        let analysis = &Analysis::new(confirm, flags.question(&confirm.manifest, None)?)?;
+    if let Some(confirm) = run.confirm.as_ref().filter(|confirm| confirm.state() == State::Finished) {
+        warn(&wording::flaws(confirm));
+        let analysis = &Analysis::new(confirm, flags.spec(&confirm.manifest, None)?)?;
         document = Show { analysis, slice: Slice::default() }.to_document(Room::Screen);
     }
     document.blocks.extend(run.to_document()?.blocks);
-    close(document, run.folder.root(), run.state).map(|()| Exit::of_tuning(run))
+    close(document, run.folder.root(), run.state()).map(|()| Exit::of_tuning(run))
 }

@@ -10,20 +10,22 @@ use super::output::{has_screen, print, warn};
 use super::progress::Lines;
 use super::reading::{answer, open_both};
 use super::stop::stop_writers;
-use super::{Exit, asking, tuning};
-use crate::compare::diff::Diff;
+use super::{Exit, query_flags, tuning};
+use crate::analysis::AnalysisSpec;
+use crate::analysis::diff::Diff;
 use crate::present::dashboard::{self, QuitReason, ViewerRole};
-use crate::results::tuning::TuningRun;
-use crate::results::{Folder, Question, Run, State};
+use crate::results::live::State;
+use crate::results::{Folder, Run};
 use crate::runner::Progress;
+use crate::tuning::TuningRun;
 
 pub fn watch(dir: Option<PathBuf>, flags: &ObjectiveFlags, display: DisplayFlags) -> Result<Exit> {
     if !has_screen() {
         let root = &dir.context("there is no terminal to pick a run in; name its folder")?;
         return match TuningRun::find(root)? {
             Some(tuned) => tuning::follow(tuned, flags),
-            None => asking::open(root, |manifest| flags.question(manifest, None))
-                .and_then(|(run, question)| follow(run, question)),
+            None => query_flags::open(root, |manifest| flags.spec(manifest, None))
+                .and_then(|(run, spec)| follow(run, spec)),
         };
     }
 
@@ -44,7 +46,7 @@ pub fn watch(dir: Option<PathBuf>, flags: &ObjectiveFlags, display: DisplayFlags
 
 /// What has been read of a folder while it was on the screen.
 pub enum Watched {
-    Run(Box<Run>, Question),
+    Run(Box<Run>, AnalysisSpec),
     Tuning(Box<TuningRun>, ObjectiveFlags),
 }
 
@@ -56,12 +58,12 @@ impl Watched {
         role: ViewerRole,
     ) -> Result<(Self, QuitReason)> {
         let watch_run = || -> Result<_> {
-            let (run, question) = asking::open(root, |manifest| flags.question(manifest, None))?;
-            let (run, reason) = dashboard::watch(run, question.clone(), display.theme(), role)?;
-            Ok((Self::Run(run.into(), question), reason))
+            let (run, spec) = query_flags::open(root, |manifest| flags.spec(manifest, None))?;
+            let (run, reason) = dashboard::watch(run, spec.clone(), display.theme(), role)?;
+            Ok((Self::Run(run.into(), spec), reason))
         };
         let Some(mut tuned) = TuningRun::find(root)? else { return watch_run() };
-        flags.question(&tuned.manifest, None)?;
+        flags.spec(&tuned.manifest, None)?;
         let reason = match dashboard::watch_tuning(&mut tuned, display.theme())? {
             Some(reason) => reason,
             None => watch_run()?.1,
@@ -72,7 +74,7 @@ impl Watched {
     /// What is left on the screen.
     pub fn sum_up(self) -> Result<Exit> {
         match self {
-            Self::Run(mut run, question) => run.refresh().and_then(|()| answer(&run, question)),
+            Self::Run(mut run, spec) => run.refresh().and_then(|()| answer(&run, spec)),
             Self::Tuning(mut tuned, flags) => tuned.refresh().and_then(|()| tuning::sum_up(&tuned, &flags)),
         }
     }
@@ -92,20 +94,20 @@ pub fn watch_diff(roots: [&Path; 2], display: DisplayFlags) -> Result<Exit> {
 }
 
 /// `exp watch` with no terminal: lines of progress for as long as the run lives.
-fn follow(mut run: Run, question: Question) -> Result<Exit> {
-    let progress = |Run { trials, state, .. }: &Run| Progress {
+fn follow(mut run: Run, spec: AnalysisSpec) -> Result<Exit> {
+    let progress = |Run { trials, activity, .. }: &Run| Progress {
         done: trials.done(),
         total: trials.total(),
         failed: trials.failed(),
         errors: trials.errors().len(),
-        is_paused: *state == State::Paused,
+        is_paused: activity.state == State::Paused,
     };
 
     let mut lines = Lines::new(progress(&run));
-    while run.living > 0 || run.state == State::Queued {
+    while run.activity.living > 0 || run.state() == State::Queued {
         std::thread::sleep(Duration::from_millis(250));
         run.refresh()?;
         lines.offer(progress(&run));
     }
-    answer(&run, question)
+    answer(&run, spec)
 }

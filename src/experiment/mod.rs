@@ -8,7 +8,6 @@ mod planned;
 mod range;
 mod recipes;
 mod schema;
-mod sequel;
 mod sweep;
 mod tuned;
 mod variants;
@@ -21,13 +20,12 @@ pub use planned::PlannedMap;
 use planned::{CountedMap, Finisher};
 pub use schema::schema;
 use schemars::JsonSchema;
-pub use sequel::{Sequel, contender_as_yaml};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::algorithms::params::Whole;
 use crate::input::{self, Problem, Settings, Step, Under, typed, yaml};
-use crate::kinds::{self, Kind, Measures};
+use crate::kinds::{self, Admitted, Kind};
 use crate::maps::Sources;
 use crate::maps::movingai::Store;
 use crate::model::metric::Metric;
@@ -49,6 +47,8 @@ pub struct Experiment {
     pub settings: Settings,
     pub case_seed: u64,
     pub metrics: Vec<Metric>,
+    /// Whether any map has terrain costs.
+    pub has_costs: bool,
     /// With every default written out.
     pub objective: Value,
     pub maps: Vec<PlannedMap>,
@@ -118,6 +118,7 @@ struct Draft {
     trace: bool,
     settings: Settings,
     metrics: Vec<Metric>,
+    has_costs: bool,
     objective: Value,
     maps: Vec<CountedMap>,
     variants: Vec<Variant>,
@@ -215,10 +216,13 @@ impl Draft {
             sources.warnings.push("case_seed draws no new cases for a map that has a `case_file`".into());
         }
 
-        let Measures { metrics, objective, of_baseline } =
-            Measures::settle(kind, &settings, sources.has_costs, &lineup.variants)?;
-        let objective = Objective::read(&declared.objective, &metrics, objective).under("objective")?;
-        objective.check_against_baseline(&metrics, of_baseline).under("objective")?;
+        let has_costs = sources.has_costs;
+        let Admitted { measures, baseline_metrics } =
+            kinds::admit_all(kind, &settings, has_costs, &lineup.variants)?;
+        let metrics = measures.metrics;
+        let objective =
+            Objective::read(&declared.objective, &metrics, &measures.default_objective).under("objective")?;
+        objective.check_against_baseline(&metrics, baseline_metrics).under("objective")?;
         let objective = objective.written_out(&metrics);
 
         let timings = declared.timings.map_or(3, Whole::get);
@@ -247,6 +251,7 @@ impl Draft {
             trace,
             settings,
             metrics,
+            has_costs,
             objective,
             maps,
             variants: lineup.variants,
@@ -265,6 +270,7 @@ impl Draft {
             trace,
             settings,
             metrics,
+            has_costs,
             objective,
             maps: counted,
             variants,
@@ -290,6 +296,7 @@ impl Draft {
             settings,
             case_seed,
             metrics,
+            has_costs,
             objective,
             maps,
             variants,

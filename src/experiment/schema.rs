@@ -87,7 +87,7 @@ fn experiment(kind: &dyn Kind) -> Value {
     };
     refine("cases", json!({"anyOf": count}));
     refine("maps", one_or_list(&json!({"anyOf": [{"type": "string"}, closed(entry)]})));
-    let metrics = kind.info().metrics;
+    let metrics = &kind.measures(&Default::default(), false, None).map(|all| all.metrics).unwrap_or_default();
     let metric_names: Vec<_> = MetricId::all(metrics).into_iter().map(|id| &id.among(metrics).name).collect();
     let named = json!({"type": "string", "examples": metric_names});
     refine("objective", json!({"anyOf": [named, generate(WrittenObjective::json_schema)]}));

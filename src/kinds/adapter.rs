@@ -1,13 +1,11 @@
 //! What it takes to be a kind of experiment.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::PlannerEntry;
+use super::{Measures, PlannerEntry};
 use crate::algorithms::random::Rng;
 use crate::input::Problem;
 use crate::maps::{LoadedMap, MapFile, Sources};
@@ -15,16 +13,10 @@ use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trace::Trace;
 use crate::model::trial::{CaseColumn, Outcome, Role};
+use crate::programs::Program;
 
 pub struct KindInfo {
     pub name: &'static str,
-    pub metrics: &'static [Metric],
-    /// The metric that variants are ranked by, unless an experiment names another.
-    pub objective: &'static str,
-    /// The metric whose value for the baseline says how long a case is, if any does.
-    pub length: Option<&'static str>,
-    /// The metric that a [`trace`](Adapter::trace) follows, if any of the planners iterates.
-    pub traced: Option<&'static str>,
     pub case_columns: &'static [CaseColumn],
     pub detail: Detail,
     /// An entry of `maps:`, for messages.
@@ -52,11 +44,19 @@ impl Detail {
     }
 }
 
+/// The parts of an experiment that a kind's metrics may depend on.
+#[expect(dead_code, reason = "no kind's metrics depend on its settings or its baseline yet")]
+pub struct MeasureContext<'a, S, P> {
+    pub settings: &'a S,
+    /// Whether any map has terrain costs.
+    pub has_costs: bool,
+    /// `None` if the baseline is not known, as when the schema is written.
+    pub baseline: Option<&'a P>,
+}
+
 /// A value of the implementing type is one map, opened for trials.
 pub trait Adapter: Sized + Send + Sync + 'static {
     const INFO: KindInfo;
-    /// Takes the place of `INFO` in an experiment where some map has costs. A kind without it refuses them.
-    const WITH_COSTS: Option<KindInfo> = None;
     /// The kind's own keys at the top of an experiment file.
     type Settings: Serialize + DeserializeOwned + JsonSchema;
     /// The kind's own keys in an entry of `maps:`. It must accept `file`.
@@ -69,6 +69,9 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     type Scratch<'a>;
     /// What a planner hands back, before it has been checked.
     type Answer;
+
+    /// What the kind measures in one experiment. `None` if the maps have costs and the kind cannot use them.
+    fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures>;
 
     /// The planners that come with exp.
     fn planners() -> Vec<PlannerEntry<Self::Planner>>;
@@ -96,11 +99,6 @@ pub trait Adapter: Sized + Send + Sync + 'static {
 
     /// `count` rows of case columns, end to end. Fewer cases must be a prefix of more.
     fn draw_cases(map: &MapFile, settings: &Self::Settings, count: usize, rng: Rng) -> Result<Vec<f64>>;
-
-    /// Whether an exp that knows only the result folder's first format would misread a run on this map.
-    fn needs_format_2(_map: &MapFile, _settings: &Self::Settings) -> bool {
-        false
-    }
 
     fn open(map: &MapFile, settings: Self::Settings) -> Result<Self>;
 
@@ -169,17 +167,6 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     fn replay(&self, _planner: &Self::Planner, _case: &Self::Case, _seed: u64) -> Option<Replay> {
         None
     }
-}
-
-pub struct Program {
-    /// Its name and its arguments.
-    pub words: Vec<String>,
-    /// Where it runs.
-    pub directory: PathBuf,
-    /// Whether its outcomes come with a time of its own, in place of the runner's.
-    pub is_self_timed: bool,
-    /// Whether each trial is a question and an answer through a pipe.
-    pub is_piped: bool,
 }
 
 /// A saved trial that a scene is to show.

@@ -87,9 +87,9 @@ mod tests {
         );
 
         let map = MapFile::new("map", "type octile\nheight 1\nwidth 3\nmap\n...".into());
-        let arena = kind.open(&map, &moves(8)).unwrap();
-        let prepared = arena.prepare(&planner).unwrap();
-        let mut solver = arena.solver();
+        let dyn_map = kind.open(&map, &moves(8)).unwrap();
+        let prepared = dyn_map.prepare(&planner).unwrap();
+        let mut solver = dyn_map.solver();
         solver.set_up(&planner, &prepared, &[0.0, 0.0, 2.0, 0.0], 0).unwrap();
         solver.solve();
         assert_eq!((solver.judge().unwrap().reading(&planner.metrics[0]), prepared.bytes), (Some(3.0), 2));

@@ -8,18 +8,24 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
 
 use super::table::written_out;
-use super::{Adapter, KindInfo, PlannerEntry, PlannerInfo, Program, SavedTrial};
+use super::{Adapter, KindInfo, MeasureContext, Measures, PlannerEntry, PlannerInfo, SavedTrial};
 use crate::algorithms::random::Rng;
 use crate::input::{Problem, Settings, typed};
 use crate::maps::{LoadedMap, MapFile, Sources};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trial::{Outcome, Variant};
+use crate::programs::Program;
 
 pub trait Kind: Send + Sync {
     fn info(&self) -> KindInfo;
-    /// For an experiment where some map has costs. `None` if the kind cannot work with them.
-    fn info_with_costs(&self) -> Option<KindInfo>;
+    /// What the kind itself measures in an experiment. See [`Adapter::measures`].
+    fn measures(
+        &self,
+        settings: &Settings,
+        has_costs: bool,
+        baseline: Option<&BuiltPlanner>,
+    ) -> Result<Measures>;
     fn planners(&self) -> Vec<PlannerInfo>;
     fn settings_schema(&self, generator: &mut SchemaGenerator) -> Schema;
     fn entry_schema(&self, generator: &mut SchemaGenerator) -> Schema;
@@ -39,9 +45,7 @@ pub trait Kind: Send + Sync {
     fn draw_cases(&self, map: &MapFile, settings: &Settings, count: usize, rng: Rng) -> Result<Vec<f64>>;
     /// Fails on listed cases that cannot be run, and warns of doubtful ones.
     fn review_cases(&self, map: &MapFile, settings: &Settings, rows: &[f64]) -> Result<Option<String>>;
-    /// Whether an exp that knows only the result folder's first format would misread a run on this map.
-    fn needs_format_2(&self, map: &MapFile, settings: &Settings) -> bool;
-    fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn Arena>>;
+    fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn DynMap>>;
 }
 
 /// A variant's planner, and what its kind declares about it.
@@ -62,18 +66,18 @@ pub struct BuiltPlanner {
 }
 
 /// What was worked out once for some planners on one map.
-pub struct Prepared {
+pub struct DynPrepared {
     pub bytes: usize,
     value: Box<dyn Any + Send + Sync>,
 }
 
 /// One opened map.
-pub trait Arena: Send + Sync {
+pub trait DynMap: Send + Sync {
     /// Whether solvers add a trace to each outcome of a planner that iterates. At first they do not.
     fn set_tracing(&mut self, is_tracing: bool);
     /// See [`Adapter::expect`].
     fn expect(&mut self, cases: &mut dyn Iterator<Item = &[f64]>);
-    fn prepare(&self, planner: &BuiltPlanner) -> Result<Prepared>;
+    fn prepare(&self, planner: &BuiltPlanner) -> Result<DynPrepared>;
     fn solver<'a>(&'a self) -> Box<dyn Solver<'a> + 'a>;
     fn scene(&self, case: &[f64], trials: &[SavedTrial]) -> Result<Scene>;
     fn replay(&self, planner: &BuiltPlanner, case: &[f64], seed: u64) -> Result<Option<Replay>>;
@@ -85,7 +89,7 @@ pub trait Solver<'a> {
     fn set_up(
         &mut self,
         planner: &'a BuiltPlanner,
-        prepared: &'a Prepared,
+        prepared: &'a DynPrepared,
         case: &[f64],
         seed: u64,
     ) -> Result<bool>;
@@ -124,8 +128,17 @@ impl<A: Adapter> Kind for KindOf<A> {
         A::INFO
     }
 
-    fn info_with_costs(&self) -> Option<KindInfo> {
-        A::WITH_COSTS
+    fn measures(
+        &self,
+        settings: &Settings,
+        has_costs: bool,
+        baseline: Option<&BuiltPlanner>,
+    ) -> Result<Measures> {
+        let settings = &settings_of::<A>(settings)?;
+        let baseline = baseline.map(|planner| unhidden(&*planner.value)).transpose()?;
+        A::measures(MeasureContext { settings, has_costs, baseline }).with_context(|| {
+            format!("`kind: {}` cannot work with terrain costs; leave out the costs", A::INFO.name)
+        })
     }
 
     fn planners(&self) -> Vec<PlannerInfo> {
@@ -192,21 +205,17 @@ impl<A: Adapter> Kind for KindOf<A> {
         Ok(map.review_cases(&rows))
     }
 
-    fn needs_format_2(&self, map: &MapFile, settings: &Settings) -> bool {
-        settings_of::<A>(settings).is_ok_and(|settings| A::needs_format_2(map, &settings))
-    }
-
-    fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn Arena>> {
-        Ok(Box::new(ArenaOf { map: A::open(map, settings_of::<A>(settings)?)?, is_tracing: false }))
+    fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn DynMap>> {
+        Ok(Box::new(DynMapOf { map: A::open(map, settings_of::<A>(settings)?)?, is_tracing: false }))
     }
 }
 
-struct ArenaOf<A> {
+struct DynMapOf<A> {
     map: A,
     is_tracing: bool,
 }
 
-impl<A: Adapter> Arena for ArenaOf<A> {
+impl<A: Adapter> DynMap for DynMapOf<A> {
     fn set_tracing(&mut self, is_tracing: bool) {
         self.is_tracing = is_tracing;
     }
@@ -216,9 +225,9 @@ impl<A: Adapter> Arena for ArenaOf<A> {
         self.map.expect(cases);
     }
 
-    fn prepare(&self, planner: &BuiltPlanner) -> Result<Prepared> {
+    fn prepare(&self, planner: &BuiltPlanner) -> Result<DynPrepared> {
         let prepared = self.map.prepare(unhidden(&*planner.value)?)?;
-        Ok(Prepared { bytes: A::bytes(&prepared), value: Box::new(prepared) })
+        Ok(DynPrepared { bytes: A::bytes(&prepared), value: Box::new(prepared) })
     }
 
     fn solver<'a>(&'a self) -> Box<dyn Solver<'a> + 'a> {
@@ -260,7 +269,7 @@ impl<'a, A: Adapter> Solver<'a> for SolverOf<'a, A> {
     fn set_up(
         &mut self,
         planner: &'a BuiltPlanner,
-        prepared: &'a Prepared,
+        prepared: &'a DynPrepared,
         case: &[f64],
         seed: u64,
     ) -> Result<bool> {

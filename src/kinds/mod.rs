@@ -2,6 +2,7 @@
 //! sees only a [`Kind`]: cases, trials, named metrics and scenes.
 
 mod adapter;
+mod admission;
 mod catalogue;
 mod duel;
 mod erased;
@@ -13,9 +14,10 @@ mod siege;
 mod table;
 mod towers;
 
-pub use adapter::{Adapter, Detail, KindInfo, NoSettings, Program, SavedTrial};
+pub use adapter::{Adapter, Detail, KindInfo, MeasureContext, NoSettings, SavedTrial};
+pub use admission::{Admitted, admit_all, measures_of};
 pub use catalogue::{all, named, register};
-pub use erased::{Arena, BuiltPlanner, Kind, Prepared, Solver, kind};
+pub use erased::{BuiltPlanner, DynMap, DynPrepared, Kind, Solver, kind};
 pub use measures::Measures;
-pub use pathfinding::{Case, OwnPlanner, Plan, Rule, empty_trip, end_all_programs};
+pub use pathfinding::{Case, OwnPlanner, Plan, Rule};
 pub use table::{PlannerEntry, PlannerInfo};

@@ -95,57 +95,70 @@ pub enum Better {
     Higher,
 }
 
+/// What a metric's values are amounts of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    /// A count, or any other number that the metric's name explains.
+    #[default]
+    None,
+    Nanoseconds,
+    /// A distance on the map. A grid's cell is 1 wide.
+    MapUnits,
+    /// A distance multiplied by the cost of the terrain.
+    Cost,
+    Degrees,
+}
+
+impl Unit {
+    /// The words for a value that is less than another, and for one that is more.
+    fn comparatives(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Nanoseconds => ("faster", "slower"),
+            Self::MapUnits => ("shorter", "longer"),
+            Self::Cost => ("cheaper", "costlier"),
+            Self::None | Self::Degrees => ("lower", "higher"),
+        }
+    }
+}
+
 /// Something that is measured in each trial.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Metric {
     pub name: Cow<'static, str>,
     pub better: Better,
+    /// How many decimals `trials.csv` gives its values.
     pub decimals: u8,
-    /// A measure of quality: it gets bars on the overview, and can count as a regression.
+    /// Whether it measures the quality of an answer. Such a metric is shown by default, and the regression gate
+    /// checks it.
     pub headline: bool,
-    /// These are not saved, and come from the kind again when a folder is read.
-    #[serde(skip)]
-    pub words: Comparatives,
-}
-
-/// How to say that a value is less than another, and that it is more.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Comparatives {
-    pub less: &'static str,
-    pub more: &'static str,
-}
-
-impl Comparatives {
-    const PLAIN: Self = Self { less: "lower", more: "higher" };
-}
-
-impl Default for Comparatives {
-    fn default() -> Self {
-        Self::PLAIN
-    }
+    #[serde(default)]
+    pub unit: Unit,
 }
 
 impl Metric {
-    /// Wall-clock nanoseconds, which the runner measures for every kind.
-    pub const TIME: Self = Self::count("time").worded("faster", "slower");
+    /// Wall-clock time, which the runner measures for every kind.
+    pub const TIME: Self = Self::count("time").in_unit(Unit::Nanoseconds);
 
+    /// A metric of whole numbers, where lower is better.
     pub const fn count(name: &'static str) -> Self {
         Self {
             name: Cow::Borrowed(name),
             better: Better::Lower,
             decimals: 0,
             headline: false,
-            words: Comparatives::PLAIN,
+            unit: Unit::None,
         }
     }
 
+    /// A metric of real numbers, where lower is better.
     pub const fn real(name: &'static str) -> Self {
         Self {
             name: Cow::Borrowed(name),
             better: Better::Lower,
             decimals: 6,
             headline: false,
-            words: Comparatives::PLAIN,
+            unit: Unit::None,
         }
     }
 
@@ -159,17 +172,18 @@ impl Metric {
         self
     }
 
-    pub const fn worded(mut self, less: &'static str, more: &'static str) -> Self {
-        self.words = Comparatives { less, more };
+    pub const fn in_unit(mut self, unit: Unit) -> Self {
+        self.unit = unit;
         self
     }
 
-    /// The word for a value that is better than another, or else for one that is worse.
+    /// The comparative for a better value, such as "shorter", or for a worse one, such as "longer".
     pub fn word(&self, is_better: bool) -> &'static str {
-        if is_better == (self.better == Better::Lower) { self.words.less } else { self.words.more }
+        let (less, more) = self.unit.comparatives();
+        if is_better == (self.better == Better::Lower) { less } else { more }
     }
 
     pub fn is_time(&self) -> bool {
-        self.name == Self::TIME.name
+        self.unit == Unit::Nanoseconds
     }
 }

@@ -1,7 +1,9 @@
 //! The nouns that the layers above have in common.
 
+pub mod hash;
 pub mod metric;
 pub mod objective;
+pub mod parallel;
 pub mod scene;
 pub mod setting;
 pub mod table;

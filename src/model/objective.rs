@@ -164,6 +164,14 @@ impl Limit {
         Ok(Self::On { metric, stat: stat.parse()?, bound })
     }
 
+    /// `None` for the limit on failures.
+    pub fn metric(&self) -> Option<MetricId> {
+        match *self {
+            Self::Failed(_) => None,
+            Self::On { metric, .. } => Some(metric),
+        }
+    }
+
     /// As in `time.p99`.
     pub fn key(&self, metrics: &[Metric]) -> String {
         match *self {

@@ -1,10 +1,10 @@
 //! What the charts show: lengths of bars, and heat maps.
 
 use crate::algorithms::geometry::Point;
-use crate::compare::ParetoPoint;
+use crate::analysis::{ParameterEffect, ParetoPoint, SummaryRow};
 use crate::model::metric::Metric;
 use crate::model::trial::Variant;
-use crate::results::{Manifest, ParameterEffect, SummaryRow};
+use crate::results::Manifest;
 use crate::stats::{Comparison, Interval};
 
 /// How far a bar reaches from zero, with the ends of its joint interval. Positive is better for the contender.

@@ -6,12 +6,13 @@ use serde_json::{Value, json};
 
 use super::{disturbance_note, state_note};
 use crate::algorithms::geometry::round6;
-use crate::compare::diff::{ChangedCase, Diff, Finding, Findings, Group, SharedMetric, Side, Unpaired};
+use crate::analysis::Scope;
+use crate::analysis::diff::{ChangedCase, Diff, GateResult, Group, Regression, SharedMetric, Side, Unpaired};
 use crate::input::shell_word;
 use crate::model::metric::Metric;
 use crate::present::Document;
 use crate::present::wording::{self, count, counted};
-use crate::results::{Manifest, Scope};
+use crate::results::Manifest;
 use crate::stats::{Comparison, Drift, Verdict};
 
 const CHANGED_CASES_NAMED: usize = 5;
@@ -56,7 +57,7 @@ impl Diff<'_> {
                 "the times come from different hosts ({a} and {b}), so they say little about the planners"
             )
         });
-        let flaws = self.runs.iter().flat_map(|run| run.flaws());
+        let flaws = self.runs.iter().flat_map(|run| wording::flaws(run));
         flaws.chain(Side::BOTH.into_iter().filter_map(unfinished)).chain(hosts).collect()
     }
 
@@ -95,17 +96,17 @@ impl Diff<'_> {
         self.unpaired.iter().map(line).collect()
     }
 
-    pub fn regression_lines(&self, findings: &Findings) -> Vec<String> {
+    pub fn regression_lines(&self, findings: &GateResult) -> Vec<String> {
         findings.regressions.iter().map(|finding| self.describe(finding)).collect()
     }
 
     /// What keeps a pass from being the whole story.
-    pub fn doubt_lines(&self, findings: &Findings) -> Vec<String> {
+    pub fn doubt_lines(&self, findings: &GateResult) -> Vec<String> {
         let checked = counted(self.outcomes.compared, "trial");
         let partial = (!self.unpaired.is_empty())
             .then(|| format!("only the {checked} that both runs have were checked"));
         let line = |finding| match finding {
-            &Finding::Loss { comparison, .. } => format!(
+            &Regression::Loss { comparison, .. } => format!(
                 "{} is past the threshold, but not significant on {}",
                 self.describe(finding),
                 counted(comparison.cases, "case")
@@ -115,17 +116,17 @@ impl Diff<'_> {
         partial.into_iter().chain(findings.doubts.iter().map(line)).collect()
     }
 
-    fn describe(&self, finding: &Finding) -> String {
+    fn describe(&self, finding: &Regression) -> String {
         let rise = |what, [before, after]: [usize; 2]| {
             format!("{what} {}, up from {before}", counted(after, "trial"))
         };
         let (group, what) = match finding {
-            Finding::Loss { group, metric, comparison } => {
+            Regression::Loss { group, metric, comparison } => {
                 let caution = wording::caution(comparison);
                 (group, format!("{} {}{caution}", metric.name, wording::difference(comparison, metric)))
             }
-            Finding::MoreFailures(group) => (group, rise("fails", group.failed)),
-            Finding::MoreErrors(group) => (group, rise("ends in error in", group.errors)),
+            Regression::MoreFailures(group) => (group, rise("fails", group.failed)),
+            Regression::MoreErrors(group) => (group, rise("ends in error in", group.errors)),
         };
         format!("{} on {}: {what}", self.variant_name(Side::A.of(group.variant)), self.title(group.scope))
     }

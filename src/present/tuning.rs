@@ -9,9 +9,10 @@ use crate::input::shell_word;
 use crate::model::metric::Metric;
 use crate::model::objective::Objective;
 use crate::model::trial::BASELINE;
-use crate::results::tuning::{Change, Confirmed, Phase, TuningRun};
-use crate::results::{State, TableRow};
+use crate::results::TableRow;
+use crate::results::live::State;
 use crate::stats::{Comparison, Verdict};
+use crate::tuning::{Confirmed, ParameterChange, Phase, TuningRun};
 
 impl Phase {
     pub fn in_words(self) -> &'static str {
@@ -42,16 +43,17 @@ impl TuningRun {
         if phase == Phase::Racing {
             words += &format!(", {}", counted(self.race.candidates.len(), "candidate"));
         }
-        words + if self.state == State::Paused { ", paused" } else { "" }
+        words + if self.state() == State::Paused { ", paused" } else { "" }
     }
 
     /// What a reader must know of a tuning that is not finished.
     pub fn state_note(&self) -> Option<String> {
         let progress = self.progress_in_words();
-        match self.state {
+        match self.state() {
             State::Finished => None,
             State::Interrupted => {
-                let cause = self.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
+                let cause =
+                    self.activity.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
                 let folder = shell_word(self.folder.root());
                 Some(format!(
                     "This tuning was interrupted while {progress}{cause}; carry on with `exp resume {folder}`."
@@ -111,7 +113,7 @@ impl TuningRun {
         let Some(cases) = confirmed.changes.iter().map(|change| change.gain.cases).max() else {
             return document;
         };
-        let row = |Change { key, untuned, tuned, gain, breach }: &Change| {
+        let row = |ParameterChange { key, untuned, tuned, gain, breach }: &ParameterChange| {
             let is_needed = breach.is_some() && confirmed.breach.is_none();
             let key = format!("{key}{}", if is_needed { " *" } else { "" });
             vec![
@@ -193,7 +195,7 @@ impl TuningRun {
 
     pub fn to_json(&self) -> Result<Value> {
         let mut json = json!({
-            "finished": self.state == State::Finished,
+            "finished": self.state() == State::Finished,
             "budget": self.tuning.budget,
             "trials": self.race.spent(),
             "candidates": self.race.candidates.len(),

@@ -2,9 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Folder, Manifest, sha256};
+use super::csv_table::fixed;
+use super::{Folder, Manifest};
 use crate::algorithms::geometry::round6;
 use crate::algorithms::random;
+use crate::model::hash::sha256;
 use crate::model::table;
 use crate::model::trial::CaseColumn;
 
@@ -75,7 +77,7 @@ impl Cases {
         csv.write_record(["map", "case"].into_iter().chain(self.columns.iter().map(|column| &*column.name)))?;
         let cell = |(value, column): (&f64, &CaseColumn)| match column.defines_case {
             true => value.to_string(),
-            false => super::tables::fixed(*value, 6),
+            false => fixed(*value, 6),
         };
 
         for (index, map) in manifest.maps.iter().enumerate() {

@@ -6,8 +6,9 @@ use std::io::{BufRead, BufReader};
 use anyhow::{Context, Result};
 
 use super::Folder;
-use super::files::{CHECKSUMS, TIME_CHECKSUMS};
-use super::tables::write_table;
+use super::csv_table::write_table;
+use super::files::{CHECKSUMS, DERIVED, SOURCES, TIME_CHECKSUMS};
+use crate::model::parallel::in_parallel;
 use crate::model::table;
 
 const COLUMNS: [&str; 2] = ["file", "crc32"];
@@ -17,8 +18,9 @@ const COLUMNS: [&str; 2] = ["file", "crc32"];
 pub struct Checksums(Vec<(&'static str, String)>);
 
 impl Checksums {
-    /// Those of the `known` files. A record that is damaged vouches for nothing, and a folder of exp 0.1 has none.
-    pub fn read(folder: &Folder, known: &[&'static str]) -> Self {
+    /// A damaged list of checksums is read as far as it goes. The earliest folders have no list.
+    pub fn read(folder: &Folder) -> Self {
+        let known = [SOURCES, DERIVED].concat();
         let mut sums = Vec::new();
         for list in [CHECKSUMS, TIME_CHECKSUMS] {
             let Ok(file) = folder.open(list) else { continue };
@@ -39,7 +41,7 @@ impl Checksums {
     /// The files that are there, but are not as they were recorded.
     pub fn edited(&self, folder: &Folder) -> Vec<&'static str> {
         let is_edited = |(name, sum): &(&str, String)| of(folder, name).is_ok_and(|found| found != *sum);
-        let verdicts = super::in_parallel(&self.0, is_edited);
+        let verdicts = in_parallel(&self.0, is_edited);
         self.0.iter().zip(verdicts).filter(|(_, is_edited)| *is_edited).map(|((name, _), _)| *name).collect()
     }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::atomic::{clear_leftovers, is_temporary, sync_folder, temporary, write_atomically};
 use super::files;
-use super::{Cases, Folder, Manifest, tables};
+use super::{Cases, Folder, Manifest, trial_tables};
 
 /// A half-made folder this old is not being worked on.
 const ABANDONED: Duration = Duration::from_secs(3600);
@@ -24,7 +24,7 @@ impl Folder {
         shared: bool,
     ) -> Result<()> {
         let cases = cases.to_csv(manifest)?;
-        let variants = tables::variants_csv(manifest)?;
+        let variants = trial_tables::variants_csv(manifest)?;
         let mut files: Vec<_> = files.iter().map(|&(name, text)| (name, text.as_bytes())).collect();
         files.extend([(Cases::FILE, &cases[..]), (files::VARIANTS, &variants[..])]);
         let create = || {

@@ -11,10 +11,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use rustix::fs::{Mode, OFlags};
 
+use super::MapInfo;
 use super::atomic::{TEMPORARY, clear_leftovers, write_atomically};
 use super::files;
-use super::{MapInfo, sha256};
 use crate::maps::MapFile;
+use crate::model::hash::sha256;
 
 /// Far more than any manifest, map or record holds.
 const LARGEST_TEXT: u64 = 1 << 30;
@@ -48,6 +49,11 @@ impl Folder {
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.root.join(name)
+    }
+
+    /// A result folder inside this one, such as a tuning's confirmation.
+    pub fn subfolder(&self, name: &str) -> Self {
+        Self::at(self.path(name))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -88,13 +94,13 @@ impl Folder {
         self.has(name).then(|| self.open(name)).transpose()
     }
 
-    pub(super) fn make_timing(&self) -> Result<()> {
+    pub fn make_timing(&self) -> Result<()> {
         let timing = self.path(Self::TIMING);
         fs::create_dir_all(&timing).with_context(|| format!("cannot write {}", timing.display()))
     }
 
     /// It appears whole or not at all.
-    pub(super) fn write_text(&self, name: &str, text: &str) -> Result<()> {
+    pub fn write_text(&self, name: &str, text: &str) -> Result<()> {
         write_atomically(&self.path(name), &self.root, |file| Ok(file.write_all(text.as_bytes())?))
     }
 
@@ -122,7 +128,7 @@ impl Folder {
     }
 
     /// Holds journals, heartbeats and requests while the run is unfinished.
-    pub(super) fn live(&self) -> PathBuf {
+    pub fn live(&self) -> PathBuf {
         self.path(Self::LIVE)
     }
 

@@ -1,26 +1,21 @@
 //! `manifest.json`: all that is needed to read a result folder and to carry on its run.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
-use super::Folder;
 use crate::input::{self, Settings};
-use crate::kinds::{self, Kind, KindInfo};
+use crate::kinds::{self, Kind};
 use crate::model::metric::{MAX_METRICS, Metric, MetricId};
 use crate::model::objective::Objective;
 use crate::model::trial::{CaseColumn, MAX_TRIALS, Variant};
 use crate::model::tuning::Tuning;
 
-/// This exp reads every format up to this one.
-const NEWEST_FORMAT: u64 = 2;
+/// The format of the folders that this version writes. It reads every earlier format too.
+pub const FORMAT: u64 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
-    /// The oldest that will do; see [`Manifest::format()`].
     pub format: u64,
     pub name: String,
     pub kind: String,
@@ -39,7 +34,16 @@ pub struct Manifest {
     pub metrics: Vec<Metric>,
     /// The last column of `paths.csv`.
     pub detail: String,
-    /// As an experiment file has it. A folder of exp 0.1 has none, and takes its kind's.
+    /// Whether any map has terrain costs.
+    #[serde(default)]
+    pub has_costs: bool,
+    /// The name of the metric that says how long a case is, by the baseline's value on it.
+    #[serde(default)]
+    pub length: Option<String>,
+    /// The name of the metric that traces follow.
+    #[serde(default)]
+    pub traced: Option<String>,
+    /// The objective, written as in an experiment file.
     #[serde(default)]
     pub objective: Value,
     /// The baseline comes first.
@@ -68,86 +72,11 @@ impl MapInfo {
     }
 }
 
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hexadecimal(&Sha256::digest(bytes))
-}
-
-pub fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 impl Manifest {
     pub const FILE: &str = super::files::MANIFEST;
 
-    /// A folder is in format 1, which every exp opens, unless an exp that knows no other would misread it.
-    pub fn format(needs_format_2: bool) -> u64 {
-        if needs_format_2 { 2 } else { 1 }
-    }
-
-    pub fn read(folder: &Folder) -> Result<Self> {
-        let root = folder.root().display();
-        let path = folder.path(Self::FILE);
-        ensure!(folder.root().exists(), "there is no folder {root}");
-        ensure!(folder.root().is_dir(), "{root} is a file, and a result folder is needed here");
-        folder.check()?;
-        ensure!(path.exists(), "{root} is not a result folder: it has no {}", Self::FILE);
-        let text = folder.read_text(Self::FILE)?;
-        let damaged = || format!("{} is damaged", path.display());
-
-        #[derive(Deserialize)]
-        struct Version {
-            format: u64,
-        }
-
-        let Version { format } = serde_json::from_str(&text).with_context(damaged)?;
-        if format > NEWEST_FORMAT {
-            bail!(
-                "{} is in format {format}, and this exp reads up to {NEWEST_FORMAT}; install a newer exp",
-                path.display()
-            );
-        }
-
-        let mut manifest: Self = serde_json::from_str(&text).with_context(damaged)?;
-        manifest.check().and_then(|()| manifest.objective()).with_context(damaged)?;
-
-        let declared = manifest.info().map(|info| info.metrics).unwrap_or_default();
-        for metric in &mut manifest.metrics {
-            metric.words = declared
-                .iter()
-                .find(|same| same.name == metric.name)
-                .map(|same| same.words)
-                .unwrap_or_default();
-        }
-        manifest.add_newer_parameters();
-        Ok(manifest)
-    }
-
-    /// A parameter that came after the run gets the value at which the planner is as it was then.
-    fn add_newer_parameters(&mut self) {
-        for planner in self.kind().map(|kind| kind.planners()).unwrap_or_default() {
-            for (key, value) in planner.former_values() {
-                for variant in self.variants.iter_mut().filter(|variant| variant.planner == planner.name) {
-                    variant.params.entry(&key).or_insert_with(|| value.clone());
-                }
-            }
-        }
-    }
-
-    /// Of the run at `root`, or of the run that confirms the tuning there.
-    pub fn of_result(root: &Path) -> Result<(Folder, Self)> {
-        let folder = Folder::at(root);
-        let manifest = Self::read(&folder)?;
-        if manifest.tuning.is_none() {
-            return Ok((folder, manifest));
-        }
-        let confirm = Folder::at(folder.path(super::files::CONFIRM));
-        let root = input::shell_word(root);
-        ensure!(confirm.has(Self::FILE), "the tuning in {root} has no result yet; see `exp show {root}`");
-        Self::of_result(confirm.root())
-    }
-
     /// A folder may come from anyone, so nothing in it is trusted to be harmless.
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         ensure!(!self.maps.is_empty() && !self.variants.is_empty(), "it lists no maps or no variants");
         ensure!(
             !self.case_columns.is_empty() && self.metrics.len() <= MAX_METRICS,
@@ -190,29 +119,12 @@ impl Manifest {
         kinds::named(&self.kind).map_err(anyhow::Error::msg)
     }
 
-    /// `None` for a kind that this exp lacks.
-    fn info(&self) -> Option<KindInfo> {
-        self.kind().ok().map(|kind| self.info_of(kind))
-    }
-
-    /// What `kind` says of a run such as this, whose columns show whether its maps have costs.
-    pub fn info_of(&self, kind: &dyn Kind) -> KindInfo {
-        let has = |metric: &Metric| self.metrics.iter().any(|own| own.name == metric.name);
-        kind.info_with_costs().filter(|info| info.metrics.iter().all(has)).unwrap_or_else(|| kind.info())
-    }
-
-    pub fn has_costs(&self) -> bool {
-        self.kind().is_ok_and(|kind| self.info_of(kind).metrics != kind.info().metrics)
-    }
-
     pub fn metric(&self, id: MetricId) -> &Metric {
         id.among(&self.metrics)
     }
 
     pub fn objective(&self) -> Result<Objective> {
-        let first_quality = &*self.metric(self.first_quality()).name;
-        let usual = self.info().map_or(first_quality, |info| info.objective);
-        Ok(Objective::read(&self.objective, &self.metrics, usual)?)
+        Ok(Objective::read(&self.objective, &self.metrics, &self.metric(self.first_quality()).name)?)
     }
 
     /// Time, and then the columns of `trials.csv`.
@@ -235,12 +147,12 @@ impl Manifest {
 
     /// The metric whose value for the baseline says how long a case is.
     pub fn length_metric(&self) -> Option<MetricId> {
-        self.metric_named(self.info()?.length?).ok()
+        self.metric_named(self.length.as_ref()?).ok()
     }
 
     /// The metric that the curves follow. `None` if the run is not traced.
     pub fn traced_metric(&self) -> Option<MetricId> {
-        self.metric_named(self.info()?.traced.filter(|_| self.trace)?).ok()
+        self.metric_named(self.traced.as_ref().filter(|_| self.trace)?).ok()
     }
 
     /// Time and the measures of quality.
@@ -251,7 +163,11 @@ impl Manifest {
     /// The headline metrics, and then any of `others` that are not among them.
     pub fn headline_metrics_and(&self, others: impl IntoIterator<Item = MetricId>) -> Vec<MetricId> {
         let mut metrics = self.headline_metrics();
-        others.into_iter().for_each(|other| metrics.extend((!metrics.contains(&other)).then_some(other)));
+        for other in others {
+            if !metrics.contains(&other) {
+                metrics.push(other);
+            }
+        }
         metrics
     }
 

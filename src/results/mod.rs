@@ -1,70 +1,54 @@
 //! The result folder. Everything that writes or reads one goes through here.
 //!
-//! A folder is made whole before the first trial ([`Folder::create`]). While the run lives, each writer
-//! keeps a journal and a heartbeat under `live/`. When every trial is in, the tables are written and
-//! `live/` goes. A [`Run`] reads a folder in any of these states.
+//! A folder is created whole before the first trial ([`Folder::create`]). While the run is in progress, each writing
+//! process keeps a journal and a heartbeat under `live/`. When every trial is done, the tables are written and
+//! `live/` is removed. A [`Run`] reads a folder in any of these states.
 
-mod across_runs;
 mod atomic;
+mod byte_range;
+mod calibration;
 mod cases;
-mod cell;
 mod checksums;
 mod create;
-mod curves;
+mod csv_table;
 mod details;
-mod drift;
-mod effects;
-mod files;
-mod findings;
-mod finish;
+pub mod files;
+mod findings_cache;
 mod folder;
 mod integrity;
-mod journal;
 mod layout;
+pub mod live;
+mod lookup;
 mod manifest;
-mod naming;
-mod pace;
-mod parallel;
-mod place;
+mod migration;
+mod open;
 mod preparation;
-mod publish;
-mod question;
-mod ranking;
+mod record;
 mod run;
-mod scope;
-mod scorer;
-mod sitting;
-mod submission;
-mod summary;
-mod summary_table;
-mod tables;
+mod run_info;
+mod session;
+mod shard;
+mod trial_tables;
 mod trials;
-pub mod tuning;
-mod variation;
-mod writers;
+mod write_trials;
+mod writer;
 
 pub use atomic::{is_temporary, write_atomically};
+pub use calibration::{Calibration, Calibrations, Readings};
 pub use cases::Cases;
-pub use cell::TableRow;
-pub use curves::CurveRow;
-pub use drift::Conditions;
-pub use effects::{EffectRow, ParameterEffect};
-pub use findings::Findings;
-pub use finish::{write_run_info, write_tables};
+pub use checksums::Checksums;
+pub use csv_table::{Cell, Column, CsvOut, TableRow, write_table};
+pub use findings_cache::FindingsCache;
 pub use folder::Folder;
-pub use journal::{Journal, Record, Times};
+pub use integrity::Flaw;
 pub use layout::{Layout, TrialId};
-pub use manifest::{Manifest, MapInfo, hexadecimal, sha256};
-pub use pace::{Pace, Paces};
-pub use parallel::in_parallel;
-pub use preparation::{Outlay, Payoff, Preparation};
-pub use question::{Band, Question, Sample};
-pub use ranking::RankingRow;
-pub use run::{Run, State};
-pub use scope::Scope;
-pub use scorer::{Breach, limits_of};
-pub use sitting::Sitting;
-pub use submission::Submission;
-pub use summary::{Depth, Summary, SummaryRow, Tally};
-pub use variation::{Variation, VariationRow};
-pub use writers::{Liveness, Origin, Shard, Writer};
+pub use manifest::{FORMAT, Manifest, MapInfo};
+pub use preparation::Preparation;
+pub use record::{Record, Times};
+pub use run::Run;
+pub use run_info::{read_writers, write_run_info};
+pub use session::TimingSession;
+pub use shard::Shard;
+pub use trial_tables::{outcome_cells, outcome_columns, write_trial_rows};
+pub use write_trials::{restore_variants, write_trial_tables};
+pub use writer::{Origin, Writer};

@@ -1,59 +1,42 @@
-//! A run as it stands in its folder: finished, live or cut off.
+//! A run as it stands in its folder: finished, in progress or interrupted.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::details::Details;
-use super::files;
-use super::findings::Kept;
-use super::folder::has_gone;
+use super::byte_range::ByteRange;
+use super::details::{DetailTable, Details};
 use super::integrity::Integrity;
-use super::journal::Bookmark;
-use super::place::Place;
+use super::live::{Activity, JournalReader, State};
 use super::trials::Trials;
-use super::{Findings, Folder, Layout, Manifest, Question, Sitting, Submission, Writer, finish, tables};
+use super::{
+    FindingsCache, Flaw, Folder, Layout, Manifest, Preparation, Writer, files, read_writers, trial_tables,
+};
 use crate::model::metric::MetricId;
+use crate::model::trial::Status;
 
-/// Slurm's controller serves a whole cluster, and is not asked more often than this.
-const QUEUE_REST: Duration = Duration::from_secs(10);
-
-/// A reader that fails while the tables are being replaced starts again, at most this often.
-const MOST_ATTEMPTS: usize = 5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    /// Nobody is writing, and Slurm has jobs that will.
-    Queued,
-    Running,
-    Paused,
-    /// Nobody is writing, and `exp resume` has work to do.
-    Interrupted,
-    Finished,
-}
+/// If the tables are replaced while they are being read, reading starts again, up to this many times.
+const MAX_READ_ATTEMPTS: usize = 5;
 
 pub struct Run {
     pub folder: Folder,
     pub manifest: Manifest,
     pub layout: Layout,
     pub trials: Trials,
-    pub state: State,
-    /// Everyone who has written here, the earliest first.
-    pub writers: Vec<Writer>,
-    /// How many of them are at work.
-    pub living: usize,
-    /// The Slurm jobs that a queued run waits for.
-    pub queued: Option<Submission>,
+    pub activity: Activity,
+    /// Only a very large run has a cache, and only while its tables have not been edited.
+    pub cache: Option<FindingsCache>,
+    details: Details,
+    integrity: Integrity,
+    journals: JournalReader,
+}
 
-    pub(super) details: Details,
-    pub(super) integrity: Integrity,
-    /// Those of a very large run, if its folder has them and its tables have not been edited.
-    pub(super) kept: Option<Findings>,
-    /// Each journal's number among the details, and how far it has been read.
-    pub(super) journals: BTreeMap<PathBuf, (u32, Bookmark)>,
-    queue_asked: Option<Instant>,
+/// How much of a finished run has to be read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    Findings,
+    Trials,
 }
 
 impl Run {
@@ -61,35 +44,24 @@ impl Run {
         Self::read(root, Need::Trials)
     }
 
-    /// As [`open`](Self::open), but leaves the trials unread if the folder keeps its findings. That is enough for
-    /// the run's own baseline, and for nothing that looks at single trials.
-    pub fn skim(root: &Path) -> Result<Self> {
+    /// Like [`open`](Self::open), but leaves the trials unread if the folder has cached findings.
+    pub fn open_cached(root: &Path) -> Result<Self> {
         Self::read(root, Need::Findings)
-    }
-
-    /// One that knows of no trials.
-    pub(super) fn blank(folder: Folder, manifest: Manifest) -> Self {
-        Self {
-            trials: Trials::unread(0, 0),
-            state: State::Interrupted,
-            writers: Vec::new(),
-            living: 0,
-            queued: None,
-            details: Details::default(),
-            integrity: Integrity::default(),
-            kept: None,
-            journals: BTreeMap::new(),
-            queue_asked: None,
-            layout: Layout::of(&manifest),
-            folder,
-            manifest,
-        }
     }
 
     fn read(root: &Path, need: Need) -> Result<Self> {
         let (folder, manifest) = Manifest::of_result(root)?;
-        let mut run =
-            Self { integrity: Integrity::of_frozen(&folder, &manifest), ..Self::blank(folder, manifest) };
+        let mut run = Self {
+            trials: Trials::unread(0, 0),
+            activity: Activity::default(),
+            cache: None,
+            details: Details::default(),
+            integrity: Integrity::of_frozen(&folder, &manifest),
+            journals: JournalReader::default(),
+            layout: Layout::of(&manifest),
+            folder,
+            manifest,
+        };
         if run.folder.has_tables() {
             run.read_tables(need)?;
         } else {
@@ -99,65 +71,34 @@ impl Run {
         Ok(run)
     }
 
-    /// Catches up with the folder.
+    /// Reads whatever has been written to the folder since the last call.
     pub fn refresh(&mut self) -> Result<()> {
         self.details.close_journals();
         if !self.folder.is_finished() {
             if !self.trials.are_read() {
                 self.read_tables(Need::Trials)?;
             }
-            self.follow_writers()?;
+            self.cache = None;
+            // Writers come first: if none is alive now, the journals that are read next are complete.
+            self.activity.refresh(&self.folder);
+            self.read_journals()?;
         }
-        // Asked again, as the journals may have gone while they were being read.
-        if self.state != State::Finished && self.folder.is_finished() {
+        // Checked again, because the run may have finished while its journals were being read.
+        if self.state() != State::Finished && self.folder.is_finished() {
             self.read_tables(Need::Trials)?;
         }
         Ok(())
     }
 
-    fn follow_writers(&mut self) -> Result<()> {
-        // Writers first: if none is alive now, the journals read next are complete.
-        self.living = self.folder.living_writers().len();
-        self.read_journals()?;
-        self.folder.hear_from(&mut self.writers);
-
-        self.kept = None;
-        self.look_for_jobs();
-        self.state = match self.living {
-            0 if self.queued.is_some() => State::Queued,
-            0 => State::Interrupted,
-            _ if self.folder.is_paused() => State::Paused,
-            _ => State::Running,
-        };
-        Ok(())
-    }
-
-    fn look_for_jobs(&mut self) {
-        let submissions = self.folder.submissions();
-        if submissions.is_empty() || self.living > 0 {
-            self.queued = None;
-            self.queue_asked = None;
-        } else if self.queue_asked.is_none_or(|then| then.elapsed() >= QUEUE_REST) {
-            // Where Slurm cannot be asked, the jobs are taken to be waiting until the last of them has been here.
-            let last_job_has_run = |submission: &Submission| {
-                self.writers.iter().any(|writer| writer.shard.is_none() && writer.start > submission.time)
-            };
-            let is_waiting =
-                |submission: &Submission| submission.is_in_queue().unwrap_or(!last_job_has_run(submission));
-            self.queued = submissions.into_iter().rfind(is_waiting);
-            self.queue_asked = Some(Instant::now());
-        }
-    }
-
-    /// Forgets all else. A retry may be replacing the tables meanwhile, so they must stand still to count.
+    /// Replaces all that was read before. A retry may be rewriting the tables, so they must not change meanwhile.
     fn read_tables(&mut self, need: Need) -> Result<()> {
         let mut attempts = 0;
         loop {
             let before = Integrity::stamp(&self.folder);
-            let read = self.read_tables_once(need);
+            let result = self.read_tables_once(need);
             attempts += 1;
-            if attempts == MOST_ATTEMPTS || Integrity::stamp(&self.folder) == before {
-                return read;
+            if attempts == MAX_READ_ATTEMPTS || Integrity::stamp(&self.folder) == before {
+                return result;
             }
         }
     }
@@ -166,62 +107,48 @@ impl Run {
         let is_finished = self.folder.is_finished();
         self.trials = Trials::unread(0, 0);
         self.details = Details::default();
-        self.journals.clear();
+        self.journals = JournalReader::default();
         self.integrity.check_tables(&self.folder, is_finished);
 
-        self.writers = finish::read_writers(&self.folder)?;
-        let kept =
-            self.integrity.vouches_for_findings().then(|| Kept::read(&self.folder, &self.manifest)).flatten();
-        self.trials = match &kept {
-            Some(kept) if need == Need::Findings => Trials::unread(self.layout.total(), kept.failed),
-            _ => tables::read(
-                &self.folder,
-                &self.manifest,
-                &self.layout,
-                &Writer::earlier_sittings(&self.writers),
-            )?,
+        self.activity.writers = read_writers(&self.folder)?;
+        self.cache = if self.integrity.has_valid_cache() { FindingsCache::read(&self.folder) } else { None };
+        self.trials = match &self.cache {
+            Some(cache) if need == Need::Findings => Trials::unread(self.layout.total(), cache.failed),
+            _ => {
+                let sessions = Writer::earlier_sessions(self.writers());
+                trial_tables::read(&self.folder, &self.manifest, &self.layout, &sessions)?
+            }
         };
-        self.kept = kept.map(|kept| kept.findings);
-
         if is_finished {
-            self.state = State::Finished;
-            self.living = 0;
-            self.queued = None;
+            self.activity.finish();
         }
         Ok(())
     }
 
     fn read_journals(&mut self) -> Result<()> {
-        for path in self.folder.live_files(Folder::JOURNAL) {
-            let add = |path: &PathBuf| {
-                (self.details.add_journal(path.clone(), self.layout.total()), Bookmark::default())
-            };
-            let (journal, bookmark) = self.journals.entry(path.clone()).or_insert_with_key(add);
-            let sitting = Sitting::of_writer(&path.file_stem().unwrap_or_default().to_string_lossy());
-            let read = bookmark.read_on(&path, |record, line| {
-                let Some(number) = self.layout.number(record.id) else { return };
-                if self.trials.enter(number, record.status, &record.readings, &record.error) {
-                    self.trials.set_times(number, record.times, sitting);
-                    self.trials.set_trace(number, record.trace);
-                    self.details.set(number, *journal, Place::new(line, &record.detail));
-                }
-            });
-            match read {
-                Err(error) if has_gone(&error) => {}
-                read => read.with_context(|| format!("cannot read {}", path.display()))?,
+        self.journals.read_new(&self.folder, |record, line| {
+            let Some(number) = self.layout.number(record.id) else { return };
+            if self.trials.enter(number, record.status, &record.readings, &record.error) {
+                self.trials.set_times(number, record.times, line.session);
+                self.trials.set_trace(number, record.trace);
+                let range = ByteRange::new(line.bytes, &record.detail);
+                self.details.set(number, self.layout.total(), line.journal, range);
             }
-        }
-        Ok(())
+        })
     }
 
-    /// False if `timing/` has been left out.
+    pub fn state(&self) -> State {
+        self.activity.state
+    }
+
+    /// Every process that has written to the folder, the earliest first.
+    pub fn writers(&self) -> &[Writer] {
+        &self.activity.writers
+    }
+
+    /// False if `timing/` has been left out of a finished run.
     pub fn has_times(&self) -> bool {
-        self.state != State::Finished || self.folder.has(files::TIMES)
-    }
-
-    /// The answer to `question`, if that is the experiment's own and the run is so large that its folder keeps it.
-    pub fn kept_findings(&self, question: &Question) -> Option<&Findings> {
-        self.kept.as_ref().filter(|_| Question::of(&self.manifest).is_ok_and(|own| own == *question))
+        self.state() != State::Finished || self.folder.has(files::TIMES)
     }
 
     /// One variant's mean on one case, over the repeats that are `ok`.
@@ -229,30 +156,97 @@ impl Run {
         self.trials.mean(self.layout.repeats(map, case, variant), metric)
     }
 
-    /// As in `keep-80, case 3, ea`.
-    pub fn describe(&self, number: usize) -> String {
-        let id = self.layout.id(number);
-        format!(
-            "{}, case {}, {}",
-            self.manifest.maps[id.map].title(),
-            id.case,
-            self.manifest.variants[id.variant].name
-        )
+    /// Sorted by variant and then by map. If several writers prepared the same map, the shortest time counts.
+    pub fn preparations(&self) -> Vec<Preparation> {
+        let exists = |row: &Preparation| {
+            row.map < self.manifest.maps.len() && row.variant < self.manifest.variants.len()
+        };
+        let timers = self.writers().iter().flat_map(Writer::timers);
+        let mut rows: Vec<_> =
+            timers.flat_map(|writer| writer.preparations.iter().copied()).filter(exists).collect();
+        rows.sort_by_key(|row| (row.variant, row.map, row.wall_ns));
+        rows.dedup_by_key(|row| (row.variant, row.map));
+        rows
     }
 
-    /// Why the run broke off, if its last writer could say.
-    pub fn failure(&self) -> Option<&str> {
-        self.writers.last().filter(|_| self.state == State::Interrupted)?.failure.as_deref()
+    /// Every reason to doubt the folder's results.
+    pub fn flaws(&self) -> Vec<Flaw> {
+        let mut flaws = self.integrity.flaws(&self.folder);
+        for (name, flaw) in [(files::TIMES, Flaw::TimesMissing), (files::PATHS, Flaw::PathsMissing)] {
+            if self.state() == State::Finished && !self.folder.has(name) {
+                flaws.push(flaw);
+            }
+        }
+        flaws.extend(self.changed_files().into_iter().cloned().map(Flaw::ProgramChanged));
+        let warnings: BTreeSet<_> = self.writers().iter().flat_map(|writer| &writer.warnings).collect();
+        flaws.extend(warnings.into_iter().cloned().map(Flaw::Warning));
+        flaws.extend(
+            self.journals.damaged().map(|(path, lines)| Flaw::DamagedJournal { path: path.into(), lines }),
+        );
+        flaws
     }
 
-    pub fn resume_command(&self) -> String {
-        format!("exp resume {}", crate::input::shell_word(self.folder.root()))
+    /// The files of users' programs that changed during the run, with the user's permission.
+    pub fn changed_files(&self) -> BTreeSet<&String> {
+        self.writers().iter().flat_map(|writer| &writer.changed_files).collect()
     }
-}
 
-/// How much of a finished run is needed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Need {
-    Findings,
-    Trials,
+    /// The first of the tables of times and of paths that was written and has since been deleted.
+    pub fn deleted_source(&self) -> Option<&'static str> {
+        [files::TIMES, files::PATHS]
+            .into_iter()
+            .find(|name| self.folder.has_tables() && !self.folder.has(name))
+    }
+
+    /// What a trial did, such as its waypoints. Empty if it did nothing, or if `paths.csv` is missing.
+    pub fn detail(&self, number: usize) -> Result<String> {
+        if self.trials.status(number).is_none() {
+            return Ok(String::new());
+        }
+        if let Some(detail) = self.details.read_from_journal(number, self.journals.paths())? {
+            return Ok(detail);
+        }
+        let Some(DetailTable { file, ranges }) = self.detail_table()? else { return Ok(String::new()) };
+        ranges[number]
+            .read(file)
+            .with_context(|| format!("cannot read {}", self.folder.path(files::PATHS).display()))
+    }
+
+    /// `None` if `paths.csv` is missing.
+    pub fn detail_checksum(&self, number: usize) -> Result<Option<u32>> {
+        Ok(match self.details.in_journal(number) {
+            Some((_, range)) => Some(range.checksum),
+            None => self.detail_table()?.map(|table| table.ranges[number].checksum),
+        })
+    }
+
+    /// Indexes `paths.csv` now and not at its first use, so that a damaged table is reported at once.
+    pub fn index_details(&self) -> Result<()> {
+        if self.folder.has_tables() { self.detail_table().map(drop) } else { Ok(()) }
+    }
+
+    /// False if `paths.csv` has been deleted and the journals do not hold every detail.
+    pub(super) fn has_all_details(&self) -> bool {
+        self.folder.has(files::PATHS)
+            || (0..self.trials.total()).all(|number| self.details.in_journal(number).is_some())
+    }
+
+    fn detail_table(&self) -> Result<Option<&DetailTable>> {
+        self.details.table(|| {
+            let Some(file) = self.folder.open_optional(files::PATHS)? else { return Ok(None) };
+            let ranges = trial_tables::index_details(&file, &self.folder, &self.manifest, &self.layout)?;
+            // While a retry is rewriting the tables, its journal holds the paths that this table lacks.
+            if self.state() == State::Finished {
+                let is_missing = |&number: &usize| {
+                    self.trials.status(number) == Some(Status::Ok) && !ranges[number].is_known()
+                };
+                trial_tables::require_all(
+                    &self.folder,
+                    files::PATHS,
+                    (0..ranges.len()).filter(is_missing).count(),
+                )?;
+            }
+            Ok(Some(DetailTable { file, ranges }))
+        })
+    }
 }

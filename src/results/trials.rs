@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Sitting, Times};
+use super::{Times, TimingSession};
 use crate::model::metric::MetricId;
 use crate::model::trace::Trace;
 use crate::model::trial::Status;
@@ -19,7 +19,7 @@ pub struct Trials {
     /// Empty where no trial has its times.
     times: Vec<Times>,
     /// Empty where no trial is reused.
-    sittings: Vec<Sitting>,
+    sessions: Vec<TimingSession>,
     /// Empty where no trial has a trace.
     traces: Vec<Trace>,
     total: usize,
@@ -35,7 +35,7 @@ impl Trials {
             readings: vec![0.0; total * metrics],
             metrics,
             times: Vec::new(),
-            sittings: Vec::new(),
+            sessions: Vec::new(),
             traces: Vec::new(),
             total,
             errors: BTreeMap::new(),
@@ -55,7 +55,7 @@ impl Trials {
 
     /// Takes the times from `other`, which has the same trials.
     pub(super) fn with_times_of(self, other: Self) -> Self {
-        Self { times: other.times, sittings: other.sittings, ..self }
+        Self { times: other.times, sessions: other.sessions, ..self }
     }
 
     /// Notes how a trial ended, unless that is an error in a trial that has succeeded since, and says whether
@@ -88,22 +88,22 @@ impl Trials {
         true
     }
 
-    pub(super) fn set_times(&mut self, number: usize, times: Times, sitting: Sitting) {
+    pub(super) fn set_times(&mut self, number: usize, times: Times, session: TimingSession) {
         self.times.resize(self.total, UNTIMED);
         self.times[number] = times;
-        if sitting != self.sitting(number) {
-            self.sittings.resize(self.total, Sitting::OWN);
-            self.sittings[number] = sitting;
+        if session != self.session(number) {
+            self.sessions.resize(self.total, TimingSession::OWN);
+            self.sessions[number] = session;
         }
     }
 
     /// The run that a trial was timed in.
-    pub fn sitting(&self, number: usize) -> Sitting {
-        self.sittings.get(number).copied().unwrap_or(Sitting::OWN)
+    pub fn session(&self, number: usize) -> TimingSession {
+        self.sessions.get(number).copied().unwrap_or(TimingSession::OWN)
     }
 
     pub fn have_reused(&self) -> bool {
-        !self.sittings.is_empty()
+        !self.sessions.is_empty()
     }
 
     pub(super) fn set_trace(&mut self, number: usize, trace: Trace) {

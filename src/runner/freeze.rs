@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::experiment::{Experiment, PlannedMap};
-use crate::results::{Cases, Folder, Manifest, MapInfo, sha256};
+use crate::model::hash::sha256;
+use crate::model::trial::BASELINE;
+use crate::results::{Cases, FORMAT, Folder, Manifest, MapInfo};
 
 /// With `shared`, a folder that holds this very experiment is accepted as it is.
 pub fn freeze(mut experiment: Experiment, root: &Path, shared: bool) -> Result<()> {
@@ -19,6 +21,8 @@ pub fn freeze(mut experiment: Experiment, root: &Path, shared: bool) -> Result<(
 pub(super) fn describe(experiment: &mut Experiment) -> Result<(Manifest, Cases)> {
     super::programs::record(experiment.kind, &mut experiment.variants)?;
     let kind = experiment.kind.info();
+    let baseline = experiment.kind.build(&experiment.variants[BASELINE])?;
+    let measures = experiment.kind.measures(&experiment.settings, experiment.has_costs, Some(&baseline))?;
     let rows = experiment.maps.iter_mut().map(|map| std::mem::take(&mut map.cases)).collect();
     let cases = Cases::new(kind.case_columns, rows);
     let info = |(index, map): (usize, &PlannedMap)| MapInfo {
@@ -32,7 +36,7 @@ pub(super) fn describe(experiment: &mut Experiment) -> Result<(Manifest, Cases)>
     };
 
     let manifest = Manifest {
-        format: Manifest::format(needs_format_2(experiment)),
+        format: FORMAT,
         name: experiment.name.clone(),
         kind: kind.name.into(),
         seed: experiment.seed,
@@ -44,17 +48,13 @@ pub(super) fn describe(experiment: &mut Experiment) -> Result<(Manifest, Cases)>
         maps: experiment.maps.iter().enumerate().map(info).collect(),
         case_columns: kind.case_columns.into(),
         metrics: experiment.metrics.clone(),
+        has_costs: experiment.has_costs,
+        length: measures.length,
+        traced: measures.traced,
         detail: kind.detail.column().into(),
         objective: experiment.objective.clone(),
         variants: experiment.variants.clone(),
         tuning: experiment.tuning.clone(),
     };
     Ok((manifest, cases))
-}
-
-/// Whether the folder holds anything that an exp which knows only format 1 would misread.
-fn needs_format_2(experiment: &Experiment) -> bool {
-    experiment.tuning.is_some()
-        || experiment.variants.iter().any(|variant| variant.self_timed)
-        || experiment.maps.iter().any(|map| experiment.kind.needs_format_2(&map.file, &experiment.settings))
 }

@@ -23,17 +23,17 @@ impl Planners {
     }
 
     pub fn add(&self, variant: usize, planner: BuiltPlanner) -> Result<()> {
-        let alike = self
-            .0
-            .iter()
-            .map_while(OnceLock::get)
-            .position(|other| other.planner.preparation == planner.preparation);
+        let alike = self.iter().position(|other| other.preparation == planner.preparation);
         let entry = Entry { planner, prepared_with: alike.unwrap_or(variant) };
         ensure!(
             self.0.get(variant).is_some_and(|slot| slot.set(entry).is_ok()),
             "the race has too many candidates"
         );
         Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &BuiltPlanner> {
+        self.0.iter().map_while(OnceLock::get).map(|entry| &entry.planner)
     }
 
     /// How many there is room for.

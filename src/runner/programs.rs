@@ -9,9 +9,10 @@ use anyhow::{Result, bail};
 use sha2::{Digest, Sha256};
 
 use crate::input::{self, printable};
-use crate::kinds::{Kind, Program};
+use crate::kinds::Kind;
+use crate::model::hash::hexadecimal;
 use crate::model::trial::Variant;
-use crate::results::hexadecimal;
+use crate::programs::Program;
 
 /// Refuses to run a user's program without their say-so.
 pub fn check_commands(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> Result<()> {

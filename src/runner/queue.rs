@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rand::seq::SliceRandom;
 
-use super::stage::Stage;
+use super::lazy_map::LazyMap;
 use crate::algorithms::random::{self, Rng};
 use crate::results::{Layout, TrialId};
 
@@ -22,7 +22,7 @@ pub struct Queue {
     /// Where the next batch begins: its map, its first case and its first trial within a case.
     next: (usize, usize, usize),
     batch: Vec<usize>,
-    stage: Option<Arc<Stage>>,
+    lazy_map: Option<Arc<LazyMap>>,
     rng: Rng,
 }
 
@@ -33,7 +33,7 @@ impl Queue {
             wanted: Arc::new(wanted),
             next: (0, 0, 0),
             batch: Vec::new(),
-            stage: None,
+            lazy_map: None,
             rng: random::seeded(0),
         }
     }
@@ -63,19 +63,19 @@ impl Queue {
 }
 
 impl Iterator for Queue {
-    type Item = (TrialId, Arc<Stage>);
+    type Item = (TrialId, Arc<LazyMap>);
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.batch.is_empty() && self.next.0 < self.layout.maps() {
             self.refill();
         }
 
-        let stage = self.stage.take();
+        let lazy_map = self.lazy_map.take();
         let id = self.layout.id(self.batch.pop()?);
-        let stage = stage
-            .filter(|stage| stage.map == id.map)
-            .unwrap_or_else(|| Arc::new(Stage::new(id.map, Some(self.wanted.clone()))));
-        Some((id, self.stage.insert(stage).clone()))
+        let lazy_map = lazy_map
+            .filter(|lazy_map| lazy_map.map == id.map)
+            .unwrap_or_else(|| Arc::new(LazyMap::new(id.map, Some(self.wanted.clone()))));
+        Some((id, self.lazy_map.insert(lazy_map).clone()))
     }
 }
 

@@ -5,14 +5,15 @@
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, MutexGuard, Once};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::stage::Stage;
-use super::{RunEnd, Running, Shared, lock, panics, stalls, worker};
+use super::lazy_map::LazyMap;
+use super::timing::{Stalls, TICK};
+use super::{Options, RunEnd, Running, Shared, lock, panics, worker};
 use crate::results::{TrialId, Writer};
 
 const POLL: Duration = Duration::from_millis(50);
@@ -31,16 +32,58 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
+    /// Starts a supervisor on a thread of its own, which does `work`. `total` is the number of trials to report
+    /// progress against.
+    pub fn spawn(
+        shared: Shared,
+        options: Options,
+        total: usize,
+        work: impl FnOnce(&mut Self) -> Result<()> + Send + 'static,
+    ) -> Result<Running> {
+        lock(&shared.writer).loading_seconds = options.loading.as_secs_f64();
+        *lock(&shared.context.stalls) = Stalls::since(Instant::now());
+        panics::silence_panics_of_workers();
+
+        let shared = Arc::new(shared);
+        let mut supervisor = Self { shared: shared.clone(), jobs: options.jobs, last_beat: Instant::now() };
+        let ending = in_thread("supervisor", move || {
+            let result = watch_for_stalls(supervisor.shared.clone()).and_then(|()| work(&mut supervisor));
+            supervisor.shut_down(result)
+        })?;
+        Ok(Running { shared, total, ending, flaws: Vec::new(), warnings: Vec::new() })
+    }
+
+    /// Stops the workers, and records in the folder how the work ended.
+    fn shut_down(&self, result: Result<()>) -> Result<RunEnd> {
+        let shared = &self.shared;
+        let ending = match result {
+            Err(error) if error.is::<Stopped>() => Ok(RunEnd::Stopped),
+            result => result.map(|()| RunEnd::Done),
+        };
+        shared.stop.store(true, Relaxed);
+        if shared.folder.is_finished() {
+            shared.journal.close();
+            shared.folder.tidy();
+            return ending;
+        }
+
+        let synced = shared.journal.sync();
+        let ending = ending.and_then(|ending| synced.map(|()| ending));
+        let failure = ending.as_ref().err().map(|error| format!("{error:#}"));
+        let last_heartbeat = up_to_date_writer(shared).leave(&shared.folder, failure);
+        ending.and_then(|ending| last_heartbeat.map(|()| ending))
+    }
+
     /// Runs trials on all its workers, until they are in the journal.
     pub fn run(
         &mut self,
-        trials: impl Iterator<Item = (TrialId, Arc<Stage>)> + Send + 'static,
+        trials: impl Iterator<Item = (TrialId, Arc<LazyMap>)> + Send + 'static,
     ) -> Result<()> {
         let queue = Arc::new(Mutex::new(trials));
         let (sender, workers) = channel();
         for _ in 0..self.jobs {
             let (shared, queue, sender) = (self.shared.clone(), queue.clone(), sender.clone());
-            in_thread(worker::THREAD_NAME, move || {
+            in_thread(panics::WORKER_THREAD, move || {
                 sender.send(panics::caught("a worker", || worker::work(&shared, &queue))).ok()
             })?;
         }
@@ -122,46 +165,6 @@ impl Supervisor {
     }
 }
 
-pub fn spawn(
-    shared: Arc<Shared>,
-    jobs: usize,
-    work: impl FnOnce(&mut Supervisor) -> Result<()> + Send + 'static,
-) -> Result<Receiver<Result<RunEnd>>> {
-    silence_panics_of_workers();
-    in_thread("supervisor", move || {
-        let mut supervisor = Supervisor { shared: shared.clone(), jobs, last_beat: Instant::now() };
-        let ending = match watch_for_stalls(shared.clone()).and_then(|()| work(&mut supervisor)) {
-            Err(error) if error.is::<Stopped>() => Ok(RunEnd::Stopped),
-            ending => ending.map(|()| RunEnd::Done),
-        };
-        shared.stop.store(true, Relaxed);
-        if shared.folder.is_finished() {
-            shared.journal.close();
-            shared.folder.tidy();
-            return ending;
-        }
-
-        let synced = shared.journal.sync();
-        let ending = ending.and_then(|ending| synced.map(|()| ending));
-        let failure = ending.as_ref().err().map(|error| format!("{error:#}"));
-        let farewell = up_to_date_writer(&shared).leave(&shared.folder, failure);
-        ending.and_then(|ending| farewell.map(|()| ending))
-    })
-}
-
-/// A planner's panic is saved with its trial, and printing it too would only litter the screen.
-fn silence_panics_of_workers() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        let usual = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            if thread::current().name() != Some(worker::THREAD_NAME) {
-                usual(panic);
-            }
-        }));
-    });
-}
-
 fn in_thread<T: Send + 'static>(
     name: &str,
     work: impl FnOnce() -> T + Send + 'static,
@@ -178,8 +181,8 @@ fn in_thread<T: Send + 'static>(
 fn watch_for_stalls(shared: Arc<Shared>) -> Result<()> {
     let watch = move || {
         while !shared.stop.load(Relaxed) {
-            lock(&shared.stalls).tick(Instant::now());
-            thread::sleep(stalls::TICK);
+            lock(&shared.context.stalls).tick(Instant::now());
+            thread::sleep(TICK);
         }
     };
     in_thread("stalls", watch).map(drop)
@@ -187,9 +190,9 @@ fn watch_for_stalls(shared: Arc<Shared>) -> Result<()> {
 
 fn up_to_date_writer(shared: &Shared) -> MutexGuard<'_, Writer> {
     let mut writer = lock(&shared.writer);
-    writer.preparation_seconds = shared.preparation_ns.load(Relaxed) as f64 / 1e9;
-    lock(&shared.remarks).tell(&mut writer);
+    writer.preparation_seconds = shared.context.preparation_ns.load(Relaxed) as f64 / 1e9;
+    lock(&shared.context.diagnostics).tell(&mut writer);
     writer.disturbed_trials = shared.disturbed.load(Relaxed);
-    writer.reference = Some(lock(&shared.paces).clone());
+    writer.reference = Some(lock(&shared.calibrations).clone());
     writer
 }

@@ -1,19 +1,26 @@
 //! The runner on a kind that exists only here, which also shows how little a kind needs.
 
-use std::sync::atomic::AtomicBool;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
+use anyhow::Result;
 use serde::Deserialize;
 
+use super::start::start_as;
 use super::*;
 use crate::algorithms::geometry::Point;
 use crate::algorithms::random::Rng;
 use crate::experiment::{Experiment, PlannedMap};
 use crate::input::{Problem, Settings};
-use crate::kinds::{self, Adapter, Detail, KindInfo, NoSettings, PlannerEntry, SavedTrial};
+use crate::kinds::{
+    self, Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial,
+};
 use crate::maps::{LoadedMap, MapFile, Sources};
 use crate::model::metric::{Metric, MetricId};
 use crate::model::scene::Scene;
-use crate::model::trial::{CaseColumn, Outcome, Role, Variant};
+use crate::model::trial::{CaseColumn, Outcome, Role, Status, Variant};
+use crate::results::{Folder, Manifest, Run};
 
 const DOUBLE: Metric = Metric::count("double");
 
@@ -29,10 +36,6 @@ struct NoEntry {}
 impl Adapter for Doubling {
     const INFO: KindInfo = KindInfo {
         name: "doubling",
-        metrics: &[DOUBLE],
-        objective: "double",
-        length: None,
-        traced: None,
         case_columns: &[CaseColumn::defining("number")],
         detail: Detail::Other("working"),
         example_map: "",
@@ -46,6 +49,10 @@ impl Adapter for Doubling {
     type Case = f64;
     type Scratch<'a> = ();
     type Answer = f64;
+
+    fn measures(_: MeasureContext<NoSettings, ()>) -> Option<Measures> {
+        Some(Measures::new(&[DOUBLE], &DOUBLE))
+    }
 
     fn planners() -> Vec<PlannerEntry<()>> {
         vec![PlannerEntry::new("double", |_: NoSettings| ())]
@@ -125,7 +132,8 @@ fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
     }];
     let (settings, frozen, warnings) = Default::default();
     let experiment = Experiment {
-        metrics: kind.info().metrics.into(),
+        metrics: vec![DOUBLE],
+        has_costs: false,
         trace: false,
         name: name(),
         kind,
@@ -168,7 +176,7 @@ fn a_panic_costs_one_trial_and_a_retry_runs_only_that_one() {
     assert_eq!(Vec::from_iter(first.trials.errors()), [(&7, &"the planner panicked: unlucky 7".to_owned())]);
     assert_eq!((first.trials.failed(), first.trials.value(8, MetricId::Judged(0))), (1, Some(16.0)));
     assert_eq!((PREPARATIONS.load(Relaxed), first.preparations()[0].bytes), (1, Some(8)), "for two workers");
-    assert!(first.writers[0].disturbed_trials > 0, "no retry helps a planner that sleeps");
+    assert!(first.writers()[0].disturbed_trials > 0, "no retry helps a planner that sleeps");
 
     IS_MENDED.store(true, Relaxed);
     let second = finish(true).unwrap();

@@ -8,25 +8,21 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use rand::seq::SliceRandom;
 
-use super::batch::{Batch, LONG_TRIAL, Patience, Pending, RETRIES};
-use super::caller::Caller;
-use super::reference::Reference;
-use super::stage::{OpenMap, Stage};
-use super::timing::Timing;
-use super::warmth::{self, Warmth};
+use super::executor::Executor;
+use super::lazy_map::{LazyMap, OpenMap};
+use super::panics::WORKER_THREAD;
+use super::timing::{self, Batch, Calibrator, LONG_TRIAL, Patience, Pending, RETRIES, Timing, WarmUpPolicy};
 use super::{Shared, lock};
 use crate::algorithms::random::{self, Rng};
 use crate::model::trial::{Outcome, Status};
 use crate::results::{Record, TrialId};
 
-pub const THREAD_NAME: &str = "worker";
-
 /// Works until the queue is empty or the run is stopped.
-pub fn work(shared: &Shared, queue: &Mutex<impl Iterator<Item = (TrialId, Arc<Stage>)>>) -> Result<()> {
+pub fn work(shared: &Shared, queue: &Mutex<impl Iterator<Item = (TrialId, Arc<LazyMap>)>>) -> Result<()> {
     let next = || if shared.stop.load(Relaxed) { None } else { lock(queue).next() };
     let mut trial = next();
-    while let Some((first, stage)) = trial.take() {
-        let mut worker = Worker::new(shared, stage.open(shared)?);
+    while let Some((first, lazy_map)) = trial.take() {
+        let mut worker = Worker::new(shared, lazy_map.open(&shared.context, &shared.folder)?);
         worker.run(first)?;
         loop {
             trial = next();
@@ -47,11 +43,11 @@ const SMALL_BATCH: usize = 32;
 struct Worker<'a> {
     shared: &'a Shared,
     map: &'a OpenMap,
-    caller: Caller<'a>,
+    executor: Executor<'a>,
     batch: Batch,
-    reference: Reference,
+    calibrator: Calibrator,
     /// By variant.
-    warmth: Vec<Warmth>,
+    warm_up: Vec<WarmUpPolicy>,
     patience: Vec<Patience>,
     rng: Rng,
 }
@@ -61,11 +57,11 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             map,
-            caller: Caller::new(shared, map),
+            executor: Executor::new(&shared.context, map),
             batch: Batch::default(),
-            reference: Reference::new(),
-            warmth: vec![Warmth::default(); shared.planners.capacity()],
-            patience: vec![Patience::default(); shared.planners.capacity()],
+            calibrator: Calibrator::new(),
+            warm_up: vec![WarmUpPolicy::default(); shared.context.planners.capacity()],
+            patience: vec![Patience::default(); shared.context.planners.capacity()],
             rng: random::seeded(0),
         }
     }
@@ -77,7 +73,7 @@ impl<'a> Worker<'a> {
         }
 
         self.get_ready(id);
-        let is_program = self.shared.planners[id.variant].program.is_some();
+        let is_program = self.shared.context.planners[id.variant].program.is_some();
         let (outcome, timing) = if is_program { self.ask_program(id)? } else { self.call_planner(id) };
 
         // Stopping kills the user's programs, and what that does to their trials is no result.
@@ -85,10 +81,13 @@ impl<'a> Worker<'a> {
             return Ok(());
         }
 
-        let record = Record::new(id, outcome, timing.times, &self.shared.manifest.metrics);
+        let record = Record::new(id, outcome, timing.times, &self.shared.context.manifest.metrics);
         let may_run_again = self.shared.needs_times && !is_program && record.status != Status::Error;
-        let trial =
-            Pending::new(record, timing, if may_run_again { self.shared.manifest.timings } else { 1 });
+        let trial = Pending::new(
+            record,
+            timing,
+            if may_run_again { self.shared.context.manifest.timings } else { 1 },
+        );
         self.batch.count(&trial);
         if may_run_again && (timing.wall() < LONG_TRIAL || self.wants_more(&trial)) {
             self.batch.trials.push(trial);
@@ -113,27 +112,27 @@ impl<'a> Worker<'a> {
         }
 
         let now = Instant::now();
-        if let Some(reading) = self.reference.read_if_due(now) {
-            lock(&self.shared.paces).entry(id.map).or_default().pool(reading);
+        if let Some(reading) = self.calibrator.read_if_due(now) {
+            lock(&self.shared.calibrations).entry(id.map).or_default().pool(reading);
         }
 
-        let calls = self.warmth[id.variant].calls_wanted(now);
+        let calls = self.warm_up[id.variant].calls_wanted(now);
         if calls > 0 {
-            let cases = self.shared.manifest.maps[id.map].cases;
-            for case in warmth::other_cases(id.case, cases, &mut self.rng).take(calls) {
-                self.caller.time(TrialId { case, ..id });
+            let cases = self.shared.context.manifest.maps[id.map].cases;
+            for case in timing::other_cases(id.case, cases, &mut self.rng).take(calls) {
+                self.executor.time(TrialId { case, ..id });
             }
         }
     }
 
     fn note_call(&mut self, id: TrialId, timing: Timing) {
         if !timing.is_disturbed() {
-            self.warmth[id.variant].note_call(timing.wall(), Instant::now());
+            self.warm_up[id.variant].note_call(timing.wall(), Instant::now());
         }
     }
 
     fn call_planner(&mut self, id: TrialId) -> (Outcome, Timing) {
-        let (outcome, timing) = self.caller.attempt(id);
+        let (outcome, timing) = self.executor.attempt(id);
         if outcome.status != Status::Error {
             self.note_call(id, timing);
         }
@@ -143,7 +142,7 @@ impl<'a> Worker<'a> {
     /// A user's program may remember a case, so it is never warmed up and never asked twice. After a stall, a
     /// new copy is asked: programs belong to their threads, so a new thread starts one.
     fn ask_program(&mut self, id: TrialId) -> Result<(Outcome, Timing)> {
-        let mut best = self.caller.attempt(id);
+        let mut best = self.executor.attempt(id);
         let Self { shared, map, .. } = *self;
         let rank = |(outcome, timing): &(Outcome, Timing)| {
             (timing.disturbance, outcome.status == Status::Error, timing.times)
@@ -153,8 +152,8 @@ impl<'a> Worker<'a> {
                 break;
             }
             let again = thread::scope(|scope| {
-                let builder = thread::Builder::new().name(THREAD_NAME.into());
-                let asking = builder.spawn_scoped(scope, || Caller::new(shared, map).attempt(id));
+                let builder = thread::Builder::new().name(WORKER_THREAD.into());
+                let asking = builder.spawn_scoped(scope, || Executor::new(&shared.context, map).attempt(id));
                 asking.context("cannot start a thread")?.join().map_err(|_| anyhow!("a worker panicked"))
             })?;
             best = std::cmp::min_by_key(best, again, rank);
@@ -169,7 +168,7 @@ impl<'a> Worker<'a> {
         while !round.is_empty() {
             settled.extend(round.extract_if(.., |trial| !self.wants_more(trial)));
             if round.len() < SMALL_BATCH {
-                round.iter().for_each(|trial| self.warmth[trial.record.id.variant].reset());
+                round.iter().for_each(|trial| self.warm_up[trial.record.id.variant].reset());
             }
             round.shuffle(&mut self.rng);
             settled.extend(round.extract_if(.., |trial| !self.time_again(trial)));
@@ -181,7 +180,7 @@ impl<'a> Worker<'a> {
     fn time_again(&mut self, trial: &mut Pending) -> bool {
         let id = trial.record.id;
         self.get_ready(id);
-        let Some(timing) = self.caller.time(id) else { return false };
+        let Some(timing) = self.executor.time(id) else { return false };
         self.note_call(id, timing);
         trial.add(timing);
         true

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use track::Track;
 
-use super::{Adapter, Detail, KindInfo, PlannerEntry, SavedTrial};
+use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
 use crate::algorithms::duel::orbit::{self, Orbit};
 use crate::algorithms::duel::state_search::{self, StateSearch};
 use crate::algorithms::duel::wander::{self, Wander};
@@ -139,10 +139,6 @@ pub struct Duel {
 impl Adapter for Duel {
     const INFO: KindInfo = KindInfo {
         name: "duel",
-        metrics: &[DAMAGE_TAKEN, WON, TICKS, STATES_EXPANDED],
-        objective: "damage_taken",
-        length: None,
-        traced: None,
         case_columns: &[
             CaseColumn::defining("start_x"),
             CaseColumn::defining("start_y"),
@@ -161,6 +157,11 @@ impl Adapter for Duel {
     type Case = Setup;
     type Scratch<'a> = ();
     type Answer = Fought;
+
+    fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
+        (!context.has_costs)
+            .then(|| Measures::new(&[DAMAGE_TAKEN, WON, TICKS, STATES_EXPANDED], &DAMAGE_TAKEN))
+    }
 
     fn planners() -> Vec<PlannerEntry<Planner>> {
         vec![

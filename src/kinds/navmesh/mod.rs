@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::routes::draw_routes;
-use super::{Adapter, Detail, KindInfo, NoSettings, PlannerEntry, SavedTrial};
+use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial};
 use crate::algorithms::geometry::{self, Point};
 use crate::algorithms::navmesh::{Found, Inset, Mesh, Navigator, Search, Smooth, Spot};
 use crate::algorithms::params::Real;
@@ -19,13 +19,13 @@ use crate::input::Problem;
 use crate::maps::grid::GridEntry;
 use crate::maps::mesh::Floor;
 use crate::maps::{LoadedMap, MapFile, Sources};
-use crate::model::metric::Metric;
+use crate::model::metric::{Metric, Unit};
 use crate::model::scene::{Replay, Scene};
 use crate::model::trial::{CaseColumn, Outcome, Status};
 
-const LINE_LENGTH: Metric = Metric::real("line_length").headline().worded("shorter", "longer");
+const LINE_LENGTH: Metric = Metric::real("line_length").headline().in_unit(Unit::MapUnits);
 const TURNS: Metric = Metric::count("turns").headline();
-const TURN_DEGREES: Metric = Metric::real("turn_degrees");
+const TURN_DEGREES: Metric = Metric::real("turn_degrees").in_unit(Unit::Degrees);
 const EXPANSIONS: Metric = Metric::count("expansions");
 
 /// How a route is searched for.
@@ -105,10 +105,6 @@ impl Navmesh {
 impl Adapter for Navmesh {
     const INFO: KindInfo = KindInfo {
         name: "navmesh",
-        metrics: &[LINE_LENGTH, TURNS, TURN_DEGREES, EXPANSIONS],
-        objective: "line_length",
-        length: Some("line_length"),
-        traced: None,
         case_columns: &[
             CaseColumn::defining("start_x"),
             CaseColumn::defining("start_y"),
@@ -131,6 +127,13 @@ impl Adapter for Navmesh {
     type Case = [Spot; 2];
     type Scratch<'a> = Navigator;
     type Answer = Found;
+
+    fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
+        (!context.has_costs).then(|| {
+            Measures::new(&[LINE_LENGTH, TURNS, TURN_DEGREES, EXPANSIONS], &LINE_LENGTH)
+                .with_length(&LINE_LENGTH)
+        })
+    }
 
     fn planners() -> Vec<PlannerEntry<Planner>> {
         vec![PlannerEntry::new("navmesh", |planner| planner)]

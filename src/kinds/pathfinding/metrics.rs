@@ -1,22 +1,29 @@
 //! What is measured of a path and of the planner that found it.
 
-use crate::model::metric::{Better, Metric};
+use crate::kinds::Measures;
+use crate::model::metric::{Better, Metric, Unit};
 
-pub const GRID_LENGTH: Metric = Metric::real("grid_length").worded("shorter", "longer");
-pub const LINE_LENGTH: Metric = Metric::real("line_length").worded("shorter", "longer");
-pub const GRID_COST: Metric = Metric::real("grid_cost").headline().worded("cheaper", "dearer");
-pub const LINE_COST: Metric = Metric::real("line_cost").headline().worded("cheaper", "dearer");
+pub const GRID_LENGTH: Metric = Metric::real("grid_length").in_unit(Unit::MapUnits);
+pub const LINE_LENGTH: Metric = Metric::real("line_length").in_unit(Unit::MapUnits);
+pub const GRID_COST: Metric = Metric::real("grid_cost").headline().in_unit(Unit::Cost);
+pub const LINE_COST: Metric = Metric::real("line_cost").headline().in_unit(Unit::Cost);
 pub const TURNS: Metric = Metric::count("turns");
-pub const TURN_DEGREES: Metric = Metric::real("turn_degrees");
+pub const TURN_DEGREES: Metric = Metric::real("turn_degrees").in_unit(Unit::Degrees);
 pub const EXPANSIONS: Metric = Metric::count("expansions");
 pub const EVALUATIONS: Metric = Metric::count("evaluations");
 pub const REPAIRS: Metric = Metric::count("repairs");
 
-pub const PLAIN: &[Metric] =
+const PLAIN: &[Metric] =
     &[GRID_LENGTH.headline(), LINE_LENGTH.headline(), TURNS, TURN_DEGREES, EXPANSIONS, EVALUATIONS, REPAIRS];
 
-pub const WITH_COSTS: &[Metric] =
+const WITH_COSTS: &[Metric] =
     &[GRID_LENGTH, LINE_LENGTH, TURNS, TURN_DEGREES, EXPANSIONS, EVALUATIONS, REPAIRS, GRID_COST, LINE_COST];
+
+/// On maps with terrain, costs take the place of lengths as the measures of quality.
+pub fn measures(has_costs: bool) -> Measures {
+    let (metrics, objective) = if has_costs { (WITH_COSTS, LINE_COST) } else { (PLAIN, LINE_LENGTH) };
+    Measures::new(metrics, &objective).with_length(&GRID_LENGTH).with_trace(&objective)
+}
 
 /// Those of the above that a planner counts itself.
 pub const COUNTERS: [Metric; 3] = [EXPANSIONS, EVALUATIONS, REPAIRS];

@@ -15,11 +15,10 @@ use anyhow::Result;
 pub use own::{Case, OwnPlanner};
 pub use planner::{Plan, Rule};
 use planner::{Planner, Prepared, Task};
-pub use programs::{empty_trip, end_all_programs};
 use rules::Rules;
 
 use super::routes::draw_routes;
-use super::{Adapter, Detail, KindInfo, PlannerEntry, SavedTrial};
+use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
 use crate::algorithms::evolve::on_gain;
 use crate::algorithms::geometry::Point;
 use crate::algorithms::grid::{Cell, Grid, Map, grid_length};
@@ -51,10 +50,6 @@ impl Pathfinding {
 impl Adapter for Pathfinding {
     const INFO: KindInfo = KindInfo {
         name: "pathfinding",
-        metrics: metrics::PLAIN,
-        objective: "line_length",
-        length: Some("grid_length"),
-        traced: Some("line_length"),
         case_columns: &[
             CaseColumn::defining("start_x"),
             CaseColumn::defining("start_y"),
@@ -67,12 +62,6 @@ impl Adapter for Pathfinding {
         default_baseline: "astar",
         default_contenders: r#"{"ea": {}}"#,
     };
-    const WITH_COSTS: Option<KindInfo> = Some(KindInfo {
-        metrics: metrics::WITH_COSTS,
-        objective: "line_cost",
-        traced: Some("line_cost"),
-        ..Self::INFO
-    });
     type Settings = Rules;
     type Entry = GridEntry;
     type Planner = Box<dyn Planner>;
@@ -85,7 +74,11 @@ impl Adapter for Pathfinding {
         planners::table()
     }
 
-    fn program(planner: &Self::Planner) -> Option<super::Program> {
+    fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
+        Some(metrics::measures(context.has_costs))
+    }
+
+    fn program(planner: &Self::Planner) -> Option<crate::programs::Program> {
         planner.program()
     }
 
@@ -109,10 +102,6 @@ impl Adapter for Pathfinding {
 
     fn draw_cases(map: &MapFile, rules: &Rules, count: usize, rng: Rng) -> Result<Vec<f64>> {
         maps::grid::draw_cases(&map.text.parse()?, rules.corners(), count, rng)
-    }
-
-    fn needs_format_2(map: &MapFile, rules: &Rules) -> bool {
-        rules.is_four_way() || map.text.contains("\ncost ")
     }
 
     fn open(map: &MapFile, rules: Rules) -> Result<Self> {

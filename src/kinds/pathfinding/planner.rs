@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use crate::algorithms::evolve::{Evolved, Watcher};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::{Found, Searcher};
-use crate::kinds::Program;
 use crate::model::metric::Metric;
+use crate::programs::Program;
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {

@@ -7,7 +7,7 @@ mod tracks;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Adapter, Detail, KindInfo, NoSettings, PlannerEntry, SavedTrial};
+use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial};
 use crate::algorithms::navmesh::Sampler;
 use crate::algorithms::random::Rng;
 use crate::algorithms::siege::Tactics;
@@ -84,10 +84,6 @@ fn check_ranges(tactics: &Tactics) -> Result<(), Problem> {
 impl Adapter for Siege {
     const INFO: KindInfo = KindInfo {
         name: "siege",
-        metrics: &[BASE_REACHED, TICKS, DAMAGE_DEALT, AGENTS_LOST],
-        objective: "base_reached",
-        length: None,
-        traced: None,
         case_columns: place_columns!("base", "spawn1", "spawn2", "spawn3", "patrol1", "patrol2", "patrol3"),
         detail: Detail::Other("tracks"),
         example_map: "my.map",
@@ -102,6 +98,11 @@ impl Adapter for Siege {
     type Case = Layout;
     type Scratch<'a> = ();
     type Answer = Report;
+
+    fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
+        (!context.has_costs)
+            .then(|| Measures::new(&[BASE_REACHED, TICKS, DAMAGE_DEALT, AGENTS_LOST], &BASE_REACHED))
+    }
 
     fn planners() -> Vec<PlannerEntry<Option<Tactics>>> {
         // Both are random through the defender's aim.

@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Adapter, Detail, KindInfo, NoSettings, PlannerEntry, SavedTrial};
+use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial};
 use crate::algorithms::random::Rng;
 use crate::algorithms::towers::{Board, Side, Solution, anneal, ga, walk};
 use crate::input::{Problem, Under};
@@ -67,11 +67,7 @@ fn check_elites(params: &ga::Params) -> Result<(), Problem> {
 impl Adapter for Towers {
     const INFO: KindInfo = KindInfo {
         name: "towers",
-        metrics: &[SCORE, MOVES, EVALUATIONS],
         // All attempts face the same empty board; the number only gives each a random stream of its own.
-        objective: "score",
-        length: None,
-        traced: Some("score"),
         case_columns: &[CaseColumn::defining("attempt")],
         detail: Detail::Other("moves"),
         example_map: "{board: 5}",
@@ -85,6 +81,10 @@ impl Adapter for Towers {
     type Case = ();
     type Scratch<'a> = ();
     type Answer = Solution;
+
+    fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
+        (!context.has_costs).then(|| Measures::new(&[SCORE, MOVES, EVALUATIONS], &SCORE).with_trace(&SCORE))
+    }
 
     fn planners() -> Vec<PlannerEntry<Planner>> {
         vec![

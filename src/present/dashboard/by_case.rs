@@ -1,9 +1,10 @@
 //! The chosen variant against the baseline, case by case.
 
 use super::view::View;
+use crate::analysis::Sample;
 use crate::model::metric::Metric;
 use crate::model::trial::BASELINE;
-use crate::results::{Run, Sample};
+use crate::results::Run;
 use crate::stats::Pair;
 
 /// The baseline's and the variant's mean on one case; `None` where there is no solved trial.
@@ -50,7 +51,7 @@ pub struct Differences {
 
 impl Differences {
     pub fn of(sample: Sample, variant: usize) -> Self {
-        let metric = sample.question.objective.metric;
+        let metric = sample.spec.objective.metric;
         let better = sample.run.manifest.metric(metric).better;
         let pairs: Vec<_> = sample.pairs(variant, metric).collect();
         let are_percentages = pairs.iter().all(|pair| pair.baseline != 0.0 || pair.is_tie());

@@ -1,9 +1,8 @@
 //! The lines of the Curves tab, for the baseline and the chosen variants.
 
 use crate::algorithms::geometry::Point;
-use crate::compare::profiles;
+use crate::analysis::{Sample, profiles};
 use crate::model::metric::MetricId;
-use crate::results::Sample;
 
 /// What a metric is drawn against.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,11 +10,11 @@ mod curves;
 mod diff;
 mod draw;
 mod keys;
-mod pace;
 mod picker;
 mod player;
 mod screen;
 mod theme;
+mod throughput;
 mod tuning;
 mod update;
 mod view;
@@ -32,8 +32,10 @@ use update::Effect;
 use view::View;
 use watched::Watched;
 
+use crate::analysis::AnalysisSpec;
 use crate::present::wording::ShortNames;
-use crate::results::{Question, Run, State};
+use crate::results::Run;
+use crate::results::live::State;
 
 /// What the viewer has to do with the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,9 +58,9 @@ pub enum QuitReason {
 }
 
 /// Shows a run until the user leaves, and hands back what was read of it.
-pub fn watch(run: Run, question: Question, theme: Theme, role: ViewerRole) -> Result<(Run, QuitReason)> {
-    let mut watched = Watched::new(run, question);
-    let mut view = View::new(&watched.run.manifest, watched.question.objective.metric, role);
+pub fn watch(run: Run, spec: AnalysisSpec, theme: Theme, role: ViewerRole) -> Result<(Run, QuitReason)> {
+    let mut watched = Watched::new(run, spec);
+    let mut view = View::new(&watched.run.manifest, watched.spec.objective.metric, role);
     let mut player = Player::Off;
     let mut screen = Screen::enter(theme)?;
     let reason = loop {
@@ -109,6 +111,6 @@ pub fn watch(run: Run, question: Question, theme: Theme, role: ViewerRole) -> Re
 }
 
 fn toggle_pause(run: &Run) -> Result<()> {
-    anyhow::ensure!(matches!(run.state, State::Running | State::Paused), "only a live run can be paused");
+    anyhow::ensure!(matches!(run.state(), State::Running | State::Paused), "only a live run can be paused");
     run.folder.set_paused(!run.folder.is_paused())
 }

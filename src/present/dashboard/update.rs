@@ -8,8 +8,8 @@ use super::canvas::Camera;
 use super::keys::{self, Action, Tab};
 use super::view::{Overlay, View};
 use super::watched::Watched;
+use crate::analysis::Scope;
 use crate::present::Repeats;
-use crate::results::Scope;
 
 const MOST_PINNED: usize = 3;
 const LONGEST_FILTER: usize = 200;
@@ -128,7 +128,7 @@ impl View {
             Action::Pause => return Some(Effect::TogglePause),
             Action::Errors => self.overlay = Some(Overlay::Errors),
             Action::Help => self.overlay = Some(Overlay::Help),
-            Action::Leave if watched.run.living > 0 => self.overlay = Some(Overlay::Leaving),
+            Action::Leave if watched.run.activity.living > 0 => self.overlay = Some(Overlay::Leaving),
             Action::Leave => return Some(Effect::Quit(QuitReason::Leave)),
         }
         None

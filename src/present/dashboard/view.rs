@@ -5,8 +5,9 @@ use super::keys::Tab;
 use crate::model::metric::MetricId;
 
 use super::ViewerRole;
+use crate::analysis::Scope;
 use crate::present::Repeats;
-use crate::results::{Manifest, Scope};
+use crate::results::Manifest;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {

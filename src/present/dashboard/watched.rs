@@ -11,14 +11,15 @@ use super::by_case::{CaseRow, Differences, both_have_run};
 use super::cached::Cached;
 use super::curves::{Against, Curves};
 use super::keys::Tab;
-use super::pace::Pace;
+use super::throughput::Throughput;
 use super::view::View;
-use crate::compare::ParetoPoint;
+use crate::analysis::{AnalysisSpec, Depth, Findings, ParetoPoint, Sample, Scope, Summary, SummaryRow};
 use crate::model::metric::MetricId;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trial::BASELINE;
-use crate::present::{Gallery, Repeats};
-use crate::results::{Depth, Findings, Question, Run, Sample, Scope, State, Summary, SummaryRow, TrialId};
+use crate::present::{Repeats, SceneLoader};
+use crate::results::live::State;
+use crate::results::{Run, TrialId};
 
 const REFRESH: Duration = Duration::from_millis(250);
 
@@ -28,16 +29,16 @@ const PICTURE_STAYS: Duration = Duration::from_secs(1);
 /// Figures wait this many times as long as they took to work out, so a huge run keeps the viewer light.
 const REST_FACTOR: u32 = 60;
 
-type Loading = JoinHandle<Result<(Run, Result<Gallery>)>>;
+type Loading = JoinHandle<Result<(Run, Result<SceneLoader>)>>;
 
 /// The variants whose curves are drawn, and the two axes of the one that has a choice.
 type CurvesWanted = (Vec<usize>, MetricId, Against);
 
 pub struct Watched {
     pub run: Run,
-    pub question: Question,
-    pub pace: Pace,
-    gallery: Result<Gallery>,
+    pub spec: AnalysisSpec,
+    pub throughput: Throughput,
+    scene_loader: Result<SceneLoader>,
     /// A very large run is shown from its findings while its trials are being read.
     loading: Option<Loading>,
     next_refresh: Instant,
@@ -73,24 +74,24 @@ impl Edition {
     fn of(run: &Run) -> Self {
         Self {
             done: run.trials.done(),
-            is_finished: run.state == State::Finished,
+            is_finished: run.state() == State::Finished,
             is_read: run.trials.are_read(),
         }
     }
 }
 
 impl Watched {
-    pub fn new(run: Run, question: Question) -> Self {
+    pub fn new(run: Run, spec: AnalysisSpec) -> Self {
         let root = run.folder.root().to_owned();
         let loading = (!run.trials.are_read()).then(|| thread::spawn(move || load(&root)));
         let now = Instant::now();
         Self {
-            question,
-            pace: Pace::default(),
-            gallery: if loading.is_some() {
+            spec,
+            throughput: Throughput::default(),
+            scene_loader: if loading.is_some() {
                 Err(anyhow!("the trials are still being read"))
             } else {
-                Gallery::open(&run)
+                SceneLoader::open(&run)
             },
             loading,
             next_refresh: now,
@@ -115,12 +116,13 @@ impl Watched {
     /// Catches up with the folder and the view, and says whether anything has changed.
     pub fn catch_up(&mut self, view: &View) -> Result<bool> {
         if let Some(loaded) = self.loading.take_if(|loading| loading.is_finished()) {
-            (self.run, self.gallery) = loaded.join().map_err(|_| anyhow!("cannot read the trials"))??;
+            (self.run, self.scene_loader) =
+                loaded.join().map_err(|_| anyhow!("cannot read the trials"))??;
         }
         let has_news = Instant::now() >= self.next_refresh && self.refresh()?;
 
         let began = Instant::now();
-        let is_rested = began >= self.next_edition || self.run.living == 0;
+        let is_rested = began >= self.next_edition || self.run.activity.living == 0;
         let is_new_edition = is_rested && self.edition != Edition::of(&self.run);
         if is_new_edition {
             self.edition = Edition::of(&self.run);
@@ -144,23 +146,22 @@ impl Watched {
 
     /// Reads what is new in the folder, and says whether there was anything.
     fn refresh(&mut self) -> Result<bool> {
-        let facts = |run: &Run| (run.state, run.living, run.trials.done(), run.trials.failed());
+        let facts = |run: &Run| (run.state(), run.activity.living, run.trials.done(), run.trials.failed());
         let before = facts(&self.run);
         self.run.refresh()?;
 
-        self.pace.note(&self.run);
+        self.throughput.note(&self.run);
         self.next_refresh = Instant::now() + REFRESH;
         Ok(facts(&self.run) != before)
     }
 
     fn update_findings(&mut self, view: &View) -> bool {
         self.findings.update((self.edition, view.scope, view.metric), || {
-            if let Some(findings) = self.run.kept_findings(&self.question) {
-                return findings.clone();
+            if let Some(findings) = Findings::cached(&self.run, &self.spec) {
+                return findings;
             }
-            let metrics =
-                self.run.manifest.headline_metrics_and([self.question.objective.metric, view.metric]);
-            Findings::part(&self.run, &self.question, &[view.scope], &metrics, Depth::Verdicts)
+            let metrics = self.run.manifest.headline_metrics_and([self.spec.objective.metric, view.metric]);
+            Findings::part(&self.run, &self.spec, &[view.scope], &metrics, Depth::Verdicts)
         })
     }
 
@@ -195,8 +196,8 @@ impl Watched {
         let against = self.against(view);
         if against == Against::MapSize {
             let sizes = || {
-                gallery(&mut self.gallery)
-                    .and_then(|gallery| gallery.map_sizes(&self.run))
+                scene_loader(&mut self.scene_loader)
+                    .and_then(|scene_loader| scene_loader.map_sizes(&self.run))
                     .unwrap_or_default()
             };
             self.map_sizes.update(self.edition.is_read, sizes);
@@ -206,7 +207,7 @@ impl Watched {
         for variant in [view.variant].into_iter().chain(view.pinned.iter().copied()) {
             variants.extend(Some(variant).filter(|variant| !variants.contains(variant)));
         }
-        let sample = Sample { run: &self.run, question: &self.question, scope: view.scope };
+        let sample = Sample { run: &self.run, spec: &self.spec, scope: view.scope };
         let metric = self.growing(view);
         self.curves.update((self.edition, view.scope, (variants.clone(), metric, against)), || {
             variants
@@ -217,7 +218,7 @@ impl Watched {
     }
 
     fn update_differences(&mut self, view: &View) -> bool {
-        let sample = Sample { run: &self.run, question: &self.question, scope: view.scope };
+        let sample = Sample { run: &self.run, spec: &self.spec, scope: view.scope };
         view.tab == Tab::Overview
             && self
                 .differences
@@ -248,7 +249,7 @@ impl Watched {
         let trial = self.trial(view);
         matches!(view.tab, Tab::Overview | Tab::Map)
             && self.scene.update((self.edition, trial, view.repeats), || {
-                gallery(&mut self.gallery)?.scene(&self.run, BASELINE, trial, view.repeats)
+                scene_loader(&mut self.scene_loader)?.scene(&self.run, BASELINE, trial, view.repeats)
             })
     }
 
@@ -271,7 +272,7 @@ impl Watched {
 
     /// The metric that time is set against.
     pub fn quality(&self, view: &View) -> MetricId {
-        let choices = [view.metric, self.question.objective.metric, self.run.manifest.first_quality()];
+        let choices = [view.metric, self.spec.objective.metric, self.run.manifest.first_quality()];
         choices.into_iter().find(|&metric| metric != MetricId::Time).unwrap_or(MetricId::Time)
     }
 
@@ -317,17 +318,17 @@ impl Watched {
     }
 
     pub fn replay(&mut self, trial: TrialId) -> Result<impl FnOnce() -> Result<Replay> + Send + use<>> {
-        gallery(&mut self.gallery)?.replay(&self.run, trial)
+        scene_loader(&mut self.scene_loader)?.replay(&self.run, trial)
     }
 }
 
-fn load(root: &Path) -> Result<(Run, Result<Gallery>)> {
+fn load(root: &Path) -> Result<(Run, Result<SceneLoader>)> {
     let run = Run::open(root)?;
     run.index_details()?;
-    let gallery = Gallery::open(&run);
-    Ok((run, gallery))
+    let scene_loader = SceneLoader::open(&run);
+    Ok((run, scene_loader))
 }
 
-fn gallery(opened: &mut Result<Gallery>) -> Result<&mut Gallery> {
+fn scene_loader(opened: &mut Result<SceneLoader>) -> Result<&mut SceneLoader> {
     opened.as_mut().map_err(|why| anyhow!("{why:#}"))
 }

@@ -4,10 +4,11 @@ use super::figure::{Data, Figure, colour, gain_axis, verdict_key};
 use super::subject::Subject;
 use super::svg::{Anchor, Axis, BLACK, LEFT, LINE, Pen, RIGHT, Rgb, Svg, Unit, text_width, wrapped};
 use crate::algorithms::geometry::Point;
+use crate::analysis::{RankingRow, SummaryRow};
 use crate::model::metric::{Metric, MetricId};
 use crate::present::Bar;
 use crate::present::wording::{self, count, counted, metric_name};
-use crate::results::{RankingRow, SummaryRow, TableRow};
+use crate::results::TableRow;
 use crate::stats::Comparison;
 
 pub const MOST_BARS: usize = 30;

@@ -10,10 +10,11 @@ use super::plot::{Scale, Series, plot};
 use super::subject::Subject;
 use super::svg::{BASELINE, CONTENDER, Marker, Pen};
 use crate::algorithms::geometry::Point;
+use crate::analysis::Tally;
 use crate::model::metric::{Metric, MetricId};
 use crate::present::wording::{self, count, counted, metric_name};
-use crate::present::{Gallery, Repeats};
-use crate::results::{Tally, TrialId};
+use crate::present::{Repeats, SceneLoader};
+use crate::results::TrialId;
 use crate::stats::Pair;
 
 const MOST_DOTS: usize = 500;
@@ -103,13 +104,13 @@ impl Cases<'_> {
 
     pub fn picture(
         &self,
-        gallery: &mut Gallery,
+        scene_loader: &mut SceneLoader,
         (word, case): (&str, usize),
         quality: MetricId,
     ) -> Result<Figure> {
         let Self { subject, map, variant } = *self;
         let id = TrialId { map, case, variant, repeat: 0 };
-        let scene = gallery.scene(subject.analysis.run, subject.baseline(), id, Repeats::All)?;
+        let scene = scene_loader.scene(subject.analysis.run, subject.baseline(), id, Repeats::All)?;
 
         let metric = subject.metric(quality);
         let [theirs, ours] = self

@@ -5,10 +5,9 @@ use super::plot::{Scale, Series, plot};
 use super::subject::Subject;
 use super::svg::{Pen, Unit};
 use crate::algorithms::geometry::Point;
-use crate::compare::profiles;
+use crate::analysis::{CurveRow, profiles};
 use crate::model::metric::{Metric, MetricId};
 use crate::present::wording::{count, counted, metric_name};
-use crate::results::CurveRow;
 
 /// Fewer sizes of map make no curve.
 pub const LEAST_SIZES: usize = 3;

@@ -4,10 +4,10 @@ use super::figure::{Data, Figure, gain_axis};
 use super::subject::Subject;
 use super::svg::{Anchor, Axis, BLACK, CONTENDER, LEFT, LINE, Marker, Pen, RIGHT, Svg, Unit, text_width};
 use crate::algorithms::geometry::Point;
+use crate::analysis::ParameterEffect;
 use crate::model::metric::Metric;
 use crate::present::Bar;
 use crate::present::wording::{self, count, counted, fit, metric_name};
-use crate::results::ParameterEffect;
 use crate::stats::Evidence;
 
 /// Of one parameter's values, spread evenly.

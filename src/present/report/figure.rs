@@ -53,12 +53,15 @@ pub fn column(metric: &Metric) -> String {
     if metric.is_time() { "time_ns".into() } else { metric.name.to_string() }
 }
 
-/// The name of an axis of a metric's values. The metrics that are neither times nor lengths count what they name.
+/// The label of an axis of a metric's values.
 pub fn with_unit(metric: &Metric) -> String {
-    match metric_name(metric) {
-        name if metric.is_time() => format!("{name} (log scale)"),
-        name if name.ends_with("length") => format!("{name} (map units)"),
-        name => name,
+    use crate::model::metric::Unit;
+
+    let name = metric_name(metric);
+    match metric.unit {
+        Unit::Nanoseconds => format!("{name} (log scale)"),
+        Unit::MapUnits => format!("{name} (map units)"),
+        Unit::None | Unit::Cost | Unit::Degrees => name,
     }
 }
 

@@ -4,7 +4,7 @@ use super::figure::{Data, Figure, gain_axis, number};
 use super::plot::{Scale, Series, plot};
 use super::subject::Subject;
 use super::svg::{BASELINE, GREY, Marker, Pen, Unit};
-use crate::compare::ParetoPoint;
+use crate::analysis::ParetoPoint;
 use crate::model::metric::{Metric, MetricId};
 use crate::present::place_on_front;
 use crate::present::wording::{count, counted, metric_name};

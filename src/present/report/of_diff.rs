@@ -6,11 +6,11 @@ use super::bars::{self, MOST_BARS, Row};
 use super::figure::{Data, Figure, column, number};
 use super::page::Page;
 use super::picture;
-use crate::compare::diff::{ChangedCase, Diff, Group, SharedMetric, Side};
+use crate::analysis::Scope;
+use crate::analysis::diff::{ChangedCase, Diff, Group, SharedMetric, Side};
 use crate::input::shell_word;
 use crate::present::wording::{self, ShortNames, count, counted, metric_name};
-use crate::present::{Block, Document, Gallery};
-use crate::results::Scope;
+use crate::present::{Block, Document, SceneLoader};
 use crate::stats::Comparison;
 
 const MOST_PICTURES: usize = 6;
@@ -134,10 +134,10 @@ fn add_changed_cases(page: &mut Page, diff: &Diff) -> Result<()> {
         return Ok(());
     }
 
-    let mut gallery = Gallery::open(Side::A.of(diff.runs))?;
+    let mut scene_loader = SceneLoader::open(Side::A.of(diff.runs))?;
     for case in changed.iter().take(MOST_PICTURES) {
         let map = diff.title(Scope::Map(Side::A.of(case.map)));
-        page.figure(&[&map, "changed case"], Some(changed_case(diff, &mut gallery, case)?))?;
+        page.figure(&[&map, "changed case"], Some(changed_case(diff, &mut scene_loader, case)?))?;
     }
     if changed.len() > MOST_PICTURES {
         let mut table = Document::default();
@@ -151,7 +151,7 @@ fn add_changed_cases(page: &mut Page, diff: &Diff) -> Result<()> {
     Ok(())
 }
 
-fn changed_case(diff: &Diff, gallery: &mut Gallery, changed: &ChangedCase) -> Result<Figure> {
+fn changed_case(diff: &Diff, scene_loader: &mut SceneLoader, changed: &ChangedCase) -> Result<Figure> {
     let metric = diff.manifest().metric(changed.metric);
     let variant = diff.variant_name(Side::A.of(changed.variant));
     let case = Side::A.of(changed.case);
@@ -160,7 +160,7 @@ fn changed_case(diff: &Diff, gallery: &mut Gallery, changed: &ChangedCase) -> Re
 
     let title = format!("{}: case {case} in A and in B", diff.title(Scope::Map(Side::A.of(changed.map))));
     let note = format!("{variant}, {}: {before} in A, {after} in B.", metric_name(metric));
-    let svg = picture::scene(&gallery.changed_case(diff.runs, changed)?, &title, &note);
+    let svg = picture::scene(&scene_loader.changed_case(diff.runs, changed)?, &title, &note);
 
     let row =
         [variant.into(), case.to_string(), column(metric)].into_iter().chain(changed.values.map(number));

@@ -6,17 +6,17 @@ use anyhow::Result;
 
 use super::cases::Cases;
 use super::curves::{Curves, LEAST_SIZES};
-use super::heat::Slices;
+use super::heat::{self, Slices};
 use super::page::Page;
 use super::subject::Subject;
-use super::{bars, effects, front, heat, tuning};
-use crate::compare::Analysis;
+use super::{bars, effects, front, tuning};
+use crate::analysis::{Analysis, Scope};
 use crate::model::metric::MetricId;
 use crate::present::wording::{ShortNames, count, counted, self_reported};
-use crate::present::{Block, Document, Gallery, Show, Slice};
-use crate::results::tuning::TuningRun;
-use crate::results::{Folder, Run, Scope};
+use crate::present::{Block, Document, SceneLoader, Show, Slice};
+use crate::results::{Folder, Run};
 use crate::stats::Verdict;
+use crate::tuning::TuningRun;
 
 /// So many contenders have their effects drawn, and their cases.
 const MOST_CONTENDERS: usize = 4;
@@ -31,13 +31,13 @@ pub fn of_run(analysis: &Analysis, tuning: Option<&TuningRun>, chosen: Option<&[
     let run = analysis.run;
     let names = &ShortNames::of(&run.manifest);
     let whole = Subject { analysis, names, scope: Scope::widest(&run.manifest) };
-    let gallery = &mut Gallery::open(run)?;
+    let scene_loader = &mut SceneLoader::open(run)?;
     let mut page = Page::new(&run.manifest.name, self_reported(&run.manifest));
 
     tuning.iter().try_for_each(|tuning| tuning::add_conclusion(&mut page, tuning))?;
     add_opening(&mut page, whole);
     tuning.iter().try_for_each(|tuning| tuning::add_section(&mut page, tuning))?;
-    add_overview(&mut page, whole, gallery)?;
+    add_overview(&mut page, whole, scene_loader)?;
 
     page.section("Detail");
     let maps: Vec<_> = (0..run.manifest.maps.len()).collect();
@@ -55,7 +55,7 @@ pub fn of_run(analysis: &Analysis, tuning: Option<&TuningRun>, chosen: Option<&[
                 add_preparation(page, subject);
                 add_detail(page, subject, 0)?;
             }
-            add_cases(page, subject, map, gallery)
+            add_cases(page, subject, map, scene_loader)
         })
     })?;
 
@@ -83,7 +83,7 @@ fn add_answer(page: &mut Page, subject: Subject) {
     page.lead(&answer);
 }
 
-fn add_overview(page: &mut Page, subject: Subject, gallery: &mut Gallery) -> Result<()> {
+fn add_overview(page: &mut Page, subject: Subject, scene_loader: &mut SceneLoader) -> Result<()> {
     let title = subject.analysis.title(subject.scope);
     page.section("Ranking");
     add_bars(page, subject)?;
@@ -113,7 +113,7 @@ fn add_overview(page: &mut Page, subject: Subject, gallery: &mut Gallery) -> Res
     page.figure(&[&title, "solved by time"], curves.solved_within())?;
     page.figure(&[&title, "time by length"], curves.by_length(MetricId::Time))?;
     if subject.manifest().maps.len() >= LEAST_SIZES {
-        let sizes = gallery.map_sizes(subject.analysis.run)?;
+        let sizes = scene_loader.map_sizes(subject.analysis.run)?;
         page.figure(&[&title, "time by size"], curves.by_map_size(MetricId::Time, &sizes))?;
     }
     Ok(())
@@ -240,7 +240,7 @@ fn add_tables(page: &mut Page, subject: Subject) {
     page.folded("Every metric, with its statistics", &tables);
 }
 
-fn add_cases(page: &mut Page, subject: Subject, map: usize, gallery: &mut Gallery) -> Result<()> {
+fn add_cases(page: &mut Page, subject: Subject, map: usize, scene_loader: &mut SceneLoader) -> Result<()> {
     let title = subject.analysis.title(subject.scope);
     let contenders = subject.contenders();
     let mut featured = subject.one_of_each(&contenders);
@@ -260,7 +260,7 @@ fn add_cases(page: &mut Page, subject: Subject, map: usize, gallery: &mut Galler
         let words = [&title, &about.label, "time against", &subject.metric(quality).name];
         page.figure(&words, cases.time_against(quality))?;
         for pick @ (word, _) in cases.picks(quality) {
-            page.figure(&[&title, &about.label, word], Some(cases.picture(gallery, pick, quality)?))?;
+            page.figure(&[&title, &about.label, word], Some(cases.picture(scene_loader, pick, quality)?))?;
         }
     }
 
@@ -285,7 +285,7 @@ fn telling_quality(subject: Subject, variant: usize) -> MetricId {
 
 /// How the figures were made, for whoever cites them.
 fn method(run: &Run) -> String {
-    let origin = run.writers.first().map(|writer| {
+    let origin = run.writers().first().map(|writer| {
         let day = writer.start.format("%Y-%m-%d");
         let jobs = counted(writer.jobs, "job");
         format!("Run on {day} with exp {} on {} ({}, {jobs}). ", writer.exp_version, writer.host, writer.cpu)

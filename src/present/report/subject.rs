@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::compare::Analysis;
+use crate::analysis::{Analysis, Sample, Scope};
 use crate::model::metric::{Metric, MetricId};
 use crate::present::wording::{ShortNames, count, counted};
-use crate::results::{Manifest, Sample, Scope};
+use crate::results::Manifest;
 use crate::stats::FEW_CASES;
 
 #[derive(Clone, Copy)]
@@ -25,15 +25,15 @@ impl<'a> Subject<'a> {
     }
 
     pub fn baseline(self) -> usize {
-        self.analysis.question.baseline
+        self.analysis.spec.baseline
     }
 
     pub fn objective(self) -> MetricId {
-        self.analysis.question.objective.metric
+        self.analysis.spec.objective.metric
     }
 
     pub fn sample(self) -> Sample<'a> {
-        Sample { run: self.analysis.run, question: &self.analysis.question, scope: self.scope }
+        Sample { run: self.analysis.run, spec: &self.analysis.spec, scope: self.scope }
     }
 
     /// As in `all maps: time`.
@@ -77,7 +77,7 @@ impl<'a> Subject<'a> {
     /// Every variant, the best first.
     pub fn ranked(self) -> Vec<usize> {
         match self.analysis.findings.ranking_in(self.scope) {
-            [] => self.analysis.question.variants.clone(),
+            [] => self.analysis.spec.variants.clone(),
             ranking => ranking.iter().map(|row| row.variant).collect(),
         }
     }

@@ -6,7 +6,7 @@ use super::figure::{Data, Figure, number};
 use super::page::Page;
 use super::plot::{Scale, Series, plot};
 use super::svg::{Pen, Unit};
-use crate::results::tuning::TuningRun;
+use crate::tuning::TuningRun;
 
 pub fn add_conclusion(page: &mut Page, run: &TuningRun) -> Result<()> {
     match run.confirmed()? {

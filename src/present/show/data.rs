@@ -4,9 +4,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Show;
-use crate::compare::Analysis;
+use crate::analysis::{Analysis, Band, CurveRow, EffectRow, ParameterEffect, Scope, SummaryRow};
 use crate::model::metric::Stat;
-use crate::results::{Band, CurveRow, EffectRow, ParameterEffect, Scope, State, SummaryRow, TableRow};
+use crate::results::TableRow;
+use crate::results::live::State;
 
 impl Show<'_> {
     /// In the columns of `summary.csv`. Bands add their ends.
@@ -18,7 +19,7 @@ impl Show<'_> {
         for scope in self.scopes_for_programs() {
             let bands = self.bands(scope);
             for analysis in self.parts(&bands) {
-                let ends = analysis.question.band.into_iter().flat_map(|band| [band.least, band.most]);
+                let ends = analysis.spec.band.into_iter().flat_map(|band| [band.least, band.most]);
                 for row in self.summary_rows(analysis, scope) {
                     csv.write_record(row.cells(manifest).chain(ends.clone().map(|end| format!("{end:.6}"))))?;
                 }
@@ -28,7 +29,7 @@ impl Show<'_> {
     }
 
     pub fn to_json(&self) -> Value {
-        let Analysis { run, question, findings } = self.analysis;
+        let Analysis { run, spec, findings } = self.analysis;
         let (manifest, trials) = (&run.manifest, &run.trials);
         let scopes = self.scopes_for_programs();
         let maps =
@@ -36,15 +37,15 @@ impl Show<'_> {
         let variation = findings
             .variation
             .iter()
-            .filter(|row| scopes.contains(&Scope::Map(row.map)) && question.variants.contains(&row.variant));
+            .filter(|row| scopes.contains(&Scope::Map(row.map)) && spec.variants.contains(&row.variant));
         let mut json = json!({
             "name": manifest.name, "kind": manifest.kind, "baseline": self.analysis.baseline_name(),
-            "finished": run.state == State::Finished,
+            "finished": run.state() == State::Finished,
             "trials": trials.total(), "done": trials.done(), "failed": trials.failed(), "errors": trials.errors().len(),
             "maps": maps.collect::<Value>(),
-            "objective": question.objective.written_out(&manifest.metrics),
+            "objective": spec.objective.written_out(&manifest.metrics),
             "self_timed": manifest.variants.iter().filter(|one| one.self_timed).map(|one| &*one.name).collect::<Value>(),
-            "preparation": self.analysis.outlays(&scopes).iter().map(|row| row.to_json(manifest)).collect::<Value>(),
+            "preparation": self.analysis.costs(&scopes).iter().map(|row| row.to_json(manifest)).collect::<Value>(),
             "variation": variation.map(|row| row.to_json(manifest)).collect::<Value>(),
         });
         self.add_findings(self.analysis, &scopes, &mut json);
@@ -88,9 +89,8 @@ impl Show<'_> {
         let effects = analysis.findings.effects.iter().filter(is_wanted).flat_map(ParameterEffect::rows);
         json["effects"] = effects.map(|row: EffectRow| row.to_json(manifest)).collect();
 
-        let is_drawn = |row: &&CurveRow| {
-            scopes.contains(&row.scope) && analysis.question.variants.contains(&row.variant)
-        };
+        let is_drawn =
+            |row: &&CurveRow| scopes.contains(&row.scope) && analysis.spec.variants.contains(&row.variant);
         json["curves"] =
             analysis.findings.curves.iter().filter(is_drawn).map(|row| row.to_json(manifest)).collect();
 
@@ -109,7 +109,7 @@ impl Show<'_> {
     /// In the order of the tables, unless another is asked for.
     fn summary_rows<'a>(&self, analysis: &'a Analysis, scope: Scope) -> Vec<&'a SummaryRow> {
         let mut variants = self.variants(analysis, scope);
-        variants.retain(|&variant| variant != analysis.question.baseline);
+        variants.retain(|&variant| variant != analysis.spec.baseline);
         variants.truncate(self.slice.top.unwrap_or(usize::MAX));
         if self.slice.sort.is_none() && self.slice.top.is_none() {
             variants.sort_unstable();

@@ -1,10 +1,9 @@
 //! A table for one metric, with every statistic; and the tables of preparation and of how routes vary.
 
-use crate::compare::Analysis;
+use crate::analysis::{Analysis, PreparationCost, Scope, SummaryRow, Variation, VariationRow};
 use crate::model::metric::MetricId;
 use crate::present::Document;
 use crate::present::wording::{self, count};
-use crate::results::{Outlay, Scope, SummaryRow, Variation, VariationRow};
 
 impl Analysis<'_> {
     pub fn tabulate(&self, scope: Scope, metric: MetricId, variants: &[usize], document: &mut Document) {
@@ -51,32 +50,33 @@ impl Analysis<'_> {
     }
 
     /// Of the variants that are asked about.
-    pub fn outlays(&self, scopes: &[Scope]) -> Vec<Outlay> {
+    pub fn costs(&self, scopes: &[Scope]) -> Vec<PreparationCost> {
         let preparations = self.run.preparations();
-        let all = scopes.iter().flat_map(|&scope| Outlay::all(&preparations, &self.findings.summary, scope));
-        all.filter(|outlay| self.question.variants.contains(&outlay.variant)).collect()
+        let all = scopes
+            .iter()
+            .flat_map(|&scope| PreparationCost::all(&preparations, &self.findings.summary, scope));
+        all.filter(|cost| self.spec.variants.contains(&cost.variant)).collect()
     }
 
     pub fn tabulate_preparation(&self, scopes: &[Scope], most: usize, document: &mut Document) {
-        let outlays = self.outlays(scopes);
-        if outlays.is_empty() {
+        let costs = self.costs(scopes);
+        if costs.is_empty() {
             return;
         }
 
-        let line = |outlay: &Outlay| {
-            let names = [self.title(outlay.scope), self.name(outlay.variant).into()];
-            [&names[..], &[outlay.time_in_words(), outlay.memory_in_words(), outlay.payoff_in_words()]]
-                .concat()
+        let line = |cost: &PreparationCost| {
+            let names = [self.title(cost.scope), self.name(cost.variant).into()];
+            [&names[..], &[cost.time_in_words(), cost.memory_in_words(), cost.payoff_in_words()]].concat()
         };
         document
             .heading(format!("Preparing one map, and when that pays off against {}", self.baseline_name()));
         document.table(
             &["map", "variant", "time", "memory", "pays off"],
             2,
-            outlays.iter().take(most).map(line),
+            costs.iter().take(most).map(line),
         );
-        if outlays.len() > most {
-            document.note(format!("Left out: {} more; see `--metric time`.", count(outlays.len() - most)));
+        if costs.len() > most {
+            document.note(format!("Left out: {} more; see `--metric time`.", count(costs.len() - most)));
         }
     }
 

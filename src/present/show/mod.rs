@@ -14,9 +14,8 @@ pub use ranked::rank_mark;
 use super::document::WIDTH;
 use super::wording::{self, count, counted, fit};
 use super::{Block, Document};
-use crate::compare::Analysis;
+use crate::analysis::{Analysis, Band, Scope, SummaryRow, VariationRow};
 use crate::model::metric::{MetricId, Stat};
-use crate::results::{Band, Scope, SummaryRow, VariationRow};
 
 /// On a screen, the tables keep to about this many lines in all, unless more are asked for.
 const LINES: usize = 48;
@@ -138,7 +137,7 @@ impl<'a> Show<'a> {
 
     fn lines_of_a_scope(&self) -> usize {
         let variants =
-            self.analysis.question.variants.len().min(self.slice.top.unwrap_or(self.most_on_a_screen()));
+            self.analysis.spec.variants.len().min(self.slice.top.unwrap_or(self.most_on_a_screen()));
         (variants + LINES_ABOVE_A_TABLE) * if self.slice.by.is_some() { 4 } else { 1 }
     }
 
@@ -167,7 +166,7 @@ impl<'a> Show<'a> {
     fn variants(&self, analysis: &Analysis, scope: Scope) -> Vec<usize> {
         let ranking = analysis.findings.ranking_in(scope);
         let mut variants = match ranking {
-            [] => analysis.question.variants.clone(),
+            [] => analysis.spec.variants.clone(),
             ranking => ranking.iter().map(|row| row.variant).collect(),
         };
         if let Some(metric) = self.slice.sort {
@@ -193,7 +192,7 @@ impl<'a> Show<'a> {
         room: Room,
         document: &mut Document,
     ) {
-        let objective = analysis.question.objective.metric;
+        let objective = analysis.spec.objective.metric;
         let usual = || analysis.run.manifest.headline_metrics_and([objective]);
         let mut metrics = self.slice.metrics.clone().unwrap_or_else(usual);
         metrics.extend(self.slice.sort.filter(|sort| !metrics.contains(sort)));
@@ -245,7 +244,7 @@ impl<'a> Show<'a> {
 
     fn add_variation(&self, is_brief: bool, document: &mut Document) {
         let scopes = self.scopes();
-        let variants = &self.analysis.question.variants;
+        let variants = &self.analysis.spec.variants;
         let is_wanted = |row: &VariationRow| {
             scopes.contains(&Scope::Map(row.map)) && variants.binary_search(&row.variant).is_ok()
         };

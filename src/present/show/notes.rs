@@ -1,9 +1,10 @@
 //! What is said round a run's tables.
 
-use crate::compare::Analysis;
+use crate::analysis::{Analysis, Band, Scope};
 use crate::present::Document;
 use crate::present::wording::{self, count, counted};
-use crate::results::{Band, Run, Scope, State, Writer};
+use crate::results::live::State;
+use crate::results::{Run, Writer};
 
 const ERRORS_SHOWN: usize = 5;
 const STAND_INS_SHOWN: usize = 3;
@@ -11,19 +12,24 @@ const STAND_INS_SHOWN: usize = 3;
 /// What a reader must know of a run that is not finished.
 pub fn state_note(run: &Run) -> Option<String> {
     let progress = format!("{} of {}", count(run.trials.done()), counted(run.trials.total(), "trial"));
-    match run.state {
+    match run.state() {
         State::Finished => None,
         State::Queued => {
-            let jobs = run.queued.as_ref().map(|submission| submission.numbers(" and ")).unwrap_or_default();
+            let jobs = run
+                .activity
+                .queued
+                .as_ref()
+                .map(|submission| submission.numbers(" and "))
+                .unwrap_or_default();
             Some(format!("unfinished: queued in Slurm as the jobs {jobs}, at {progress}"))
         }
         State::Running => Some(format!("unfinished: still running, at {progress}")),
         State::Paused => Some(format!("unfinished: paused at {progress}")),
         State::Interrupted => {
-            let cause = run.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
+            let cause = run.activity.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
             Some(format!(
                 "unfinished: interrupted at {progress}{cause}; carry on with `{}`",
-                run.resume_command()
+                wording::resume_command(run.folder.root())
             ))
         }
     }
@@ -31,7 +37,7 @@ pub fn state_note(run: &Run) -> Option<String> {
 
 /// For a run in which more than a stray trial could not be timed in peace.
 pub fn disturbance_note(run: &Run) -> Option<String> {
-    let disturbed = Writer::disturbed_among(&run.writers);
+    let disturbed = Writer::disturbed_among(run.writers());
     let advice = "so times are too long; use fewer --jobs or a quieter machine";
     (disturbed > run.trials.done() / 100)
         .then(|| format!("{} lost the processor, {advice}.", counted(disturbed, "trial")))
@@ -72,7 +78,7 @@ impl Analysis<'_> {
 
     /// The title, and the band if the question has one.
     pub fn heading_of(&self, scope: Scope) -> String {
-        let band = self.question.band.map(|Band { metric, least, most }| {
+        let band = self.spec.band.map(|Band { metric, least, most }| {
             let metric = self.run.manifest.metric(metric);
             let [least, most] = [least, most].map(|end| wording::quantity(Some(end), metric));
             format!(", where {}'s {} is {least} to {most}", self.baseline_name(), metric.name)
@@ -100,15 +106,19 @@ impl Analysis<'_> {
             for (&number, message) in
                 errors.iter().filter(|(_, message)| seen.insert(*message)).take(ERRORS_SHOWN)
             {
-                document.note(format!("{}: {message}", self.run.describe(number)));
+                document.note(format!("{}: {message}", wording::trial_name(self.run, number)));
             }
-            document.note(format!("Try again with `{} --retry-errors`.", self.run.resume_command()));
+            document.note(format!(
+                "Try again with `{} --retry-errors`.",
+                wording::resume_command(self.run.folder.root())
+            ));
         }
     }
 
     pub fn add_answer(&self, scope: Scope, document: &mut Document) {
-        let objective = self.question.objective.metric;
-        if self.run.state == State::Finished && self.findings.summary.of_baseline(scope, objective).is_none()
+        let objective = self.spec.objective.metric;
+        if self.run.state() == State::Finished
+            && self.findings.summary.of_baseline(scope, objective).is_none()
         {
             let metric = wording::metric_name(self.run.manifest.metric(objective));
             document.heading(format!(

@@ -1,11 +1,10 @@
 //! The main table: a line for each variant, with its rank, its swept values and its figures.
 
-use crate::compare::Analysis;
+use crate::analysis::{Analysis, RankingRow, Scope};
 use crate::model::metric::{MetricId, Stat};
 use crate::model::trial::Variant;
 use crate::present::Table;
 use crate::present::wording::{self, NONE, count, fit};
-use crate::results::{RankingRow, Scope};
 
 pub const LEGEND: &str = "* ties with the best; ! is outside the limits.";
 
@@ -39,7 +38,7 @@ impl Ranked<'_> {
         }
 
         // What tells the rows apart matters more than a metric that decides nothing.
-        let objective = self.analysis.question.objective.metric;
+        let objective = self.analysis.spec.objective.metric;
         if let Some(spare) =
             self.metrics.iter().rposition(|&metric| metric != objective).filter(|_| self.metrics.len() > 2)
         {
@@ -105,7 +104,7 @@ impl Ranked<'_> {
 
     /// Only the objective's metric has room for its interval, and a percentile has none.
     fn has_interval(&self, metric: MetricId, with_interval: bool) -> bool {
-        with_interval && self.stat == Stat::Mean && metric == self.analysis.question.objective.metric
+        with_interval && self.stat == Stat::Mean && metric == self.analysis.spec.objective.metric
     }
 
     fn headings(&self, metric: MetricId, with_interval: bool) -> Vec<String> {

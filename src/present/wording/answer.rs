@@ -3,10 +3,10 @@
 use super::differences::{caution, in_words, scope_title};
 use super::numbers::{count, counted, listed, metric_name, quantity};
 use super::times::SELF_REPORTED;
-use crate::compare::Answer;
+use crate::analysis::{Answer, LimitCheck, ParameterEffect, RankingRow};
 use crate::model::metric::{Better, MetricId};
 use crate::model::objective::{Bound, Limit, Objective};
-use crate::results::{Breach, Manifest, ParameterEffect, RankingRow};
+use crate::results::Manifest;
 use crate::stats::Evidence;
 
 /// The effects of this many contenders are put in words, and this many maps that have another winner.
@@ -31,9 +31,9 @@ impl Answer<'_> {
         }
         lines.extend(self.exceptions_in_words());
 
-        let objective = self.question.objective.metric;
+        let objective = self.spec.objective.metric;
         let other = if objective == MetricId::Time { self.manifest.first_quality() } else { MetricId::Time };
-        let aside = if self.question.objective.limits.is_empty() { "" } else { ", limits aside" };
+        let aside = if self.spec.objective.limits.is_empty() { "" } else { ", limits aside" };
         for metric in [objective, other] {
             let name = metric_name(self.manifest.metric(metric));
             for effects in self.effects_on(metric).iter().take(MOST_NAMED) {
@@ -49,10 +49,10 @@ impl Answer<'_> {
 
     /// As in `Best line length on all maps, within time 5x`.
     pub fn lead_in(&self) -> String {
-        let metric = metric_name(self.manifest.metric(self.question.objective.metric));
+        let metric = metric_name(self.manifest.metric(self.spec.objective.metric));
         let mut place = scope_title(self.scope, self.manifest, &self.findings.summary);
-        if self.question.variants.len() < self.manifest.variants.len() {
-            place += &format!(" among the {} chosen", count(self.question.variants.len()));
+        if self.spec.variants.len() < self.manifest.variants.len() {
+            place += &format!(" among the {} chosen", count(self.spec.variants.len()));
         }
         match self.limits() {
             Some(limits) if self.first.can_win() => format!("Best {metric} on {place}, within {limits}"),
@@ -63,16 +63,16 @@ impl Answer<'_> {
     }
 
     pub fn limits(&self) -> Option<String> {
-        limits_in_words(&self.question.objective, self.manifest)
+        limits_in_words(&self.spec.objective, self.manifest)
     }
 
     fn name(&self, row: &RankingRow) -> String {
-        let role = if row.variant == self.question.baseline { ", the baseline" } else { "" };
+        let role = if row.variant == self.spec.baseline { ", the baseline" } else { "" };
         format!("{}{role}", self.manifest.variants[row.variant].name)
     }
 
     fn baseline_name(&self) -> &str {
-        &self.manifest.variants[self.question.baseline].name
+        &self.manifest.variants[self.spec.baseline].name
     }
 
     /// As in `line length 0.8% shorter, time 4.7x slower, none failed`. The baseline has none.
@@ -86,11 +86,11 @@ impl Answer<'_> {
     }
 
     fn figures_on(&self, row: &RankingRow, others: &[MetricId]) -> Option<String> {
-        let objective = self.question.objective.metric;
+        let objective = self.spec.objective.metric;
         let others = others.iter().copied().filter(|&metric| metric != objective);
         let summary_of = |metric| self.findings.summary.get(self.scope, row.variant, metric);
         let is_self_timed =
-            [row.variant, self.question.baseline].iter().any(|&one| self.manifest.variants[one].self_timed);
+            [row.variant, self.spec.baseline].iter().any(|&one| self.manifest.variants[one].self_timed);
         let figure = |metric| {
             let comparison = &summary_of(metric).filter(|row| row.comparison.cases > 0)?.comparison;
             let mark = if metric == MetricId::Time && is_self_timed {
@@ -121,7 +121,7 @@ impl Answer<'_> {
 
     /// As in `5 others tie with it, astar among them`.
     pub fn tie_count(&self) -> Option<String> {
-        let has_baseline = self.ties.iter().any(|row| row.variant == self.question.baseline);
+        let has_baseline = self.ties.iter().any(|row| row.variant == self.spec.baseline);
         Some(match self.ties[..] {
             _ if !self.first.can_win() || self.ranking().len() == 1 => return None,
             [] if self.ranking()[1..].iter().any(RankingRow::can_win) => "No other ties with it".into(),
@@ -215,7 +215,7 @@ pub fn limits_in_words(objective: &Objective, manifest: &Manifest) -> Option<Str
 }
 
 /// As in `has time 7.2x, over the limit of 5x`.
-pub fn breach_in_words(Breach { limit, found, .. }: Breach, manifest: &Manifest) -> String {
+pub fn breach_in_words(LimitCheck { limit, found, .. }: LimitCheck, manifest: &Manifest) -> String {
     let key = limit.key(&manifest.metrics);
     let (figure, better) = match (limit, found) {
         (_, None) => return format!("has no {key} to check against the limit"),

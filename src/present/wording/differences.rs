@@ -1,8 +1,9 @@
 //! Differences and verdicts. Each is said one way, wherever it is shown.
 
 use super::numbers::{NONE, count, counted, percent};
+use crate::analysis::{Scope, Summary};
 use crate::model::metric::Metric;
-use crate::results::{Manifest, Scope, Summary};
+use crate::results::Manifest;
 use crate::stats::{Comparison, FEW_CASES, Interval, Verdict};
 
 const FEW: &str = "few cases";
@@ -172,7 +173,7 @@ mod tests {
 
     #[test]
     fn a_mean_that_goes_against_most_cases_is_said_in_words() {
-        let length = &Metric::real("length").worded("shorter", "longer");
+        let length = &Metric::real("length").in_unit(crate::model::metric::Unit::MapUnits);
         let skewed = compared(&[[(100.0, 99.0); 7].as_slice(), &[(100.0, 122.3); 3]].concat());
         assert_eq!(dissent(&skewed, length).unwrap(), "shorter on 70% of cases, 6.0% longer on average");
         assert_eq!(dissent(&compared(&[(100.0, 99.0); 7]), length), None);

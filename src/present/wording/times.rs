@@ -1,9 +1,10 @@
 //! What qualifies a planner's times: whose word they are, and the preparation that they leave out.
 
 use super::numbers::{NONE, count, listed, quantity};
+use crate::analysis::{Payoff, PreparationCost};
 use crate::model::metric::Metric;
 use crate::model::trial::Variant;
-use crate::results::{Manifest, Outlay, Payoff};
+use crate::results::Manifest;
 
 pub const SELF_REPORTED: &str = "self-reported";
 
@@ -17,7 +18,7 @@ pub fn self_reported(manifest: &Manifest) -> Option<String> {
     (!names.is_empty()).then(|| format!("Times are {SELF_REPORTED} for {}.", listed(&names)))
 }
 
-impl Outlay {
+impl PreparationCost {
     pub fn time_in_words(&self) -> String {
         quantity(Some(self.wall_ns), &Metric::TIME)
     }

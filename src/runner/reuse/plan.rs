@@ -4,55 +4,37 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result};
 
-use super::earlier::Earlier;
-use crate::kinds::{BuiltPlanner, Kind};
+use super::source::SourceRun;
 use crate::model::trial::{Status, Variant};
-use crate::results::{Cases, Layout, Manifest, Record};
-
-/// The run that is to be given trials.
-pub struct Target<'a> {
-    pub kind: &'static dyn Kind,
-    pub manifest: &'a Manifest,
-    pub cases: &'a Cases,
-    pub layout: Layout,
-    /// By variant.
-    pub planners: Vec<BuiltPlanner>,
-}
-
-impl<'a> Target<'a> {
-    pub fn new(manifest: &'a Manifest, cases: &'a Cases) -> Result<Self> {
-        let kind = manifest.kind()?;
-        let planners = manifest.variants.iter().map(|variant| kind.build(variant)).collect::<Result<_>>()?;
-        Ok(Self { kind, manifest, cases, layout: Layout::of(manifest), planners })
-    }
-
-    fn traces(&self, variant: usize) -> bool {
-        self.manifest.trace && self.planners[variant].iterates
-    }
-}
+use crate::results::Record;
+use crate::runner::TrialContext;
 
 /// A trial of an earlier run.
 #[derive(Clone, Copy)]
-pub struct Loan {
-    pub lender: usize,
+pub struct ReusedTrial {
+    pub source: usize,
     pub number: usize,
 }
 
 pub struct Plan<'a> {
-    pub target: &'a Target<'a>,
-    pub lenders: &'a [Earlier],
+    pub target: &'a TrialContext,
+    pub sources: &'a [SourceRun],
     /// By trial.
-    loans: Vec<Option<Loan>>,
+    reused_trials: Vec<Option<ReusedTrial>>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Plan<'a> {
     /// For the trials whose numbers `is_wanted` accepts.
-    pub fn new(target: &'a Target, lenders: &'a [Earlier], is_wanted: impl Fn(usize) -> bool) -> Self {
+    pub fn new(
+        target: &'a TrialContext,
+        sources: &'a [SourceRun],
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Self {
         let mut plan =
-            Self { target, lenders, loans: vec![None; target.layout.total()], warnings: Vec::new() };
-        for (lender, earlier) in lenders.iter().enumerate() {
-            if let Err(why) = plan.borrow_from(lender, &is_wanted) {
+            Self { target, sources, reused_trials: vec![None; target.layout.total()], warnings: Vec::new() };
+        for (source, earlier) in sources.iter().enumerate() {
+            if let Err(why) = plan.borrow_from(source, &is_wanted) {
                 plan.warnings.push(format!("nothing is reused from {}: {why}", earlier.name));
             }
         }
@@ -60,8 +42,8 @@ impl<'a> Plan<'a> {
     }
 
     /// Fails, with the reason, if the two runs have no trial in common.
-    fn borrow_from(&mut self, lender: usize, is_wanted: impl Fn(usize) -> bool) -> Result<(), String> {
-        let (target, earlier) = (self.target, &self.lenders[lender]);
+    fn borrow_from(&mut self, source: usize, is_wanted: impl Fn(usize) -> bool) -> Result<(), String> {
+        let (target, earlier) = (self.target, &self.sources[source]);
         let cases = same_cases(target, earlier)?;
         let variants = self.same_variants(earlier)?;
 
@@ -74,7 +56,7 @@ impl<'a> Plan<'a> {
                         && trials.times(its_number).is_some()
                         && (!target.traces(variant) || trials.trace(its_number).is_some());
                     if is_whole && is_wanted(number) {
-                        self.loans[number].get_or_insert(Loan { lender, number: its_number });
+                        self.reused_trials[number].get_or_insert(ReusedTrial { source, number: its_number });
                     }
                 }
             }
@@ -83,7 +65,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Each as its place in the target and in the earlier run.
-    fn same_variants(&mut self, earlier: &Earlier) -> Result<Vec<(usize, usize)>, String> {
+    fn same_variants(&mut self, earlier: &SourceRun) -> Result<Vec<(usize, usize)>, String> {
         let by_setting = earlier.variants_by_setting(self.target.kind);
         let its_variants = &earlier.run.manifest.variants;
         let mut pairs = Vec::new();
@@ -109,7 +91,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Why `twin`, which has the same setting, cannot stand for a variant.
-    fn objection(&self, variant: usize, twin: &Variant, earlier: &Earlier) -> Option<&'static str> {
+    fn objection(&self, variant: usize, twin: &Variant, earlier: &SourceRun) -> Option<&'static str> {
         let files = &self.target.manifest.variants[variant].files;
         if self.target.planners[variant].program.is_none() {
             (self.target.traces(variant) && !earlier.run.manifest.trace).then_some("that run has no traces")
@@ -123,27 +105,28 @@ impl<'a> Plan<'a> {
     }
 
     /// Each with the number of the trial that it stands for.
-    pub fn loans(&self) -> impl Iterator<Item = (usize, Loan)> {
-        self.loans.iter().enumerate().filter_map(|(number, loan)| Some((number, (*loan)?)))
+    pub fn reused_trials(&self) -> impl Iterator<Item = (usize, ReusedTrial)> {
+        self.reused_trials.iter().enumerate().filter_map(|(number, reused)| Some((number, (*reused)?)))
     }
 
     /// Has a variant run afresh.
     pub fn forget(&mut self, variant: usize) {
         let layout = &self.target.layout;
         for map in 0..layout.maps() {
-            (0..layout.cases(map)).for_each(|case| self.loans[layout.repeats(map, case, variant)].fill(None));
+            (0..layout.cases(map))
+                .for_each(|case| self.reused_trials[layout.repeats(map, case, variant)].fill(None));
         }
     }
 
     /// A borrowed trial, as the target would have put it in a journal.
     pub fn record(&self, number: usize) -> Result<Record> {
-        let loan = self.loans[number].context("the trial is not reused")?;
-        let run = &self.lenders[loan.lender].run;
+        let reused = self.reused_trials[number].context("the trial is not reused")?;
+        let run = &self.sources[reused.source].run;
         let id = self.target.layout.id(number);
-        let reading = |name| Ok(run.trials.value(loan.number, run.manifest.metric_named(name)?));
+        let reading = |name| Ok(run.trials.value(reused.number, run.manifest.metric_named(name)?));
         Ok(Record {
             id,
-            status: run.trials.status(loan.number).context("the trial has not run")?,
+            status: run.trials.status(reused.number).context("the trial has not run")?,
             readings: self
                 .target
                 .manifest
@@ -151,15 +134,15 @@ impl<'a> Plan<'a> {
                 .iter()
                 .map(|metric| reading(&metric.name))
                 .collect::<Result<_>>()?,
-            detail: run.detail(loan.number)?,
+            detail: run.detail(reused.number)?,
             error: String::new(),
             trace: run
                 .trials
-                .trace(loan.number)
+                .trace(reused.number)
                 .filter(|_| self.target.traces(id.variant))
                 .cloned()
                 .unwrap_or_default(),
-            times: run.trials.times(loan.number).context("the trial has no times")?,
+            times: run.trials.times(reused.number).context("the trial has no times")?,
         })
     }
 }
@@ -168,8 +151,8 @@ impl<'a> Plan<'a> {
 type Case = (usize, usize);
 
 /// Each as it is in the target and in the earlier run.
-fn same_cases(target: &Target, earlier: &Earlier) -> Result<Vec<(Case, Case)>, String> {
-    let its_cases = earlier.cases_for(target.kind, target.manifest)?;
+fn same_cases(target: &TrialContext, earlier: &SourceRun) -> Result<Vec<(Case, Case)>, String> {
+    let its_cases = earlier.cases_for(target.kind, &target.manifest)?;
     let mut pairs = Vec::new();
     for (map, info) in target.manifest.maps.iter().enumerate() {
         for its_map in earlier.maps_like(info) {

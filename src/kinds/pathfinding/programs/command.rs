@@ -10,16 +10,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::pipe::Pipe;
 use super::{Seconds, check_claim, default_timeout};
 use crate::algorithms::grid::{Cell, Corners, Grid};
 use crate::algorithms::params::Whole;
 use crate::algorithms::search::Searcher;
 use crate::input::{Problem, Settings, Under};
-use crate::kinds::Program;
 use crate::kinds::pathfinding::metrics::own_metric;
 use crate::kinds::pathfinding::planner::{Plan, Planner, Task, Work};
 use crate::model::metric::{Better, Metric};
+use crate::programs::{Pipe, Program};
 
 /// How many variants' programs one worker keeps alive.
 const MOST_RUNNING: usize = 16;

@@ -2,15 +2,11 @@
 
 mod command;
 mod gppc;
-mod pipe;
-mod process;
 
 use std::path::{Path, PathBuf};
 
 pub use command::Command;
 pub use gppc::Gppc;
-pub use pipe::empty_trip;
-pub use process::end_all_programs;
 
 use crate::algorithms::params::Real;
 use crate::input::{self, Problem};

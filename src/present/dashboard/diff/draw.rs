@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Browser, TABS};
-use crate::compare::diff::{Group, Side};
+use crate::analysis::diff::{Group, Side};
 use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::draw::bars::{self, BarColumn};

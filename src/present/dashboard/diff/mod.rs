@@ -10,10 +10,10 @@ use super::keys::{self, Action, Tab};
 use super::screen::{Input, Screen};
 use super::update::round;
 use super::{QuitReason, Theme};
-use crate::compare::diff::{ChangedCase, Diff, Group, Side};
+use crate::analysis::Scope;
+use crate::analysis::diff::{ChangedCase, Diff, Group, Side};
 use crate::model::scene::Scene;
-use crate::present::Gallery;
-use crate::results::Scope;
+use crate::present::SceneLoader;
 
 /// The dashboard's own first three, whose keys work here too.
 const TABS: [Tab; 3] = [Tab::Overview, Tab::Cases, Tab::Map];
@@ -33,15 +33,16 @@ struct Browser<'a> {
 
 /// Shows a diff until the user leaves.
 pub fn watch_diff(diff: &Diff, theme: Theme) -> Result<QuitReason> {
-    let mut gallery = Gallery::open(Side::A.of(diff.runs));
+    let mut scene_loader = SceneLoader::open(Side::A.of(diff.runs));
     let mut browser = Browser::new(diff, theme);
     let mut drawn = None;
     let mut screen = Screen::enter(theme)?;
     loop {
         if let Some(changed) = browser.changed().filter(|_| drawn.replace(browser.case) != Some(browser.case))
         {
-            let gallery = gallery.as_mut().map_err(|why| anyhow!("{why:#}"));
-            browser.scene = gallery.and_then(|gallery| gallery.changed_case(diff.runs, changed));
+            let scene_loader = scene_loader.as_mut().map_err(|why| anyhow!("{why:#}"));
+            browser.scene =
+                scene_loader.and_then(|scene_loader| scene_loader.changed_case(diff.runs, changed));
         }
         if screen.is_due() {
             screen.show(|area, buffer| draw::everything(&browser, area, buffer));

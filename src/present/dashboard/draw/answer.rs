@@ -7,25 +7,25 @@ use ratatui::text::{Line, Span};
 
 use super::Snapshot;
 use super::text::{framed, put};
-use crate::compare::Answer;
+use crate::analysis::{Answer, ParameterEffect, PreparationCost, RankingRow};
 use crate::model::metric::MetricId;
 use crate::model::scene::Ink;
 use crate::model::trial::BASELINE;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::wording::{self, wrapped};
-use crate::results::{Outlay, ParameterEffect, RankingRow, State};
+use crate::results::live::State;
 use crate::stats::Evidence;
 
 pub fn render(now: &Snapshot, lines: Vec<Line>, area: Rect, buffer: &mut Buffer) {
     let title = now.answer().map_or("No answer yet".into(), |answer| answer.lead_in());
     let mut notes = Vec::new();
     let best = now.answer().and_then(|answer| answer.best_contender().map(|row| row.variant));
-    let objective = now.watched.question.objective.metric;
+    let objective = now.watched.spec.objective.metric;
     if let Some(row) = best.and_then(|best| now.watched.summary().get(now.view.scope, best, objective)) {
         let style = if row.comparison.has_few_cases() { ALARM } else { DIM };
         notes.push(Span::styled(wording::counted_cases(&row.comparison), style));
     }
-    if now.watched.run.state != State::Finished {
+    if now.watched.run.state() != State::Finished {
         notes.push(Span::styled(", estimates so far", DIM));
     }
     let inner = framed(&title, notes.into(), area, buffer);
@@ -67,14 +67,14 @@ pub fn lines(now: &Snapshot, width: usize, is_room: bool) -> Vec<Line<'static>> 
 
 /// Of the chosen variant, or if that prepares nothing, of the first that does.
 fn preparation(now: &Snapshot) -> Option<String> {
-    let outlays = Outlay::all(&now.watched.run.preparations(), now.watched.summary(), now.view.scope);
-    let outlay = outlays.iter().find(|outlay| outlay.variant == now.view.variant).or(outlays.first())?;
-    Some(format!("{} {}.", now.name(outlay.variant), outlay.in_words()))
+    let costs = PreparationCost::all(&now.watched.run.preparations(), now.watched.summary(), now.view.scope);
+    let cost = costs.iter().find(|cost| cost.variant == now.view.variant).or(costs.first())?;
+    Some(format!("{} {}.", now.name(cost.variant), cost.in_words()))
 }
 
 /// For the objective, and then for time.
 fn what_matters(now: &Snapshot, answer: &Answer, is_room: bool) -> Vec<String> {
-    let objective = answer.question.objective.metric;
+    let objective = answer.spec.objective.metric;
     let sentence = |metric| {
         let effects = answer.effects_on(metric).into_iter().next()?;
         let name = wording::metric_name(now.manifest().metric(metric));

@@ -12,8 +12,8 @@ use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::keys::{Action, BINDINGS, Binding, Tab};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
-use crate::present::wording::{clock, count, counted, scope_title, self_reported};
-use crate::results::State;
+use crate::present::wording::{self, clock, count, counted, scope_title, self_reported};
+use crate::results::live::State;
 
 pub const CHOSEN: Style = BOLD.add_modifier(Modifier::REVERSED);
 
@@ -63,16 +63,16 @@ pub fn status(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let run = &now.watched.run;
     let (done, total) = (run.trials.done(), run.trials.total());
     let mut facts = String::new();
-    if let Some(rate) = now.watched.pace.trials_a_second().filter(|_| done < total) {
-        let pace = if rate < 10.0 { format!("{rate:.1}") } else { count(rate as usize) };
-        facts += &format!("  {pace}/s  {} left", clock((total - done) as f64 / rate));
+    if let Some(rate) = now.watched.throughput.trials_a_second().filter(|_| done < total) {
+        let throughput = if rate < 10.0 { format!("{rate:.1}") } else { count(rate as usize) };
+        facts += &format!("  {throughput}/s  {} left", clock((total - done) as f64 / rate));
     }
-    if run.living > 1 {
-        facts += &format!("  {} shards", run.living);
+    if run.activity.living > 1 {
+        facts += &format!("  {} shards", run.activity.living);
     }
 
     let doing = if done == total { "saving" } else { "running" };
-    let (name, state, failed) = (&run.manifest.name, run.state, run.trials.failed());
+    let (name, state, failed) = (&run.manifest.name, run.state(), run.trials.failed());
     Status { name, state, doing, done, total, facts, failed }.render(area, buffer);
 }
 
@@ -115,17 +115,20 @@ pub fn notices(now: &Snapshot, width: usize) -> Vec<Line<'static>> {
     if let Some((_, message)) = run.trials.errors().last_key_value() {
         lines.push(format!("{} (e lists them): {message}", counted(run.trials.errors().len(), "error")));
     }
-    if run.state == State::Interrupted {
+    if run.state() == State::Interrupted {
         // These wrap, as the cause comes last in a failure and the command is there to be copied.
-        let command = format!("Carry on with: {}", run.resume_command());
-        for text in run.failure().into_iter().chain([&*command]) {
+        let command = format!("Carry on with: {}", wording::resume_command(run.folder.root()));
+        for text in run.activity.failure().into_iter().chain([&*command]) {
             lines.extend(folded(text, width).into_iter().take(4));
         }
     }
     lines.extend(
-        run.queued.iter().map(|jobs| format!("Waiting for the Slurm jobs {}.", jobs.numbers(" and "))),
+        run.activity
+            .queued
+            .iter()
+            .map(|jobs| format!("Waiting for the Slurm jobs {}.", jobs.numbers(" and "))),
     );
-    lines.extend(run.flaws().into_iter().take(3));
+    lines.extend(wording::flaws(run).into_iter().take(3));
     lines.extend(now.view.notice.iter().map(|notice| printable(notice)));
     let self_reported = self_reported(&run.manifest).map(|note| Line::styled(fit(&note, width), BOLD));
     lines.into_iter().map(|line| Line::styled(line, ALARM)).chain(self_reported).collect()
@@ -141,7 +144,8 @@ pub fn hints(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
         return put(prompt.to_vec(), 0, 0, area, buffer);
     }
 
-    let is_idle = |binding: &Binding| binding.keys[0].1 == Action::Pause && now.watched.run.living == 0;
+    let is_idle =
+        |binding: &Binding| binding.keys[0].1 == Action::Pause && now.watched.run.activity.living == 0;
     let applies = |binding: &&Binding| {
         !binding.hint.is_empty() && binding.tabs.contains(&now.view.tab) && !is_idle(binding)
     };

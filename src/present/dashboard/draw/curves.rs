@@ -10,12 +10,12 @@ use super::Snapshot;
 use super::plot::{self, Axis, Series};
 use super::text::{fit, framed, put};
 use crate::algorithms::geometry::Point;
+use crate::analysis::CurveRow;
 use crate::model::metric::Metric;
 use crate::model::scene::Ink;
 use crate::present::dashboard::curves::{Against, Curves};
 use crate::present::dashboard::theme::DIM;
 use crate::present::wording::{self, count};
-use crate::results::CurveRow;
 
 /// For the baseline, the chosen variant and those that are pinned.
 const LOOKS: [(Ink, char); 5] =

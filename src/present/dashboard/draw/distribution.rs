@@ -17,7 +17,7 @@ use crate::present::wording;
 const BIN: usize = 2;
 
 pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let objective = now.watched.question.objective.metric;
+    let objective = now.watched.spec.objective.metric;
     let metric = now.manifest().metric(objective);
     let Differences { sorted, are_percentages } = now.watched.differences();
     let figure =

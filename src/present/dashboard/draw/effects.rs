@@ -10,10 +10,10 @@ use ratatui::widgets::canvas::{self, Canvas};
 
 use super::Snapshot;
 use super::text::{fit, framed, put, put_wrapped};
+use crate::analysis::ParameterEffect;
 use crate::model::scene::Ink;
 use crate::present::dashboard::theme::{BOLD, DIM};
 use crate::present::{Bar, wording};
-use crate::results::ParameterEffect;
 use crate::stats::Evidence;
 
 /// Columns for the values on the shared axis, and the least for a parameter.
@@ -36,7 +36,7 @@ pub fn render(now: &Snapshot, label: &str, effects: &[&ParameterEffect], area: R
         format!("also {}", others.join(", "))
     };
     let is_priced =
-        now.view.metric == now.watched.question.objective.metric && now.watched.run.trials.failed() > 0;
+        now.view.metric == now.watched.spec.objective.metric && now.watched.run.trials.failed() > 0;
     let priced = if is_priced { " and failures" } else { "" };
     let title = format!(
         "what each parameter of {label} does to {}{priced}; up is better",

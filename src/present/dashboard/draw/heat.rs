@@ -7,10 +7,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
 use super::text::{fit, framed, put, window};
+use crate::analysis::ParameterEffect;
 use crate::present::HeatMap;
 use crate::present::dashboard::theme::{BOLD, DIM};
 use crate::present::wording::{self, count};
-use crate::results::ParameterEffect;
 
 /// The least width of a cell with a percentage, and of one with a factor or a count of failures.
 const CELL: usize = 9;

@@ -26,7 +26,7 @@ use super::keys::Tab;
 use super::player::Player;
 use super::view::View;
 use super::watched::Watched;
-use crate::compare::Answer;
+use crate::analysis::Answer;
 use crate::model::trial::{BASELINE, Variant};
 use crate::present::wording::ShortNames;
 use crate::results::{Manifest, TrialId};
@@ -49,7 +49,7 @@ impl Snapshot<'_> {
     }
 
     fn answer(&self) -> Option<Answer<'_>> {
-        Answer::of(self.manifest(), &self.watched.question, self.watched.findings(), self.view.scope)
+        Answer::of(self.manifest(), &self.watched.spec, self.watched.findings(), self.view.scope)
     }
 
     /// As in `ea correct=24.75 genome=2..5`.

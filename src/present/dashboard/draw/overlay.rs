@@ -12,6 +12,7 @@ use crate::present::dashboard::ViewerRole;
 use crate::present::dashboard::keys::{BINDINGS, Tab};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::dashboard::view::Overlay;
+use crate::present::wording;
 
 pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let Some(overlay) = now.view.overlay else { return };
@@ -70,10 +71,11 @@ fn errors(now: &Snapshot) -> Vec<Line<'static>> {
     }
 
     let entry = |(&number, message): (&usize, &String)| {
-        [Line::styled(run.describe(number), BOLD), Line::styled(format!("  {message}"), ALARM)]
+        [Line::styled(wording::trial_name(run, number), BOLD), Line::styled(format!("  {message}"), ALARM)]
     };
 
-    let advice = Line::from(format!("Try again with: {} --retry-errors", run.resume_command()));
+    let advice =
+        Line::from(format!("Try again with: {} --retry-errors", wording::resume_command(run.folder.root())));
     [advice].into_iter().chain(run.trials.errors().iter().take(30).flat_map(entry)).collect()
 }
 

@@ -11,12 +11,12 @@ use unicode_width::UnicodeWidthStr;
 use super::Snapshot;
 use super::bars::{self, BarColumn};
 use super::text::{framed, padded, put, window};
+use crate::analysis::{RankingRow, SummaryRow};
 use crate::model::metric::{MetricId, Stat};
 use crate::model::trial::{BASELINE, Variant};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::rank_mark;
 use crate::present::wording::{self, count};
-use crate::results::{RankingRow, SummaryRow};
 
 const FAILED: usize = 7;
 
@@ -31,7 +31,7 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let chosen = rows.iter().position(|&variant| variant == now.view.variant).unwrap_or_default();
     let shown = &rows[window(rows.len(), chosen, usize::from(inner.height).saturating_sub(1))];
 
-    let metrics = now.manifest().headline_metrics_and([now.watched.question.objective.metric]);
+    let metrics = now.manifest().headline_metrics_and([now.watched.spec.objective.metric]);
     let failed_width = if now.watched.run.trials.failed() > 0 { FAILED } else { 0 };
     let width = usize::from(inner.width).saturating_sub(failed_width);
     let least_for_figures: usize = metrics.len() * 11;
@@ -82,7 +82,7 @@ fn title(now: &Snapshot) -> String {
     let sorted = match now.view.sort {
         Some(metric) => format!("best {} first", wording::metric_name(now.manifest().metric(metric))),
         None if !now.view.filter.is_empty() => "Esc shows all".into(),
-        None if now.watched.question.objective.limits.is_empty() => "by rank; * ties with the best".into(),
+        None if now.watched.spec.objective.limits.is_empty() => "by rank; * ties with the best".into(),
         None => "by rank; * ties with the best, ! breaks a limit".into(),
     };
     format!("variant {} of {}{filter}, {sorted}", count(place), count(order.len()))

@@ -8,13 +8,12 @@ use ratatui::text::{Line, Span};
 use super::plot::{self, Axis, Series};
 use super::text::{fit, framed};
 use super::{Snapshot, effects, heat};
-use crate::compare::ParetoPoint;
+use crate::analysis::{ParameterEffect, ParetoPoint};
 use crate::model::metric::Metric;
 use crate::model::scene::Ink;
 use crate::model::trial::BASELINE;
 use crate::present::dashboard::theme::BOLD;
 use crate::present::{place_on_front, wording};
-use crate::results::ParameterEffect;
 
 pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     // A variant that is not swept gives way to the best one that is.

@@ -7,9 +7,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
 use super::text::{fit, framed, padded, put, put_wrapped};
+use crate::analysis::SummaryRow;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::wording::{self, count, counted};
-use crate::results::SummaryRow;
 use crate::stats::Verdict;
 
 /// With its frame.

@@ -19,14 +19,14 @@ use crate::present::dashboard::draw::text::{fit, framed, padded, put};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::wording::{count, counted, difference, wrapped};
 use crate::present::{Block, Document};
-use crate::results::State;
-use crate::results::tuning::{Change, TuningRun};
+use crate::results::live::State;
+use crate::tuning::{ParameterChange, TuningRun};
 
 pub struct Scene<'a> {
     pub run: &'a TuningRun,
     pub objective: &'a Objective,
     /// The conclusion, and what each change earns.
-    pub outcome: Option<&'a (Document, Vec<Change>)>,
+    pub outcome: Option<&'a (Document, Vec<ParameterChange>)>,
     pub notice: Option<&'a str>,
     pub theme: Theme,
 }
@@ -42,7 +42,7 @@ impl Scene<'_> {
         let [left, right] = Layout::horizontal([Fill(1), Length((area.width / 2).min(48))]).areas(middle);
 
         let (phase, done, total) = self.run.progress();
-        let (name, state) = (&self.run.manifest.name, self.run.state);
+        let (name, state) = (&self.run.manifest.name, self.run.state());
         let facts = format!("  {}", counted(self.run.race.candidates.len(), "candidate"));
         Status { name, state, doing: phase.in_words(), done, total, facts, failed: 0 }.render(status, buffer);
         words.into_iter().enumerate().for_each(|(y, line)| put(line, 1, y, top, buffer));
@@ -52,7 +52,7 @@ impl Scene<'_> {
 
         let keys = [
             ("Enter", "open the fresh cases", self.run.confirm.is_some()),
-            ("space", "pause", self.run.is_live()),
+            ("space", "pause", self.run.activity.is_live()),
             ("q", "leave", true),
         ];
         let applying = keys.into_iter().filter(|&(_, _, applies)| applies);
@@ -75,7 +75,7 @@ impl Scene<'_> {
                 Block::Table(_) => None,
             })),
             None => {
-                let stopped = self.run.state_note().filter(|_| self.run.state == State::Interrupted);
+                let stopped = self.run.state_note().filter(|_| self.run.state() == State::Interrupted);
                 texts.extend(stopped.into_iter().chain(self.run.error_note()).map(|note| (note, ALARM)));
             }
         }

@@ -11,15 +11,15 @@ use super::draw::overlay;
 use super::screen::{Input, Screen};
 use super::{QuitReason, Theme, keys};
 use crate::present::Document;
-use crate::results::State;
-use crate::results::tuning::{Change, Confirmed, TuningRun};
+use crate::results::live::State;
+use crate::tuning::{Confirmed, ParameterChange, TuningRun};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
 
 /// Shows a tuning until the user leaves. `None` if they go on to the run that confirms it.
 pub fn watch_tuning(run: &mut TuningRun, theme: Theme) -> Result<Option<QuitReason>> {
     let objective = &run.manifest.objective()?;
-    let conclude = |run: &TuningRun| -> Result<Option<(Document, Vec<Change>)>> {
+    let conclude = |run: &TuningRun| -> Result<Option<(Document, Vec<ParameterChange>)>> {
         let both = |confirmed: Confirmed| (run.conclusion(&confirmed, objective), confirmed.changes);
         Ok(run.confirmed()?.map(both))
     };
@@ -29,9 +29,9 @@ pub fn watch_tuning(run: &mut TuningRun, theme: Theme) -> Result<Option<QuitReas
     let mut is_leaving = false;
     let mut notice = None;
     loop {
-        if run.state != State::Finished && last_look.elapsed() >= BETWEEN_LOOKS {
+        if run.state() != State::Finished && last_look.elapsed() >= BETWEEN_LOOKS {
             run.refresh()?;
-            if outcome.is_none() || !run.is_live() {
+            if outcome.is_none() || !run.activity.is_live() {
                 outcome = conclude(run)?;
             }
             last_look = Instant::now();
@@ -54,11 +54,11 @@ pub fn watch_tuning(run: &mut TuningRun, theme: Theme) -> Result<Option<QuitReas
                 Some(reason) => return Ok(Some(reason)),
                 None => is_leaving = false,
             },
-            Input::Key(KeyCode::Char('q') | KeyCode::Esc) if run.is_live() => is_leaving = true,
+            Input::Key(KeyCode::Char('q') | KeyCode::Esc) if run.activity.is_live() => is_leaving = true,
             Input::Key(KeyCode::Char('q') | KeyCode::Esc) => return Ok(Some(QuitReason::Leave)),
             Input::Key(KeyCode::Enter) if run.confirm.is_some() => return Ok(None),
-            Input::Key(KeyCode::Char(' ')) if run.is_live() => {
-                notice = run.set_paused(run.state != State::Paused).err().map(|why| format!("{why:#}"));
+            Input::Key(KeyCode::Char(' ')) if run.activity.is_live() => {
+                notice = run.set_paused(run.state() != State::Paused).err().map(|why| format!("{why:#}"));
             }
             Input::Key(_) | Input::Nothing => {}
         }

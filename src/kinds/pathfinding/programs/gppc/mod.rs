@@ -20,8 +20,8 @@ use super::{Seconds, default_timeout};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::Searcher;
 use crate::input::Problem;
-use crate::kinds::Program;
 use crate::kinds::pathfinding::planner::{Plan, Planner, Prepared, Rule, Task};
+use crate::programs::Program;
 
 /// Large enough that the first queries, which find the caches cold, hardly count.
 const BATCH: usize = 1000;

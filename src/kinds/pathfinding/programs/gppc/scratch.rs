@@ -13,7 +13,7 @@ use super::files::{self, Answer};
 use crate::algorithms::grid::Map;
 use crate::input;
 use crate::kinds::pathfinding::programs::check_claim;
-use crate::kinds::pathfinding::programs::process::{Guard, Process};
+use crate::programs::{Guard, Process};
 
 const MAP: &str = "level.map";
 const SCENARIO: &str = "level.map.scen";

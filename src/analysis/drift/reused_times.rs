@@ -1,0 +1,99 @@
+//! What a comparison within one folder must allow for when some of its times were reused from other runs.
+
+use std::collections::BTreeMap;
+
+use super::Conditions;
+use crate::analysis::{Sample, Scorer};
+use crate::model::metric::MetricId;
+use crate::model::trial::Status;
+use crate::results::TimingSession;
+use crate::stats::{self, Comparison, Design, Drift, Effect, Evidence, Pair, Verdict};
+
+impl<'a> Sample<'a> {
+    /// A scorer for all the run's variants, which allows for the drift between reused times.
+    pub fn scorer(self) -> Scorer<'a> {
+        let Self { run, spec, .. } = self;
+        let results = |variant, metric| self.results(variant, metric);
+        Scorer::new(
+            &spec.objective,
+            &run.manifest.metrics,
+            spec.baseline,
+            run.manifest.variants.len(),
+            results,
+        )
+        .with_time_drift(move |reference, variant| self.drift(MetricId::Time, &[reference], &[variant]))
+    }
+
+    pub fn mixes_runs(self, metric: MetricId) -> bool {
+        metric == MetricId::Time && self.run.trials.have_reused()
+    }
+
+    /// For the values of some `variants` against those of the `reference` ones. As far as both sides were timed in
+    /// the same runs, as when a run is given more cases, the drift between those cancels.
+    pub fn drift(self, metric: MetricId, reference: &[usize], variants: &[usize]) -> Drift {
+        if !self.mixes_runs(metric) {
+            return Drift::NONE;
+        }
+
+        let mut surplus = self.shares(variants);
+        for (session, share) in self.shares(reference) {
+            *surplus.entry(session).or_default() -= share;
+        }
+
+        let maps: Vec<_> = self.scope.maps(&self.run.manifest).collect();
+        let conditions = |sign: f64| {
+            let leans = |session| surplus.get(&session).is_some_and(|share| share * sign > 0.0);
+            Conditions::of(self.run.writers().iter().filter(|writer| leans(writer.session())), &maps)
+        };
+        let whole = conditions(-1.0).drift_to(&conditions(1.0));
+        let unmatched: f64 = surplus.values().map(|share| share.max(0.0)).sum();
+        Drift { factor: whole.factor.powf(unmatched), error: whole.error * unmatched }
+    }
+
+    /// How much of these variants' time was taken in each sitting.
+    fn shares(self, variants: &[usize]) -> BTreeMap<TimingSession, f64> {
+        let (layout, trials) = (&self.run.layout, &self.run.trials);
+        let numbers = self.cases().flat_map(|(map, case)| {
+            variants.iter().flat_map(move |&variant| layout.repeats(map, case, variant))
+        });
+        let mut times = BTreeMap::<TimingSession, f64>::new();
+        for number in numbers.filter(|&number| trials.status(number) == Some(Status::Ok)) {
+            *times.entry(trials.session(number)).or_default() +=
+                trials.value(number, MetricId::Time).unwrap_or(0.0);
+        }
+
+        let total = times.values().sum::<f64>().max(1.0);
+        times.into_iter().map(|(session, time)| (session, time / total)).collect()
+    }
+
+    /// Makes one parameter's `effect` on time as unsure as the drift is. The `design` is of the `swept` variants,
+    /// and has the drift itself taken out.
+    pub fn allow_for_drift(self, effect: &mut Effect, design: &Design, swept: &[usize]) {
+        let [parameter] = effect.parameters[..] else { return };
+        let all: Vec<_> = (0..swept.len()).collect();
+        let mean = |places: &[usize], case: usize| {
+            stats::mean(places.iter().filter_map(|&place| design.values[place][case]))
+        };
+        let compare = |reference: &[usize], value: &dyn Fn(usize) -> Option<f64>, places: &[usize]| {
+            let pair = |case| Some(Pair { baseline: value(case)?, contender: mean(places, case)? });
+            let pairs: Vec<_> = (0..design.baseline.len()).filter_map(pair).collect();
+            let variants: Vec<_> = places.iter().map(|&place| swept[place]).collect();
+            let error = self.drift(MetricId::Time, reference, &variants).error;
+            Comparison::across_runs(&pairs, design.better, Drift { error, ..Drift::NONE })
+        };
+
+        let mut tests = Vec::new();
+        for (value, level) in effect.levels.iter_mut().enumerate() {
+            let places: Vec<_> =
+                all.iter().copied().filter(|&place| design.levels[parameter][place] == value).collect();
+            *level = compare(&[self.spec.baseline], &|case| Some(design.baseline[case]), &places);
+            tests.push(compare(swept, &|case| mean(&all, case), &places));
+        }
+
+        stats::hold_jointly(&mut tests.iter_mut().collect::<Vec<_>>());
+        let stands_out = |test: &Comparison| matches!(test.verdict(), Verdict::Better | Verdict::Worse);
+        if effect.evidence == Evidence::Real && !tests.iter().any(stands_out) {
+            effect.evidence = Evidence::Noise;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Everything that a run shows, computed once for the tables and for every reader.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    AnalysisSpec, CurveRow, Depth, ParameterEffect, RankingRow, Sample, Scope, Summary, VariationRow,
+};
+use crate::input::printable;
+use crate::model::metric::MetricId;
+use crate::model::objective::Limit;
+use crate::model::parallel::in_parallel;
+use crate::model::trial::BASELINE;
+use crate::results::{Manifest, Run};
+
+/// Opens a run for the experiment's own analysis. The trials of a very large run stay unread if its cached findings
+/// can be used.
+pub fn skim(root: &Path) -> Result<Run> {
+    let run = Run::open_cached(root)?;
+    if run.trials.are_read() || Findings::cached(&run, &AnalysisSpec::of(&run.manifest)?).is_some() {
+        Ok(run)
+    } else {
+        Run::open(root)
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub summary: Summary,
+    /// By scope, and then by rank.
+    pub ranking: Vec<RankingRow>,
+    /// By scope, and then by metric.
+    pub effects: Vec<ParameterEffect>,
+    pub variation: Vec<VariationRow>,
+    /// By scope, then variant, then evaluations.
+    #[serde(default)]
+    pub curves: Vec<CurveRow>,
+}
+
+impl Findings {
+    /// Everything.
+    pub fn of(run: &Run, spec: &AnalysisSpec) -> Result<Self> {
+        if let Some(cached) = Self::cached(run, spec) {
+            return Ok(cached);
+        }
+        let manifest = &run.manifest;
+        let findings = Self::part(run, spec, &Scope::every(manifest), &manifest.all_metrics(), Depth::Full);
+        Ok(Self { variation: VariationRow::all(run)?, ..findings })
+    }
+
+    /// All but the variation, and only for these scopes and metrics.
+    pub fn part(
+        run: &Run,
+        spec: &AnalysisSpec,
+        scopes: &[Scope],
+        metrics: &[MetricId],
+        depth: Depth,
+    ) -> Self {
+        let samples: Vec<_> = scopes.iter().map(|&scope| Sample { run, spec, scope }).collect();
+        let by_metric: Vec<_> =
+            samples.iter().flat_map(|&sample| metrics.iter().map(move |&metric| (sample, metric))).collect();
+        Self {
+            summary: Summary::of(run, spec, scopes, metrics, depth),
+            ranking: in_parallel(&samples, |&sample| {
+                RankingRow::all(&sample.scorer(), &spec.variants, sample.scope)
+            })
+            .concat(),
+            effects: in_parallel(&by_metric, |&(sample, metric)| ParameterEffect::all(sample, metric))
+                .concat(),
+            curves: in_parallel(&samples, |&sample| CurveRow::all(sample, depth)).concat(),
+            ..Self::default()
+        }
+    }
+
+    /// The best first.
+    pub fn ranking_in(&self, scope: Scope) -> &[RankingRow] {
+        let first = self.ranking.partition_point(|row| row.scope < scope);
+        &self.ranking[first..self.ranking.partition_point(|row| row.scope <= scope)]
+    }
+
+    pub fn effects_on(&self, scope: Scope, metric: MetricId) -> impl Iterator<Item = &ParameterEffect> {
+        self.effects.iter().filter(move |effect| (effect.scope, effect.metric) == (scope, metric))
+    }
+
+    /// The findings that a very large run's folder keeps, if `spec` is the experiment's own.
+    pub fn cached(run: &Run, spec: &AnalysisSpec) -> Option<Self> {
+        if AnalysisSpec::of(&run.manifest).ok()? != *spec {
+            return None;
+        }
+        Self::deserialize(&run.cache.as_ref()?.findings).ok().filter(|findings| findings.fit(&run.manifest))
+    }
+
+    /// Whether every map, variant and metric that they name is one of the run's.
+    fn fit(&self, manifest: &Manifest) -> bool {
+        let scopes = Scope::every(manifest);
+        let metrics = manifest.all_metrics();
+        let exists = |scope, variant| scopes.contains(&scope) && variant < manifest.variants.len();
+        let is_known = |limit| !matches!(limit, Limit::On { metric, .. } if !metrics.contains(&metric));
+        let is_harmless = |effect: &ParameterEffect| {
+            let mut texts =
+                effect.values.iter().map(|(value, _)| value).chain([&effect.contender, &effect.parameter]);
+            texts.all(|text| printable(text) == *text)
+        };
+        self.summary.baseline == BASELINE
+            && self
+                .summary
+                .rows()
+                .iter()
+                .all(|row| exists(row.scope, row.variant) && metrics.contains(&row.metric))
+            && self.ranking.iter().all(|row| {
+                exists(row.scope, row.variant) && row.breach.is_none_or(|breach| is_known(breach.limit))
+            })
+            && self.effects.iter().all(|effect| {
+                scopes.contains(&effect.scope) && metrics.contains(&effect.metric) && is_harmless(effect)
+            })
+            && self.curves.iter().all(|row| exists(row.scope, row.variant))
+            && self.variation.iter().all(|row| exists(Scope::Map(row.map), row.variant))
+    }
+}

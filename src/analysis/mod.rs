@@ -1,0 +1,44 @@
+//! From a run's trials to figures: comparisons, rankings, effects, curves and diffs.
+//!
+//! [`Findings`] holds everything that a run shows, as numbers. It is computed once, saved as the folder's tables,
+//! and put into words and pictures by `present`.
+
+mod analyzed_run;
+mod answer;
+mod curves;
+pub mod diff;
+mod drift;
+mod effects;
+mod findings;
+mod limits;
+mod pareto;
+mod preparation;
+pub mod profiles;
+mod ranking;
+mod sample;
+mod scope;
+mod scorer;
+mod spec;
+mod summary;
+mod summary_table;
+mod tables;
+mod tally;
+mod variation;
+
+pub use analyzed_run::Analysis;
+pub use answer::Answer;
+pub use curves::CurveRow;
+pub use effects::{EffectRow, ParameterEffect};
+pub use findings::{Findings, skim};
+pub use limits::{LimitCheck, limits_of};
+pub use pareto::ParetoPoint;
+pub use preparation::{Payoff, PreparationCost};
+pub use ranking::RankingRow;
+pub use sample::Sample;
+pub use scope::Scope;
+pub use scorer::{CaseResult, Scorer};
+pub use spec::{AnalysisSpec, Band};
+pub use summary::{Depth, Summary, SummaryRow};
+pub use tables::{restore_tables, write_tables};
+pub use tally::Tally;
+pub use variation::{Variation, VariationRow};

@@ -1,0 +1,58 @@
+//! One variant's results as curves over its cases.
+
+use super::{Sample, Scope};
+use crate::algorithms::geometry::Point;
+use crate::model::metric::MetricId;
+use crate::model::trial::Status;
+use crate::stats;
+
+const MOST_STEPS: usize = 100;
+const MOST_BANDS: usize = 12;
+const LEAST_IN_A_BAND: usize = 5;
+
+/// For each time in nanoseconds, the percentage of the trials that were solved within it. Failures keep it below 100.
+pub fn solved_within(sample: Sample, variant: usize) -> Vec<Point> {
+    let trials = &sample.run.trials;
+    let numbers = sample.cases().flat_map(|(map, case)| sample.run.layout.repeats(map, case, variant));
+    let done: Vec<_> = numbers.filter(|&number| trials.status(number).is_some()).collect();
+    let solved = done.iter().filter(|&&number| trials.status(number) == Some(Status::Ok));
+    let mut times: Vec<_> = solved.filter_map(|&number| trials.value(number, MetricId::Time)).collect();
+    times.sort_unstable_by(f64::total_cmp);
+
+    let steps = times.len().min(MOST_STEPS);
+    let point = |step: usize| {
+        let place = step * (times.len() - 1) / (steps - 1).max(1);
+        Point::new(times[place], (place + 1) as f64 / done.len() as f64 * 100.0)
+    };
+    (0..steps).map(point).collect()
+}
+
+/// The mean of `metric` in each band of the baseline's `length`, at the band's mean length.
+pub fn by_length(sample: Sample, variant: usize, metric: MetricId, length: MetricId) -> Vec<Point> {
+    let value =
+        |((map, case), length)| Some(Point::new(length, sample.run.case_mean(map, case, variant, metric)?));
+    let mut points: Vec<_> = sample.solved_by_baseline(length).filter_map(value).collect();
+    points.sort_by(|a, b| a.x.total_cmp(&b.x));
+
+    let bands = (points.len() / LEAST_IN_A_BAND).clamp(2, MOST_BANDS);
+    points.chunks(points.len().div_ceil(bands).max(1)).filter_map(middle).collect()
+}
+
+/// The mean of `metric` on the maps of each size. `sizes` has a map's place and its size.
+pub fn by_map_size(sample: Sample, variant: usize, metric: MetricId, sizes: &[(usize, f64)]) -> Vec<Point> {
+    let on_map = |&(map, size): &(usize, f64)| {
+        let cases = Sample { scope: Scope::Map(map), ..sample }.cases();
+        Some(Point::new(
+            size,
+            stats::mean(cases.filter_map(|(map, case)| sample.run.case_mean(map, case, variant, metric)))?,
+        ))
+    };
+    let mut points: Vec<_> = sizes.iter().filter_map(on_map).collect();
+    points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    points.chunk_by(|a, b| a.x == b.x).filter_map(middle).collect()
+}
+
+fn middle(points: &[Point]) -> Option<Point> {
+    let mean = |coordinate: fn(&Point) -> f64| stats::mean(points.iter().map(coordinate));
+    Some(Point::new(mean(|point| point.x)?, mean(|point| point.y)?))
+}

@@ -1,0 +1,204 @@
+//! Each variant against the baseline, by map and metric. It is always worked out from the trials.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{AnalysisSpec, Sample, Scope, Tally};
+use crate::model::metric::{MetricId, Stat};
+use crate::model::parallel::in_parallel;
+use crate::results::{Manifest, Run};
+use crate::stats::{self, Comparison, Pair, Percentiles};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SummaryRow {
+    pub scope: Scope,
+    pub variant: usize,
+    pub metric: MetricId,
+    pub tally: Tally,
+    pub baseline_tally: Tally,
+    pub comparison: Comparison,
+    /// The baseline's and the variant's, over the same cases. Only at [`Depth::Full`].
+    percentiles: Option<[Percentiles; 2]>,
+}
+
+impl SummaryRow {
+    fn key(&self) -> (Scope, usize, MetricId) {
+        (self.scope, self.variant, self.metric)
+    }
+
+    pub fn figures(&self, stat: Stat) -> Option<Pair> {
+        self.percentiles
+            .map(|[baseline, own]| Pair { baseline: baseline.get(stat), contender: own.get(stat) })
+    }
+
+    /// The share that failed, if the variant fails often, and otherwise zero.
+    pub fn unreliability(&self) -> f64 {
+        if self.tally.fails_often(self.baseline_tally) { self.tally.failed_share() } else { 0.0 }
+    }
+
+    /// Puts the better row first: by its gain, but those that often fail last, and by how often.
+    pub fn best_first(&self, other: &Self) -> std::cmp::Ordering {
+        let gain = |row: &Self| row.comparison.gain.unwrap_or(f64::MIN);
+        self.unreliability().total_cmp(&other.unreliability()).then(gain(other).total_cmp(&gain(self)))
+    }
+}
+
+/// The baseline's own figures, over all the cases that it solved.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BaselineRow {
+    key: (Scope, MetricId),
+    pub cases: usize,
+    pub figures: Percentiles,
+}
+
+/// How many of the maps a run has reached. They run one after another, so until all are done, a figure over
+/// all maps leans towards the first.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Coverage {
+    pub begun: usize,
+    pub complete: usize,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Summary {
+    pub baseline: usize,
+    /// By scope, then variant, then metric.
+    rows: Vec<SummaryRow>,
+    /// By scope, then metric.
+    own: Vec<BaselineRow>,
+    pub coverage: Coverage,
+}
+
+/// Whether to work out percentiles and the figures about the typical case, which take longer than all the rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Verdicts,
+    Full,
+}
+
+impl Run {
+    pub fn tally(&self, scope: Scope, variant: usize) -> Tally {
+        Tally::of(self, scope.cases(&self.manifest), variant)
+    }
+
+    fn coverage(&self) -> Coverage {
+        let mut coverage = Coverage::default();
+        for map in 0..self.manifest.maps.len() {
+            let has_run = self.layout.trials_on(map).map(|number| self.trials.status(number).is_some());
+            coverage.begun += usize::from(has_run.clone().any(|has_run| has_run));
+            coverage.complete += usize::from(has_run.clone().all(|has_run| has_run));
+        }
+        coverage
+    }
+
+    /// The cases that both variants solved, each as its map, its number and the two means.
+    pub fn pairs(
+        &self,
+        scope: Scope,
+        [baseline, variant]: [usize; 2],
+        metric: MetricId,
+    ) -> impl Iterator<Item = (usize, usize, Pair)> {
+        scope.cases(&self.manifest).filter_map(move |(map, case)| {
+            let mean = |variant| self.case_mean(map, case, variant, metric);
+            Some((map, case, Pair { contender: mean(variant)?, baseline: mean(baseline)? }))
+        })
+    }
+}
+
+impl Summary {
+    pub fn of(run: &Run, spec: &AnalysisSpec, scopes: &[Scope], metrics: &[MetricId], depth: Depth) -> Self {
+        // The variants on one map and metric are a family.
+        let families: Vec<_> =
+            scopes.iter().flat_map(|&scope| metrics.iter().map(move |&metric| (scope, metric))).collect();
+        let variants = 0..run.manifest.variants.len();
+        let tallies = |&scope: &Scope| {
+            (
+                scope,
+                variants
+                    .clone()
+                    .map(|variant| Tally::of(run, Sample { run, spec, scope }.cases(), variant))
+                    .collect(),
+            )
+        };
+        let tallies: BTreeMap<_, Vec<_>> = in_parallel(scopes, tallies).into_iter().collect();
+
+        let family =
+            |&(scope, metric): &_| family(Sample { run, spec, scope }, metric, &tallies[&scope], depth);
+        let mut rows = in_parallel(&families, family).concat();
+        rows.sort_by_key(SummaryRow::key);
+
+        let own_row = |&(scope, metric): &_| {
+            let values: Vec<_> =
+                Sample { run, spec, scope }.solved_by_baseline(metric).map(|(_, value)| value).collect();
+            Some(BaselineRow { key: (scope, metric), cases: values.len(), figures: Percentiles::of(values)? })
+        };
+        let mut own: Vec<_> = in_parallel(&families, own_row).into_iter().flatten().collect();
+        own.sort_by_key(|row| row.key);
+        Self { baseline: spec.baseline, rows, own, coverage: run.coverage() }
+    }
+
+    pub fn rows(&self) -> &[SummaryRow] {
+        &self.rows
+    }
+
+    pub fn get(&self, scope: Scope, variant: usize, metric: MetricId) -> Option<&SummaryRow> {
+        self.rows
+            .binary_search_by_key(&(scope, variant, metric), SummaryRow::key)
+            .ok()
+            .map(|place| &self.rows[place])
+    }
+
+    pub fn of_baseline(&self, scope: Scope, metric: MetricId) -> Option<&BaselineRow> {
+        self.own.binary_search_by_key(&(scope, metric), |row| row.key).ok().map(|place| &self.own[place])
+    }
+
+    /// A program cannot be told that `(all)` lacks maps, and so is not given it until it has them all.
+    pub fn suits_programs(&self, scope: Scope, manifest: &Manifest) -> bool {
+        scope != Scope::AllMaps || self.coverage.begun == manifest.maps.len()
+    }
+}
+
+/// For a metric that the baseline does not give, over the cases that both solved.
+fn own_mean(sample: Sample, variant: usize, metric: MetricId) -> Option<f64> {
+    let cases = sample.solved_by_baseline(sample.run.manifest.first_quality());
+    let values: Vec<_> =
+        cases.filter_map(|((map, case), _)| sample.run.case_mean(map, case, variant, metric)).collect();
+    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+}
+
+fn family(sample: Sample, metric: MetricId, tallies: &[Tally], depth: Depth) -> Vec<SummaryRow> {
+    let Sample { run, spec: &AnalysisSpec { baseline, .. }, scope } = sample;
+    let mut rows = Vec::new();
+    let mut pairs = Vec::new();
+    for (variant, &tally) in tallies.iter().enumerate().filter(|(variant, _)| *variant != baseline) {
+        pairs.clear();
+        pairs.extend(sample.pairs(variant, metric));
+        let drift = sample.drift(metric, &[baseline], &[variant]);
+        let mut comparison = Comparison::across_runs(&pairs, run.manifest.metric(metric).better, drift);
+        if pairs.is_empty() && sample.solved_by_baseline(metric).next().is_none() {
+            comparison.mean = own_mean(sample, variant, metric);
+        }
+        let mut percentiles = None;
+        if depth == Depth::Full {
+            let of = |side: fn(&Pair) -> f64| Percentiles::of(pairs.iter().map(side));
+            percentiles = of(|pair| pair.baseline).zip(of(|pair| pair.contender)).map(Into::into);
+            pairs.iter_mut().for_each(|pair| *pair = drift.taken_out_of(*pair));
+            comparison = comparison.with_typical_case(&pairs);
+        }
+        rows.push(SummaryRow {
+            scope,
+            variant,
+            metric,
+            tally,
+            baseline_tally: tallies[baseline],
+            comparison,
+            percentiles,
+        });
+    }
+
+    let mut family: Vec<_> = rows.iter_mut().map(|row| &mut row.comparison).collect();
+    stats::hold_jointly(&mut family);
+    stats::correct_by_holm(family.into_iter().filter_map(|comparison| comparison.typical.as_mut()));
+    rows
+}

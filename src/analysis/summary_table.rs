@@ -1,0 +1,38 @@
+//! The columns of `summary.csv` and `timing/summary.csv`.
+
+use super::SummaryRow;
+use crate::model::metric::Stat;
+use crate::results::{Cell, Column, TableRow};
+
+impl TableRow for SummaryRow {
+    const COLUMNS: &[Column<Self>] = &[
+        ("map", |row, run| Cell::Text(row.scope.name(run))),
+        ("variant", |row, run| Cell::Text(&run.variants[row.variant].name)),
+        ("metric", |row, run| Cell::Text(&run.metric(row.metric).name)),
+        ("cases", |row, _| Cell::Count(row.comparison.cases)),
+        ("failed", |row, _| Cell::Count(row.tally.failed)),
+        ("baseline_mean", |row, _| Cell::amount(row.comparison.baseline_mean)),
+        ("mean", |row, _| Cell::amount(row.comparison.mean)),
+        ("diff_pct", |row, _| Cell::percent(row.comparison.diff_pct())),
+        ("ci_low", |row, _| Cell::percent(row.comparison.interval_pct().map(|ends| ends.low))),
+        ("ci_high", |row, _| Cell::percent(row.comparison.interval_pct().map(|ends| ends.high))),
+        ("success_pct", |row, _| Cell::percent(row.tally.success_pct())),
+        ("geo_ratio", |row, _| Cell::amount(row.comparison.typical.and_then(|case| case.geo_ratio))),
+        ("p_value", |row, _| Cell::Probability(row.comparison.typical.map(|case| case.p_value))),
+        ("p_holm", |row, _| Cell::Probability(row.comparison.typical.map(|case| case.p_holm))),
+        ("joint_low", |row, _| Cell::percent(row.comparison.joint_pct().map(|ends| ends.low))),
+        ("joint_high", |row, _| Cell::percent(row.comparison.joint_pct().map(|ends| ends.high))),
+        ("verdict", |row, _| Cell::Text(row.comparison.verdict().as_str())),
+        ("won", |row, _| Cell::Count(row.comparison.won)),
+        ("tied", |row, _| Cell::Count(row.comparison.tied)),
+        ("lost", |row, _| Cell::Count(row.comparison.lost)),
+        ("p50", |row, _| Cell::amount(row.figures(Stat::P50).map(|pair| pair.contender))),
+        ("p95", |row, _| Cell::amount(row.figures(Stat::P95).map(|pair| pair.contender))),
+        ("p99", |row, _| Cell::amount(row.figures(Stat::P99).map(|pair| pair.contender))),
+        ("max", |row, _| Cell::amount(row.figures(Stat::Max).map(|pair| pair.contender))),
+        ("baseline_p50", |row, _| Cell::amount(row.figures(Stat::P50).map(|pair| pair.baseline))),
+        ("baseline_p95", |row, _| Cell::amount(row.figures(Stat::P95).map(|pair| pair.baseline))),
+        ("baseline_p99", |row, _| Cell::amount(row.figures(Stat::P99).map(|pair| pair.baseline))),
+        ("baseline_max", |row, _| Cell::amount(row.figures(Stat::Max).map(|pair| pair.baseline))),
+    ];
+}

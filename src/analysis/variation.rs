@@ -1,0 +1,185 @@
+//! How much a variant's routes on one case differ from repeat to repeat.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Scope;
+use crate::algorithms::geometry::{self, Point};
+use crate::kinds::Detail;
+use crate::model::trial::Status;
+use crate::results::Run;
+use crate::results::{Cell, Column, TableRow};
+use crate::stats::mean;
+
+/// Two routes are compared at this many points, evenly spaced along each.
+const SAMPLES: usize = 32;
+
+/// Routes are compared among this many repeats at most, as the pairs grow with the square.
+const MOST_COMPARED: usize = 50;
+
+/// To a player's eye, two routes differ if somewhere they are this far apart, and this share of their length.
+const VISIBLE_GAP: f64 = 3.0;
+const VISIBLE_SHARE: f64 = 0.05;
+
+/// Means over the cases that a variant solved.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct VariationRow {
+    pub map: usize,
+    pub variant: usize,
+    pub cases: usize,
+    pub variation: Variation,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Variation {
+    /// Routes that a player would tell apart.
+    pub visible_routes: f64,
+    /// Routes that differ in any corner.
+    pub distinct_routes: f64,
+    /// How far apart two walkers are, on average, who set out together on two repeats and arrive together.
+    pub mean_distance: f64,
+    pub turns: f64,
+    pub turn_degrees: f64,
+}
+
+impl TableRow for VariationRow {
+    const COLUMNS: &[Column<Self>] = &[
+        ("map", |row, run| Cell::Text(&run.maps[row.map].name)),
+        ("variant", |row, run| Cell::Text(&run.variants[row.variant].name)),
+        ("cases", |row, _| Cell::Count(row.cases)),
+        ("repeats", |row, run| Cell::Count(run.variants[row.variant].repeats as usize)),
+        ("distinct_routes", |row, _| Cell::amount(Some(row.variation.distinct_routes))),
+        ("mean_distance", |row, _| Cell::amount(Some(row.variation.mean_distance))),
+        ("turns", |row, _| Cell::amount(Some(row.variation.turns))),
+        ("turn_degrees", |row, _| Cell::amount(Some(row.variation.turn_degrees))),
+        ("visible_routes", |row, _| Cell::amount(Some(row.variation.visible_routes))),
+    ];
+}
+
+impl VariationRow {
+    /// Empty unless the run has routes and repeats.
+    pub fn all(run: &Run) -> Result<Vec<Self>> {
+        let manifest = &run.manifest;
+        let has_routes = manifest.kind().is_ok_and(|kind| kind.info().detail == Detail::Route);
+        if !has_routes || manifest.variants.iter().all(|variant| variant.repeats == 1) {
+            return Ok(Vec::new());
+        }
+
+        let places = (0..manifest.maps.len())
+            .flat_map(|map| (0..manifest.variants.len()).map(move |variant| (map, variant)));
+        places.filter_map(|(map, variant)| Self::of(run, map, variant).transpose()).collect()
+    }
+
+    fn of(run: &Run, map: usize, variant: usize) -> Result<Option<Self>> {
+        let mut by_case = Vec::new();
+        for (map, case) in Scope::Map(map).cases(&run.manifest) {
+            let solved =
+                run.layout.repeats(map, case, variant).filter(|&n| run.trials.status(n) == Some(Status::Ok));
+            let route =
+                |number| run.detail(number).map(|text| geometry::corners(&geometry::read_route(&text)));
+            let mut routes = solved.map(route).collect::<Result<Vec<_>>>()?;
+            routes.retain(|route| !route.is_empty());
+            by_case.extend((!routes.is_empty()).then(|| Variation::of(&routes)));
+        }
+
+        let mean_of = |figure: fn(&Variation) -> f64| mean(by_case.iter().map(figure)).unwrap_or_default();
+        let variation = Variation {
+            visible_routes: mean_of(|case| case.visible_routes),
+            distinct_routes: mean_of(|case| case.distinct_routes),
+            mean_distance: mean_of(|case| case.mean_distance),
+            turns: mean_of(|case| case.turns),
+            turn_degrees: mean_of(|case| case.turn_degrees),
+        };
+        Ok((!by_case.is_empty()).then_some(Self { map, variant, cases: by_case.len(), variation }))
+    }
+}
+
+impl Variation {
+    /// Among the routes of one case.
+    fn of(routes: &[Vec<Point>]) -> Self {
+        let bits =
+            |route: &Vec<Point>| route.iter().map(|p| (p.x.to_bits(), p.y.to_bits())).collect::<Vec<_>>();
+        let compared = &routes[..routes.len().min(MOST_COMPARED)];
+        let samples: Vec<_> = compared.iter().map(|route| sample(route)).collect();
+        let pairs =
+            samples.iter().enumerate().flat_map(|(index, a)| samples[..index].iter().map(move |b| (a, b)));
+        let gaps = pairs.flat_map(|(a, b)| a.iter().zip(b).map(|(a, b)| a.distance(*b)));
+        let turning: Vec<_> = routes.iter().map(|route| geometry::turning(route)).collect();
+        Self {
+            visible_routes: count_visible(compared) as f64,
+            distinct_routes: routes.iter().map(bits).collect::<HashSet<_>>().len() as f64,
+            mean_distance: mean(gaps).unwrap_or_default(),
+            turns: mean(turning.iter().map(|&(turns, _)| turns as f64)).unwrap_or_default(),
+            turn_degrees: mean(turning.iter().map(|&(_, degrees)| degrees)).unwrap_or_default(),
+        }
+    }
+}
+
+/// A route counts if it differs visibly from every one that was counted before it.
+fn count_visible(routes: &[Vec<Point>]) -> usize {
+    let shortest = routes.iter().map(|route| geometry::length(route)).fold(f64::MAX, f64::min);
+    let gap = VISIBLE_GAP.max(VISIBLE_SHARE * shortest);
+    let strays_from = |route: &[Point], other: &[Point]| {
+        let is_far = |at: &Point| other.array_windows().all(|&[a, b]| at.distance_to_segment(a, b) > gap);
+        other.len() > 1 && route.iter().chain(&sample(route)).any(is_far)
+    };
+
+    let mut counted: Vec<&[Point]> = Vec::new();
+    for route in routes {
+        if counted.iter().all(|other| strays_from(route, other) || strays_from(other, route)) {
+            counted.push(route);
+        }
+    }
+    counted.len()
+}
+
+fn sample(route: &[Point]) -> [Point; SAMPLES] {
+    let spacing = geometry::length(route) / SAMPLES as f64;
+    let mut at = route[0];
+    let mut ahead = &route[1..];
+    std::array::from_fn(|index| {
+        let mut left = if index == 0 { spacing / 2.0 } else { spacing };
+        while let Some((&corner, rest)) = ahead.split_first() {
+            let distance = at.distance(corner);
+            at = at.towards(corner, left);
+            if distance > left {
+                break;
+            }
+            left -= distance;
+            ahead = rest;
+        }
+        at
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn variation(routes: &[&str]) -> Variation {
+        Variation::of(&routes.iter().map(|route| geometry::read_route(route)).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn two_ways_round_a_square_are_half_its_diagonal_apart() {
+        let two = variation(&["0:0 8:0 8:8", "0:0 0:8 8:8"]);
+        assert_eq!(
+            [two.visible_routes, two.distinct_routes, two.turns, two.turn_degrees],
+            [2.0, 2.0, 1.0, 90.0]
+        );
+        assert!((two.mean_distance - 32_f64.sqrt()).abs() < 1e-9);
+
+        let one = variation(&["0:0 8:0 8:8"; 2]);
+        assert_eq!([one.visible_routes, one.distinct_routes, one.mean_distance], [1.0, 1.0, 0.0]);
+        assert_eq!(variation(&["3:3"; 2]).visible_routes, 1.0);
+    }
+
+    #[test]
+    fn routes_that_differ_by_a_cell_or_by_a_sliver_of_their_length_are_one_to_the_eye() {
+        let short = variation(&["0:0 10:5 20:0", "0:0 10:6 20:0", "0:0 11:4 20:0", "0:0 10:-5 20:0"]);
+        assert_eq!([short.visible_routes, short.distinct_routes], [2.0, 4.0]);
+        assert_eq!(variation(&["0:0 400:0", "0:0 200:10 400:0", "0:0 200:40 400:0"]).visible_routes, 2.0);
+    }
+}

@@ -1,0 +1,42 @@
+//! Everything that is saved about one finished trial.
+
+use super::TrialId;
+use crate::model::metric::{Metric, MetricId};
+use crate::model::trace::Trace;
+use crate::model::trial::{Outcome, Status};
+
+/// In nanoseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Times {
+    pub wall: u64,
+    pub cpu: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub id: TrialId,
+    pub status: Status,
+    /// In the order of the run's metrics. Any that lack at the end were not measured either.
+    pub readings: Vec<Option<f64>>,
+    pub detail: String,
+    pub error: String,
+    pub trace: Trace,
+    pub times: Times,
+}
+
+impl Record {
+    /// Lines up the outcome's readings with the run's `metrics`.
+    pub fn new(id: TrialId, outcome: Outcome, times: Times, metrics: &[Metric]) -> Self {
+        let readings = metrics.iter().map(|metric| outcome.reading(metric)).collect();
+        let Outcome { status, detail, error, trace, .. } = outcome;
+        Self { id, status, readings, detail, error, trace, times }
+    }
+
+    /// `None` for a metric that was not measured.
+    pub fn value(&self, metric: MetricId) -> Option<f64> {
+        match metric {
+            MetricId::Time => Some(self.times.wall as f64),
+            MetricId::Judged(index) => self.readings.get(index).copied().flatten(),
+        }
+    }
+}

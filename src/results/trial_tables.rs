@@ -1,0 +1,213 @@
+//! The formats of the tables that have a row for each variant or each trial.
+
+use std::fs::File;
+use std::io::Seek;
+
+use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashMap;
+
+use super::byte_range::ByteRange;
+use super::csv_table::{fixed, write_table};
+use super::files::{PATHS, TIMES, TRACES, TRIALS};
+use super::trials::Trials;
+use super::{Folder, Layout, Manifest, Times, TimingSession, TrialId};
+use crate::model::parallel::in_parallel;
+use crate::model::table::{self, Row};
+use crate::model::trial::Status;
+
+const KEY: [&str; 4] = ["map", "case", "variant", "repeat"];
+
+/// The last column of the times. The earliest folders lack it.
+const REUSED: &str = "reused";
+
+pub fn variants_csv(manifest: &Manifest) -> Result<Vec<u8>> {
+    let keys = manifest.swept_keys();
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(["variant", "role", "planner"].iter().chain(&keys))?;
+    for variant in &manifest.variants {
+        let values = keys.iter().map(|key| variant.swept_value(key).unwrap_or_default());
+        csv.write_record([&variant.name, variant.role.as_str(), &variant.planner].into_iter().chain(values))?;
+    }
+    csv.into_inner().ok().context("cannot lay out the variants")
+}
+
+pub fn trial_columns(manifest: &Manifest) -> Vec<&str> {
+    [&KEY[..], &outcome_columns(manifest)].concat()
+}
+
+pub fn time_columns() -> Vec<&'static str> {
+    [&KEY[..], &["wall_ns", "cpu_ns", REUSED]].concat()
+}
+
+pub fn trace_columns() -> Vec<&'static str> {
+    [&KEY[..], &["trace"]].concat()
+}
+
+pub fn detail_columns(manifest: &Manifest) -> Vec<&str> {
+    [&KEY[..], &[&manifest.detail]].concat()
+}
+
+/// The columns that follow a trial's key in `trials.csv`.
+pub fn outcome_columns(manifest: &Manifest) -> Vec<&str> {
+    let metrics = manifest.metrics.iter().map(|metric| &*metric.name);
+    ["status"].into_iter().chain(metrics).chain(["error"]).collect()
+}
+
+/// The cells under [`outcome_columns`]. `reading` gives the trial's value of the metric at an index.
+pub fn outcome_cells(
+    manifest: &Manifest,
+    status: Status,
+    reading: impl Fn(usize) -> Option<f64>,
+    error: &str,
+) -> Vec<String> {
+    let values =
+        manifest.metrics.iter().enumerate().map(|(index, metric)| fixed(reading(index), metric.decimals));
+    [status.to_string()].into_iter().chain(values).chain([error.into()]).collect()
+}
+
+/// Writes a table with a row for each trial. A row is the trial, the text that names its variant, and the cells
+/// that follow its key.
+pub fn write_trial_rows<V: AsRef<str>, C: IntoIterator<Item = String>>(
+    folder: &Folder,
+    manifest: &Manifest,
+    name: &str,
+    columns: &[&str],
+    rows: impl Iterator<Item = Result<(TrialId, V, C)>>,
+) -> Result<()> {
+    write_table(folder, name, |csv| {
+        csv.write_record(columns)?;
+        for row in rows {
+            let (id, variant, cells) = row?;
+            let map = manifest.maps.get(id.map).context("a trial is on a map that the run does not have")?;
+            for field in [&*map.name, &id.case.to_string(), variant.as_ref(), &id.repeat.to_string()] {
+                csv.write_field(field)?;
+            }
+            csv.write_record(cells)?;
+        }
+        Ok(())
+    })
+}
+
+/// Finds maps and variants by the names in a table's rows.
+struct Names<'a> {
+    maps: FxHashMap<&'a str, usize>,
+    variants: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Names<'a> {
+    fn of(manifest: &'a Manifest) -> Self {
+        Self {
+            maps: manifest.maps.iter().map(|map| map.name.as_str()).zip(0..).collect(),
+            variants: manifest.variants.iter().map(|variant| variant.name.as_str()).zip(0..).collect(),
+        }
+    }
+
+    fn trial(&self, layout: &Layout, row: &Row) -> Result<usize> {
+        let map = *self.maps.get(row.text(0)).ok_or_else(|| row.wrong(0))?;
+        let variant = *self.variants.get(row.text(2)).ok_or_else(|| row.wrong(2))?;
+        let id = TrialId { map, case: row.parse(1)?, variant, repeat: row.parse(3)? };
+        layout.number(id).context("the run has no such trial")
+    }
+}
+
+/// Reads the outcomes, and the times and traces if they are there.
+pub fn read(
+    folder: &Folder,
+    manifest: &Manifest,
+    layout: &Layout,
+    earlier: &[TimingSession],
+) -> Result<Trials> {
+    let readers: [&(dyn Fn() -> Result<Trials> + Sync); 2] =
+        [&|| read_outcomes(folder, manifest, layout), &|| read_times(folder, manifest, layout, earlier)];
+    let mut parts = in_parallel(&readers, |read| read()).into_iter();
+    let (outcomes, times) = parts.next().zip(parts.next()).expect("there are two readers");
+    let mut trials = outcomes?.with_times_of(times?);
+    read_traces(folder, manifest, layout, &mut trials).map(|()| trials)
+}
+
+fn read_traces(folder: &Folder, manifest: &Manifest, layout: &Layout, trials: &mut Trials) -> Result<()> {
+    let Some(file) = folder.open_optional(TRACES)? else { return Ok(()) };
+    let names = Names::of(manifest);
+    table::read(&file, &folder.path(TRACES), &trace_columns(), |row| {
+        trials.set_trace(names.trial(layout, &row)?, row.parse(KEY.len())?);
+        Ok(())
+    })
+}
+
+fn read_outcomes(folder: &Folder, manifest: &Manifest, layout: &Layout) -> Result<Trials> {
+    let names = Names::of(manifest);
+    let status = KEY.len();
+    let error = status + 1 + manifest.metrics.len();
+    let mut trials = Trials::new(layout.total(), manifest.metrics.len());
+    let mut readings = Vec::new();
+    table::read(&folder.open(TRIALS)?, &folder.path(TRIALS), &trial_columns(manifest), |row| {
+        let number = names.trial(layout, &row)?;
+        ensure!(trials.status(number).is_none(), "this trial has a row already");
+        readings.clear();
+        for column in status + 1..error {
+            readings.push(row.number(column)?);
+        }
+        trials.enter(number, row.parse(status)?, &readings, row.text(error));
+        Ok(())
+    })?;
+    require_all(folder, TRIALS, layout.total() - trials.done()).map(|()| trials)
+}
+
+fn read_times(
+    folder: &Folder,
+    manifest: &Manifest,
+    layout: &Layout,
+    earlier: &[TimingSession],
+) -> Result<Trials> {
+    let mut trials = Trials::unread(layout.total(), 0);
+    let Some(file) = folder.open_optional(TIMES)? else { return Ok(trials) };
+    let names = Names::of(manifest);
+    let mut has_row = vec![false; layout.total()];
+    let has_marks = csv::Reader::from_reader(&file)
+        .headers()
+        .is_ok_and(|header| header.iter().any(|name| name == REUSED));
+    (&file).rewind()?;
+    let mut columns = time_columns();
+    columns.retain(|&name| has_marks || name != REUSED);
+
+    table::read(&file, &folder.path(TIMES), &columns, |row| {
+        let number = names.trial(layout, &row)?;
+        has_row[number] = true;
+        if let Some(wall) = row.number(KEY.len())? {
+            let cpu = row.number(KEY.len() + 1)?.unwrap_or_default();
+            let mark = if has_marks { row.parse(KEY.len() + 2)? } else { 0 };
+            trials.set_times(
+                number,
+                Times { wall: wall as u64, cpu: cpu as u64 },
+                TimingSession::numbered(mark, earlier),
+            );
+        }
+        Ok(())
+    })?;
+    require_all(folder, TIMES, has_row.iter().filter(|has_row| !**has_row).count()).map(|()| trials)
+}
+
+/// Where each trial's row is in `paths.csv`, by trial number.
+pub fn index_details(
+    file: &File,
+    folder: &Folder,
+    manifest: &Manifest,
+    layout: &Layout,
+) -> Result<Vec<ByteRange>> {
+    let names = Names::of(manifest);
+    let mut ranges = vec![ByteRange::default(); layout.total()];
+    table::read(file, &folder.path(PATHS), &detail_columns(manifest), |row| {
+        ranges[names.trial(layout, &row)?] = ByteRange::new(row.bytes.clone(), row.text(KEY.len()));
+        Ok(())
+    })?;
+    Ok(ranges)
+}
+
+pub fn require_all(folder: &Folder, name: &str, missing: usize) -> Result<()> {
+    ensure!(
+        missing == 0,
+        "{} is damaged: it lacks the rows of {missing} trials",
+        folder.path(name).display()
+    );
+    Ok(())
+}

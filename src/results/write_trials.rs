@@ -1,0 +1,67 @@
+//! Writes a complete run's trials, from its journals, into the folder's tables.
+
+use anyhow::{Context, Result, ensure};
+
+use super::trial_tables::{self, detail_columns, outcome_cells, time_columns, trace_columns, trial_columns};
+use super::{Run, Times, Writer, files, write_atomically, write_trial_rows};
+use crate::model::metric::MetricId;
+use crate::model::trial::Status;
+
+/// Each table appears whole, by a rename. An interruption here loses nothing, because the journals are still there.
+pub fn write_trial_tables(run: &Run) -> Result<()> {
+    let Run { manifest, trials, .. } = run;
+    let missing = trials.total() - trials.done();
+    ensure!(missing == 0, "{missing} trials cannot be read back from the journals");
+
+    write(run, files::TRIALS, &trial_columns(manifest), |number| {
+        let status = trials.status(number).context("a trial is missing")?;
+        let error = trials.errors().get(&number).map_or("", String::as_str);
+        Ok(Some(outcome_cells(
+            manifest,
+            status,
+            |index| trials.value(number, MetricId::Judged(index)),
+            error,
+        )))
+    })?;
+
+    let earlier = Writer::earlier_sessions(run.writers());
+    write(run, files::TIMES, &time_columns(), |number| {
+        let times = trials.times(number).map(|Times { wall, cpu }| [wall.to_string(), cpu.to_string()]);
+        let [wall, cpu] = times.unwrap_or_default();
+        Ok(Some([wall, cpu, trials.session(number).number(&earlier).to_string()]))
+    })?;
+
+    if trials.have_traces() {
+        write(run, files::TRACES, &trace_columns(), |number| {
+            Ok(trials.trace(number).map(|trace| [trace.to_string()]))
+        })?;
+    }
+    if run.has_all_details() {
+        write(run, files::PATHS, &detail_columns(manifest), |number| {
+            let detail = run.detail(number)?;
+            Ok((!detail.is_empty() || trials.status(number) == Some(Status::Ok)).then_some([detail]))
+        })?;
+    }
+    Ok(())
+}
+
+/// `cells` gives what follows a trial's key in its row, or `None` if the trial has no row.
+fn write<C: IntoIterator<Item = String>>(
+    run: &Run,
+    name: &str,
+    columns: &[&str],
+    cells: impl Fn(usize) -> Result<Option<C>>,
+) -> Result<()> {
+    let row = |number| {
+        let id = run.layout.id(number);
+        Ok(cells(number)?.map(|cells| (id, &run.manifest.variants[id.variant].name, cells)))
+    };
+    let rows = (0..run.layout.total()).map(row).filter_map(Result::transpose);
+    write_trial_rows(&run.folder, &run.manifest, name, columns, rows)
+}
+
+/// Writes `variants.csv` again, from the manifest.
+pub fn restore_variants(run: &Run) -> Result<()> {
+    let csv = trial_tables::variants_csv(&run.manifest)?;
+    write_atomically(&run.folder.path(files::VARIANTS), run.folder.root(), |file| Ok(file.write_all(&csv)?))
+}

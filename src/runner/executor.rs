@@ -1,0 +1,100 @@
+//! One call of a planner, under the clock and with its panics caught.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::lazy_map::OpenMap;
+use super::timing::{self, Disturbance, SHORTEST_STALL, Timing};
+use super::{TrialContext, lock, panics};
+use crate::kinds::Solver;
+use crate::model::trial::{Outcome, Status};
+use crate::results::{Preparation, Times, TrialId};
+
+/// Calls planners on one map, from one thread.
+pub struct Executor<'a> {
+    context: &'a TrialContext,
+    map: &'a OpenMap,
+    solver: Box<dyn Solver<'a> + 'a>,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(context: &'a TrialContext, map: &'a OpenMap) -> Self {
+        Self { context, map, solver: context.preparing(|| map.dyn_map.solver()) }
+    }
+
+    /// Times a trial, and has its answer judged.
+    pub fn attempt(&mut self, id: TrialId) -> (Outcome, Timing) {
+        let began = Instant::now();
+        let failure = |error: anyhow::Error| Outcome::error(&format!("{error:#}"));
+        let judged = self.guarded(|executor| {
+            let timing = executor.solve(id)?;
+            Ok((executor.solver.judge().unwrap_or_else(failure), timing))
+        });
+        let (outcome, timing) = judged.unwrap_or_else(|error| (failure(error), Timing::default()));
+        if outcome.status != Status::Error {
+            self.make_remarks(id, &outcome, timing);
+            let times = outcome.claimed_ns.map_or(timing.times, |claim| Times { wall: claim, cpu: claim });
+            return (outcome, Timing { times, ..timing });
+        }
+
+        // Any stall may have caused a time-out, even one while a program was reading its map.
+        let has_stalled = !self.stalled_within(began.elapsed()).is_zero();
+        let disturbance = if has_stalled { Disturbance::Stall } else { Disturbance::None };
+        (outcome, Timing { disturbance, ..timing })
+    }
+
+    fn make_remarks(&self, id: TrialId, outcome: &Outcome, timing: Timing) {
+        let planner = &self.context.planners[id.variant];
+        if !outcome.warnings.is_empty() {
+            lock(&self.context.diagnostics).warn(&planner.label, &outcome.warnings);
+        }
+        if planner.program.as_ref().is_some_and(|program| program.is_piped) {
+            lock(&self.context.diagnostics).note_piped(&planner.label, timing.wall(), outcome.claimed_ns);
+        }
+    }
+
+    /// Only times a trial. `None` if the planner breaks down.
+    pub fn time(&mut self, id: TrialId) -> Option<Timing> {
+        self.guarded(|executor| executor.solve(id)).ok()
+    }
+
+    fn solve(&mut self, id: TrialId) -> Result<Timing> {
+        let TrialContext { cases, manifest, planners, .. } = self.context;
+        let planner = &planners[id.variant];
+        let prepared = self.map.prepared_for(id, self.context)?;
+        let began = Instant::now();
+        if self.solver.set_up(planner, prepared, cases.row(id.map, id.case), cases.seed(manifest, id))? {
+            let wall_ns = began.elapsed().as_nanos() as u64;
+            self.context.preparation_ns.fetch_add(wall_ns, Relaxed);
+            let preparation = Preparation { map: id.map, variant: id.variant, wall_ns, bytes: None };
+            lock(&self.context.diagnostics).note_preparation(preparation);
+        }
+
+        let times = timing::time(|| self.solver.solve());
+        let stalled = self.stalled_within(Duration::from_nanos(times.wall));
+        let disturbance = match planner.program {
+            Some(_) => Disturbance::of_program(times, stalled),
+            None => Disturbance::of_call(times, stalled),
+        };
+        Ok(Timing { times, disturbance })
+    }
+
+    /// How long the process stood still during the `span` that has just passed.
+    fn stalled_within(&self, span: Duration) -> Duration {
+        // Most calls are too short to hold a stall, and need not take the lock.
+        if span < SHORTEST_STALL {
+            return Duration::ZERO;
+        }
+
+        let now = Instant::now();
+        lock(&self.context.stalls).between(now - span, now)
+    }
+
+    /// A panic becomes an error, and the solver, whose memory may be in any state, is replaced.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        panics::caught("the planner", || Ok(work(self)))
+            .inspect_err(|_| self.solver = self.map.dyn_map.solver())?
+    }
+}

@@ -1,0 +1,116 @@
+//! A run that may lend its trials, and which of its maps, cases and variants are those of another.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::input::printable;
+use crate::kinds::Kind;
+use crate::model::trial::Variant;
+use crate::results::{Cases, Flaw, Manifest, MapInfo, Origin, Preparation, Run, TimingSession, Writer};
+
+pub struct SourceRun {
+    /// Its folder, as people are shown it.
+    pub name: String,
+    pub run: Run,
+    /// Or why none of its trials can be trusted.
+    cases: Result<Cases, String>,
+}
+
+impl SourceRun {
+    pub fn open(root: &Path) -> Result<Self> {
+        let name = printable(&root.to_string_lossy());
+        let read = || {
+            let run = Run::open(root)?;
+            if let Some(objection) = objection_to(&run) {
+                return Ok((run, Err(objection)));
+            }
+            run.index_details()?;
+            let cases = Cases::read(&run.folder, &run.manifest)?;
+            anyhow::Ok((run, Ok(cases)))
+        };
+        let (run, cases) = read().with_context(|| format!("cannot reuse {name}"))?;
+        Ok(Self { name, run, cases })
+    }
+
+    /// Its cases, or why no trial of it can be one of `manifest`'s.
+    pub fn cases_for(&self, kind: &dyn Kind, manifest: &Manifest) -> Result<&Cases, String> {
+        let own = &self.run.manifest;
+        let cases = self.cases.as_ref()?;
+        let has_metrics = manifest.metrics.iter().all(|metric| own.metric_named(&metric.name).is_ok());
+        if own.kind != manifest.kind {
+            Err(format!("its kind is {}", own.kind))
+        } else if own.seed != manifest.seed {
+            Err(format!("its seed is {}", own.seed))
+        } else if kind.settle_settings(own.settings.clone()).ok().as_ref() != Some(&manifest.settings) {
+            Err(format!("its rules are {}", printable(&serde_json::json!(own.settings).to_string())))
+        } else if !has_metrics || own.case_columns != manifest.case_columns {
+            Err("it measures other things than this exp does".into())
+        } else {
+            Ok(cases)
+        }
+    }
+
+    /// Its maps with the same content.
+    pub fn maps_like(&self, map: &MapInfo) -> impl Iterator<Item = usize> {
+        let own = &self.run.manifest.maps;
+        (0..own.len()).filter(move |&place| own[place].sha256 == map.sha256)
+    }
+
+    /// Its variants by their [setting](Variant::setting), with any parameter that is newer than it at its default.
+    pub fn variants_by_setting(&self, kind: &dyn Kind) -> HashMap<String, Vec<usize>> {
+        let mut by_setting = HashMap::<_, Vec<_>>::new();
+        for (place, variant) in self.run.manifest.variants.iter().enumerate() {
+            if let Ok(params) = kind.settle_params(&variant.planner, variant.params.clone(), Path::new("")) {
+                by_setting.entry(Variant { params, ..variant.clone() }.setting()).or_default().push(place);
+            }
+        }
+        by_setting
+    }
+
+    /// Where the trials of one of its sittings were timed, with maps and variants numbered as in `manifest`.
+    pub fn origin(&self, session: TimingSession, kind: &dyn Kind, manifest: &Manifest) -> Origin {
+        let same_maps: Vec<_> = manifest
+            .maps
+            .iter()
+            .enumerate()
+            .filter_map(|(map, info)| Some((map, self.maps_like(info).next()?)))
+            .collect();
+        let by_setting = self.variants_by_setting(kind);
+        let same_variants: Vec<_> = (0..)
+            .zip(&manifest.variants)
+            .filter_map(|(variant, about)| Some((variant, by_setting.get(&about.setting())?[0])))
+            .collect();
+        let preparations = |writer: &Writer| {
+            let known: HashMap<_, _> =
+                writer.preparations.iter().map(|one| ((one.map, one.variant), *one)).collect();
+            let places =
+                same_maps.iter().flat_map(|map| same_variants.iter().map(move |variant| (map, variant)));
+            let renumbered = |(&(map, own_map), &(variant, own_variant))| {
+                Some(Preparation { map, variant, ..*known.get(&(own_map, own_variant))? })
+            };
+            places.filter_map(renumbered).collect()
+        };
+        let renumbered = |writer: &Writer| {
+            let reference = writer.reference.as_ref().map(|calibrations| {
+                same_maps.iter().filter_map(|(map, own)| Some((*map, *calibrations.get(own)?))).collect()
+            });
+            Writer { reference, preparations: preparations(writer), warnings: Vec::new(), ..writer.clone() }
+        };
+        let writers = self.run.writers().iter().filter(|writer| writer.session() == session);
+        Origin {
+            folder: self.name.clone(),
+            writers: writers.flat_map(Writer::timers).map(renumbered).collect(),
+        }
+    }
+}
+
+/// Why a run's trials are not, or not entirely, as they were measured.
+fn objection_to(run: &Run) -> Option<String> {
+    let edited = run.flaws().into_iter().find_map(|flaw| match flaw {
+        Flaw::SourceEdited(name) => Some(format!("its {name} has been edited since the run finished")),
+        _ => None,
+    });
+    edited.or_else(|| run.deleted_source().map(|name| format!("its {name} is missing")))
+}

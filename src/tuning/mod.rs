@@ -1,0 +1,25 @@
+//! A tuning, from its search space to its confirmed winner.
+//!
+//! First a race runs candidate settings on common cases, round by round, as the `optimizer` directs. Then two
+//! ordinary runs follow, on cases that the race never saw. `confirm/` compares the baseline, the untuned settings and
+//! the winner. `undone/` takes back one of the winner's changes at a time. Only the race's trials go through the
+//! tuning folder's own journals.
+
+mod case_order;
+mod confirmation;
+mod follow_up_file;
+mod follow_ups;
+mod optimizer;
+mod race;
+mod race_trials;
+mod racing;
+mod search_space;
+mod start;
+mod tables;
+mod tuning_run;
+
+pub use confirmation::{Confirmed, ParameterChange};
+pub use follow_up_file::contender_as_yaml;
+pub use race::{Candidate, Race, Round, Standing};
+pub use start::{NO_SHARDS, start};
+pub use tuning_run::{Phase, TuningRun, save_reuse_sources};

@@ -1,0 +1,96 @@
+//! The tables of a tuning.
+
+use anyhow::Result;
+
+use super::{ParameterChange, TuningRun};
+use crate::model::metric::MetricId;
+use crate::results::{
+    Cell, CsvOut, Record, TableRow, files, outcome_cells, outcome_columns, write_table, write_trial_rows,
+};
+
+/// The first columns of the race's tables. A candidate is known by its number, where a variant has a name.
+const KEY: [&str; 4] = ["map", "case", "candidate", "repeat"];
+
+impl TuningRun {
+    /// Writes all of the race's files. `race.json` comes last, because its winner shows that the others are there.
+    pub fn write_race(&self, best: &str) -> Result<()> {
+        self.write_trials(files::RACE_TRIALS, &outcome_columns(&self.manifest), |record| {
+            outcome_cells(
+                &self.manifest,
+                record.status,
+                |index| record.value(MetricId::Judged(index)),
+                &record.error,
+            )
+        })?;
+
+        self.folder.make_timing()?;
+        if self.manifest.objective()?.involves_time() {
+            self.write_trials(files::RACE_TIMES, &["wall_ns", "cpu_ns"], |Record { times, .. }| {
+                vec![times.wall.to_string(), times.cpu.to_string()]
+            })?;
+        }
+        write_table(&self.folder, files::CANDIDATES, |csv| self.list_candidates(csv))?;
+        self.folder.write_text(files::BEST, best)?;
+        self.race.write(&self.folder)
+    }
+
+    fn write_trials(
+        &self,
+        name: &str,
+        columns: &[&str],
+        cells: impl Fn(&Record) -> Vec<String>,
+    ) -> Result<()> {
+        let rows = self
+            .trials
+            .records
+            .values()
+            .map(|record| Ok((record.id, record.id.variant.to_string(), cells(record))));
+        write_trial_rows(&self.folder, &self.manifest, name, &[&KEY, columns].concat(), rows)
+    }
+
+    fn list_candidates(&self, csv: &mut CsvOut) -> Result<()> {
+        let mut keys = Vec::new();
+        for parameter in &self.tuning.parameters {
+            keys.extend(Some(parameter.key.as_str()).filter(|key| !keys.contains(key)));
+        }
+        let columns = ["candidate", "contender", "trials", "failed", "score", "within_limits", "dropped_at"];
+        csv.write_record(columns.iter().chain(&keys))?;
+
+        for (place, candidate) in self.race.candidates.iter().enumerate() {
+            let standing = &candidate.standing;
+            let cells = [
+                Cell::Count(place + 1),
+                Cell::Text(&candidate.untuned(&self.manifest).label),
+                Cell::Count(standing.trials),
+                Cell::Count(standing.failed),
+                Cell::percent(standing.score),
+                Cell::Flag(standing.within_limits),
+                self.race.dropped_at(place).map_or(Cell::Text(""), Cell::Count),
+            ];
+            let values = keys.iter().map(|key| candidate.shown(key, &self.manifest));
+            csv.write_record(cells.iter().map(Cell::to_text).chain(values))?;
+        }
+        Ok(())
+    }
+
+    pub fn write_changes(&self) -> Result<()> {
+        self.folder.make_timing()?;
+        let changes = self.confirmed()?.map(|confirmed| confirmed.changes).unwrap_or_default();
+        write_table(&self.folder, files::CHANGES, |csv| {
+            ParameterChange::write_csv(&changes, &self.manifest, csv)
+        })
+    }
+
+    /// Writes the tables that a finished tuning lacks and that follow from the rest, and gives their names.
+    pub fn restore_tables(&self) -> Result<Vec<&'static str>> {
+        let lost: Vec<_> =
+            [files::CANDIDATES, files::CHANGES].into_iter().filter(|name| !self.folder.has(name)).collect();
+        if lost.contains(&files::CANDIDATES) {
+            write_table(&self.folder, files::CANDIDATES, |csv| self.list_candidates(csv))?;
+        }
+        if lost.contains(&files::CHANGES) {
+            self.write_changes()?;
+        }
+        Ok(lost)
+    }
+}
