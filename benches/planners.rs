@@ -1,5 +1,7 @@
-//! The planners' speed, as ratios within one run. `EXP_MAP_DIR` names the folder of Moving AI maps; a
-//! map that is not there is left out, and the project's own town is always measured.
+//! Measures the planners' speed, as ratios within one run.
+//!
+//! `EXP_MAP_DIR` names the folder of Moving AI maps. A map that is missing from it is skipped. The project's
+//! own town map is always measured.
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
@@ -28,11 +30,11 @@ fn main() {
         let grid = Grid::new(text.parse().unwrap(), Corners::Solid);
         let random = random_cases(&grid, 1000);
         let scenario = scenario_cases(&file).unwrap_or_else(|| random.clone());
-        against_the_crate(&grid, &scenario);
-        with_preparation(&grid, &scenario);
-        evolution_against_astar(&grid, &random);
+        compare_with_pathfinding_crate(&grid, &scenario);
+        compare_jps_and_subgoals(&grid, &scenario);
+        compare_evolution_with_astar(&grid, &random);
         println!("  with four moves:");
-        against_the_crate(&Grid::four_way(grid.map().clone()), &random);
+        compare_with_pathfinding_crate(&Grid::four_way(grid.map().clone()), &random);
     }
 
     for seed in ["0", "1", "2"] {
@@ -45,19 +47,19 @@ fn main() {
             .stdout;
         let grid = Grid::new(String::from_utf8(text).unwrap().parse().unwrap(), Corners::Solid);
         let cases = random_cases(&grid, 100);
-        against_the_crate(&grid, &cases);
-        evolution_against_astar(&grid, &cases);
+        compare_with_pathfinding_crate(&grid, &cases);
+        compare_evolution_with_astar(&grid, &cases);
         println!("  with four moves:");
-        against_the_crate(&Grid::four_way(grid.map().clone()), &cases);
+        compare_with_pathfinding_crate(&Grid::four_way(grid.map().clone()), &cases);
     }
 }
 
-fn against_the_crate(grid: &Grid, cases: &[Case]) {
-    let peer = Peer::new(grid);
-    let [theirs, ours] = race(
+fn compare_with_pathfinding_crate(grid: &Grid, cases: &[Case]) {
+    let reference = ReferenceAstar::new(grid);
+    let [theirs, ours] = measure(
         grid,
         cases,
-        [&|_, start, goal, _| peer.astar(start, goal), &|searcher, start, goal, _| {
+        [&|_, start, goal, _| reference.astar(start, goal), &|searcher, start, goal, _| {
             searcher.astar(start, goal, Heuristic::Octile).path
         }],
     );
@@ -70,11 +72,11 @@ fn against_the_crate(grid: &Grid, cases: &[Case]) {
     println!("    astar    {:7.1} us  {:6.1}x as fast", ours.micros, theirs.micros / ours.micros);
 }
 
-fn with_preparation(grid: &Grid, cases: &[Case]) {
-    let began = Instant::now();
+fn compare_jps_and_subgoals(grid: &Grid, cases: &[Case]) {
+    let started = Instant::now();
     let prepared = Subgoals::new(grid).unwrap();
-    let seconds = began.elapsed().as_secs_f64();
-    let [astar, jps, subgoals] = race(
+    let seconds = started.elapsed().as_secs_f64();
+    let [astar, jps, subgoals] = measure(
         grid,
         cases,
         [
@@ -83,9 +85,13 @@ fn with_preparation(grid: &Grid, cases: &[Case]) {
             &|searcher, start, goal, _| searcher.subgoals(&prepared, start, goal).path,
         ],
     );
-    for lap in [&jps, &subgoals] {
+    for measurement in [&jps, &subgoals] {
         assert!(
-            lap.paths.iter().zip(&astar.paths).all(|(a, b)| (grid_length(a) - grid_length(b)).abs() < 1e-4)
+            measurement
+                .paths
+                .iter()
+                .zip(&astar.paths)
+                .all(|(a, b)| (grid_length(a) - grid_length(b)).abs() < 1e-4)
         );
     }
     println!("    jps      {:7.1} us  {:6.1}x as fast as astar", jps.micros, astar.micros / jps.micros);
@@ -97,10 +103,10 @@ fn with_preparation(grid: &Grid, cases: &[Case]) {
     );
 }
 
-fn evolution_against_astar(grid: &Grid, cases: &[Case]) {
+fn compare_evolution_with_astar(grid: &Grid, cases: &[Case]) {
     let published = ea::Params::default();
     let defaults = memetic::Params::default();
-    let [astar, theta, ea, memetic, control] = race(
+    let [astar, theta, ea, memetic, control] = measure(
         grid,
         cases,
         [
@@ -116,7 +122,7 @@ fn evolution_against_astar(grid: &Grid, cases: &[Case]) {
         ],
     );
     println!("  {} random cases; astar takes {:.0} us each", cases.len(), astar.micros);
-    let laps = [
+    let measurements = [
         ("astar", &astar),
         ("ea", &ea),
         ("memetic", &memetic),
@@ -124,44 +130,48 @@ fn evolution_against_astar(grid: &Grid, cases: &[Case]) {
         ("theta", &theta),
     ];
 
-    // A path through a wall is short for the wrong reason, so its case is left out of every length.
+    // A path through a wall is unfairly short, so its case is left out of the costs of all planners.
     let is_clear = |path: &[Cell]| path.array_windows().all(|&[a, b]| grid.is_clear(a, b));
-    let all_are_clear = |&case: &usize| laps.iter().all(|(_, lap)| is_clear(&lap.paths[case]));
+    let all_are_clear =
+        |&case: &usize| measurements.iter().all(|(_, measurement)| is_clear(&measurement.paths[case]));
     let clear_cases: Vec<_> = (0..cases.len()).filter(all_are_clear).collect();
-    let length =
-        |lap: &Lap| clear_cases.iter().map(|&case| grid.map().line_cost(&lap.paths[case])).sum::<f64>();
+    let length = |measurement: &Measurement| {
+        clear_cases.iter().map(|&case| grid.map().line_cost(&measurement.paths[case])).sum::<f64>()
+    };
     println!("  costs are over the {} cases in which no path collides", clear_cases.len());
 
-    for (name, lap) in laps {
-        let time = lap.micros / astar.micros;
-        let excess = (length(lap) / length(&theta) - 1.0) * 100.0;
-        let collided = lap.paths.iter().filter(|path| !is_clear(path)).count();
+    for (name, measurement) in measurements {
+        let time = measurement.micros / astar.micros;
+        let excess = (length(measurement) / length(&theta) - 1.0) * 100.0;
+        let collided = measurement.paths.iter().filter(|path| !is_clear(path)).count();
         println!(
             "    {name:14} {time:6.2}x astar's time, line cost {excess:+.2}% on theta's, {collided} collided"
         );
     }
 }
 
+/// One planner's mean time per case in its fastest round, and its paths.
 #[derive(Default)]
-struct Lap {
+struct Measurement {
     micros: f64,
     paths: Vec<Vec<Cell>>,
 }
 
-/// The planners take turns, and each keeps its fastest round over all the cases.
-fn race<const N: usize>(grid: &Grid, cases: &[Case], planners: [Planner; N]) -> [Lap; N] {
+/// Runs the planners in turn on all the cases, `ROUNDS` times, and keeps the fastest round of each.
+fn measure<const N: usize>(grid: &Grid, cases: &[Case], planners: [Planner; N]) -> [Measurement; N] {
     let searcher = &mut Searcher::new(grid);
-    let mut laps = [(); N].map(|()| Lap { micros: f64::INFINITY, ..Lap::default() });
+    let mut measurements = [(); N].map(|()| Measurement { micros: f64::INFINITY, ..Measurement::default() });
     for _ in 0..ROUNDS {
-        for (planner, lap) in planners.iter().zip(&mut laps) {
-            let began = Instant::now();
+        for (planner, measurement) in planners.iter().zip(&mut measurements) {
+            let started = Instant::now();
             let plan = |(seed, &(start, goal))| black_box(planner(searcher, start, goal, seed)).unwrap();
             let paths = (0..).zip(cases).map(plan).collect();
-            lap.micros = lap.micros.min(began.elapsed().as_secs_f64() * 1e6 / cases.len() as f64);
-            lap.paths = paths;
+            measurement.micros =
+                measurement.micros.min(started.elapsed().as_secs_f64() * 1e6 / cases.len() as f64);
+            measurement.paths = paths;
         }
     }
-    laps
+    measurements
 }
 
 fn scenario_cases(map_file: &Path) -> Option<Vec<Case>> {
@@ -183,17 +193,18 @@ fn random_cases(grid: &Grid, count: usize) -> Vec<Case> {
         .collect()
 }
 
-/// The `pathfinding` crate at its best: small nodes, whole-number costs, the tightest heuristic, legal
-/// moves worked out beforehand and no allocation for a node's successors.
-struct Peer {
+/// The `pathfinding` crate's A*, set up to be as fast as it can be: small nodes, integer costs, the tightest
+/// heuristic, precomputed legal moves, and no allocation for a node's successors.
+struct ReferenceAstar {
     width: usize,
     moves: Vec<u8>,
     is_four_way: bool,
-    /// Twice each cell's cost, which is whole on these maps, and the least of those. `None` without costs.
+    /// Twice each cell's cost, which is an integer on these maps, and the minimum of those values. `None` on
+    /// a map without costs.
     costs: Option<(Vec<u8>, u32)>,
 }
 
-impl Peer {
+impl ReferenceAstar {
     const STEPS: [(i16, i16); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
     fn new(grid: &Grid) -> Self {
@@ -207,12 +218,12 @@ impl Peer {
 
         let cells = || (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| Cell::new(x, y)));
         let costs: Vec<_> = cells().map(|cell| (2.0 * map.cost(cell)) as u8).collect();
-        let least = costs.iter().copied().min().unwrap().into();
+        let min_weight = costs.iter().copied().min().unwrap().into();
         Self {
             width: map.width().into(),
             moves: cells().map(moves_at).collect(),
             is_four_way: grid.is_four_way(),
-            costs: map.has_costs().then_some((costs, least)),
+            costs: map.has_costs().then_some((costs, min_weight)),
         }
     }
 
@@ -228,23 +239,23 @@ impl Peer {
         match &self.costs {
             None if self.is_four_way => self.search::<4>(start, goal, 1, |_, _| 1),
             None => self.search::<8>(start, goal, 1, |_, _| 1),
-            Some((costs, least)) => {
+            Some((costs, min_weight)) => {
                 let weight = |a, b| u32::from(costs[self.index(a)] + costs[self.index(b)]);
                 if self.is_four_way {
-                    self.search::<4>(start, goal, 2 * least, weight)
+                    self.search::<4>(start, goal, 2 * min_weight, weight)
                 } else {
-                    self.search::<8>(start, goal, 2 * least, weight)
+                    self.search::<8>(start, goal, 2 * min_weight, weight)
                 }
             }
         }
     }
 
-    /// A step costs its length times its `weight`, which is never under `least`.
+    /// Runs A*. A step costs its length times its `weight`, which is never below `min_weight`.
     fn search<const MOVES: usize>(
         &self,
         start: Cell,
         goal: Cell,
-        least: u32,
+        min_weight: u32,
         weight: impl Fn(Cell, Cell) -> u32 + Copy,
     ) -> Option<Vec<Cell>> {
         let successors = |&cell: &Cell| {
@@ -255,10 +266,11 @@ impl Peer {
             })
         };
 
-        let estimate = |cell: &Cell| {
+        let heuristic = |cell: &Cell| {
             let (dx, dy) = (u32::from(cell.x.abs_diff(goal.x)), u32::from(cell.y.abs_diff(goal.y)));
-            least * if MOVES == 4 { (dx + dy) * 5741 } else { dx.abs_diff(dy) * 5741 + dx.min(dy) * 8119 }
+            min_weight
+                * if MOVES == 4 { (dx + dy) * 5741 } else { dx.abs_diff(dy) * 5741 + dx.min(dy) * 8119 }
         };
-        pathfinding::prelude::astar(&start, successors, estimate, |&cell| cell == goal).map(|(path, _)| path)
+        pathfinding::prelude::astar(&start, successors, heuristic, |&cell| cell == goal).map(|(path, _)| path)
     }
 }

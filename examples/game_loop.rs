@@ -1,7 +1,7 @@
-//! A game that drives the AI engine as a library: `cargo run --example game_loop`.
+//! A game that uses the AI engine as a library: `cargo run --example game_loop`.
 //!
-//! Three raiders make for a base that a tower guards. The game adds a state of its own to the engine's two:
-//! a raider that is hurt flees until it has recovered.
+//! Three raiders walk towards a base that a tower guards. The engine has two states, and the game adds a
+//! third: a raider that is hurt flees until it has recovered.
 
 use exp::geometry::Point;
 use exp::navmesh::{Mesh, Position, Spot};
@@ -25,7 +25,7 @@ struct World<'a> {
     base: Spot,
     tower: Spot,
     tower_health: u32,
-    /// Each with the tick on which it was fired.
+    /// The shots in flight, each with the tick on which it was fired.
     shots: Vec<(Shot, u32)>,
 }
 
@@ -37,17 +37,18 @@ impl World<'_> {
         }
     }
 
-    /// All that happens without the engine: shots come down, and the tower burns whoever is near.
+    /// Advances the parts of the game that the engine does not control: shots land, and the tower damages
+    /// nearby raiders.
     fn step(&mut self) {
         self.tick += 1;
-        let now = |&(shot, fired): &(Shot, u32)| shot.after(f64::from(self.tick - fired));
-        let landed = self.shots.extract_if(.., |shot| now(shot).height <= 0.0);
-        let hits = landed.filter(|shot| now(shot).at.distance(self.tower.at()) < 2.0).count();
+        let position_now = |&(shot, fired): &(Shot, u32)| shot.after(f64::from(self.tick - fired));
+        let landed = self.shots.extract_if(.., |shot| position_now(shot).height <= 0.0);
+        let hits = landed.filter(|shot| position_now(shot).at.distance(self.tower.at()) < 2.0).count();
         self.tower_health = self.tower_health.saturating_sub(hits as u32);
         for raider in &mut self.raiders {
             let is_near = raider.spot.at().distance(self.tower.at()) < TOWER_RANGE;
-            let is_burnt = self.tower_health > 0 && is_near && self.mesh.sees(self.tower, raider.spot);
-            raider.health = (raider.health + if is_burnt { -0.2 } else { 0.5 }).clamp(0.0, FULL_HEALTH);
+            let is_under_fire = self.tower_health > 0 && is_near && self.mesh.sees(self.tower, raider.spot);
+            raider.health = (raider.health + if is_under_fire { -0.2 } else { 0.5 }).clamp(0.0, FULL_HEALTH);
         }
     }
 }
@@ -89,7 +90,7 @@ fn health(agent: &Agent<World>) -> f64 {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mesh = Mesh::from_obj(include_str!("../maps/bridge.obj"))?.mesh;
-    let spot = |x, y| mesh.locate(Point::new(x, y).into()).expect("the place is on the floor");
+    let spot = |x, y| mesh.locate(Point::new(x, y).into()).expect("the point is on the floor");
     let raider = |y| Raider { spot: spot(2.0, y), health: FULL_HEALTH, ready_at: 0 };
     let raiders = [8.0, 20.0, 32.0].map(raider).into();
     let base = spot(57.0, 20.0);
@@ -104,7 +105,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     );
     let mut engine = Engine::new(&mesh, machine);
     let agents: Vec<_> = (0..world.raiders.len()).map(AgentId).collect();
-    agents.iter().for_each(|&agent| engine.register(agent, Tactics::default()));
+    for &agent in &agents {
+        engine.register(agent, Tactics::default());
+    }
 
     while world.tick < 2000 && agents.iter().any(|&agent| engine.state(agent).is_some()) {
         let before: Vec<_> = agents.iter().map(|&agent| engine.state(agent)).collect();

@@ -5,7 +5,7 @@ use exp::grid::{Cell, Corners, Grid, Map, line_length};
 use exp::search::{Heuristic, Searcher};
 
 fn main() {
-    // A field with two walls across it. A Moving AI file would be `text.parse::<Map>()`.
+    // An open map with two walls. To read a Moving AI file instead, use `text.parse::<Map>()`.
     let is_wall = |cell: Cell| (cell.x == 20 && cell.y < 30) || (cell.x == 40 && cell.y > 10);
     let map = Map::from_fn(60, 40, |cell| !is_wall(cell)).expect("the size is allowed");
 

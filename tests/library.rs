@@ -1,5 +1,7 @@
-//! The library as a game that was written against version 0.1.0 uses it. The struct literals, exhaustive
-//! matches and written-out types are here so that a change which would break that game fails to compile.
+//! Uses the library as a game written for version 0.1.0 would.
+//!
+//! The struct literals, exhaustive matches and explicit types are deliberate: a change that would break such
+//! a game makes this file fail to compile.
 
 use std::f64::consts::SQRT_2;
 
@@ -11,7 +13,7 @@ use exp::params::{Ratio, Real, Span, Whole};
 use exp::search::{self, Heuristic, Searcher};
 use exp::siege::{Agent, AgentId, Cannon, Engine, Game, Machine, Shot, State, Tactics, Target};
 
-/// A wall stands between these two.
+/// In [`map`], a wall lies between `START` and `GOAL`.
 const START: Cell = Cell { x: 0, y: 0 };
 const GOAL: Cell = Cell::new(2, 0);
 
@@ -140,7 +142,8 @@ fn a_mesh_is_read_from_a_file_and_cut_for_a_body() {
     assert!(refused.is_err());
 }
 
-/// One raider on open ground. It implements only what `Game` asked for at first.
+/// A game with one raider and no obstacles. It implements only the methods that `Game` required in version
+/// 0.1.0.
 struct Raid<'a> {
     mesh: &'a Mesh,
     raider: Spot,
@@ -178,7 +181,7 @@ impl Game for Raid<'_> {
     }
 }
 
-/// Makes for the base, but keeps its distance from the defender and covers its retreat.
+/// A custom state. The agent walks towards the base, but shoots and backs off when the defender is too near.
 fn sneak(agent: &mut Agent<Raid>) {
     let is_too_near = agent.distance_to(Target::Defender) < agent.tactics().min_range.get();
     if is_too_near && agent.sees(Target::Defender) && agent.shoot_at(Target::Defender) {

@@ -1,15 +1,16 @@
-//! Points in the plane, and the measures of a route through them.
+//! Points in the plane, and measurements of a route through them.
 //!
-//! Angles come from `libm` rather than the platform, so results are the same to the bit everywhere.
+//! Angles are computed by `libm` and not by the platform's library, so results are bit-identical on every
+//! machine.
 
 use std::ops::{Add, Mul, Sub};
 
 /// A position or a displacement.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
-    /// Grows to the right.
+    /// The horizontal coordinate, which increases to the right.
     pub x: f64,
-    /// Grows downwards in pictures.
+    /// The vertical coordinate, which increases downwards in pictures.
     pub y: f64,
 }
 
@@ -19,18 +20,18 @@ impl Point {
         Self { x, y }
     }
 
-    /// The straight distance to `other`.
+    /// The Euclidean distance to `other`.
     pub fn distance(self, other: Self) -> f64 {
         (other - self).length()
     }
 
-    /// The point `step` nearer to `target`, or `target` itself when that is nearer still.
+    /// This point moved a distance of `step` towards `target`, but not past it.
     pub fn towards(self, target: Self, step: f64) -> Self {
         let distance = self.distance(target);
         if distance <= step { target } else { self.lerp(target, step / distance) }
     }
 
-    /// The unit vector `radians` from the x axis.
+    /// The unit vector at an angle of `radians` from the x axis.
     pub(crate) fn from_angle(radians: f64) -> Self {
         let (y, x) = libm::sincos(radians);
         Self { x, y }
@@ -48,19 +49,19 @@ impl Point {
         self.x * other.x + self.y * other.y
     }
 
-    /// Positive when `other` is anticlockwise from `self`, with y upwards.
+    /// The 2D cross product. It is positive when `other` is anticlockwise from `self`, with y pointing up.
     pub(crate) fn cross(self, other: Self) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
-    pub(crate) fn lerp(self, other: Self, share: f64) -> Self {
-        self + (other - self) * share
+    pub(crate) fn lerp(self, other: Self, fraction: f64) -> Self {
+        self + (other - self) * fraction
     }
 
     pub(crate) fn distance_to_segment(self, a: Self, b: Self) -> f64 {
         let along = b - a;
-        let share = if a == b { 0.0 } else { (self - a).dot(along) / along.dot(along) };
-        self.distance(a.lerp(b, share.clamp(0.0, 1.0)))
+        let fraction = if a == b { 0.0 } else { (self - a).dot(along) / along.dot(along) };
+        self.distance(a.lerp(b, fraction.clamp(0.0, 1.0)))
     }
 }
 
@@ -88,7 +89,7 @@ impl Mul<f64> for Point {
     }
 }
 
-/// The sum of a route's straight segments.
+/// The total length of a route's straight segments.
 pub fn length(route: &[Point]) -> f64 {
     route.windows(2).fold(0.0, |sum, ends| sum + ends[0].distance(ends[1]))
 }
@@ -99,40 +100,41 @@ pub(crate) fn corners(route: &[Point]) -> Vec<Point> {
     for &next in route {
         match kept[..] {
             [.., last] if last == next => {}
-            [.., before, ref mut last] if turn(before, *last, next) < 1e-9 => *last = next,
+            [.., before, ref mut last] if turn_angle(before, *last, next) < 1e-9 => *last = next,
             _ => kept.push(next),
         }
     }
     kept
 }
 
-/// How often a route changes direction, and by how many degrees in all.
+/// The number of turns in a route, and their total angle in degrees.
 pub(crate) fn turning(route: &[Point]) -> (usize, f64) {
     let corners = corners(route);
-    let radians = corners.windows(3).fold(0.0, |sum, at| sum + turn(at[0], at[1], at[2]));
+    let radians = corners.windows(3).fold(0.0, |sum, at| sum + turn_angle(at[0], at[1], at[2]));
     (corners.len().saturating_sub(2), radians.to_degrees())
 }
 
-fn turn(before: Point, at: Point, after: Point) -> f64 {
-    let into = at - before;
-    let out = after - at;
-    libm::atan2(into.cross(out).abs(), into.dot(out))
+/// The angle in radians, from 0 to π, by which a route turns at `at`.
+fn turn_angle(before: Point, at: Point, after: Point) -> f64 {
+    let incoming = at - before;
+    let outgoing = after - at;
+    libm::atan2(incoming.cross(outgoing).abs(), incoming.dot(outgoing))
 }
 
-/// A route as it is saved: `x:y x:y ...`, to six decimals at most.
+/// Formats a route for saving, as `x:y x:y ...` with at most 6 decimals.
 pub(crate) fn write_route(route: &[Point]) -> String {
     let words: Vec<_> = route.iter().map(|p| format!("{}:{}", round6(p.x), round6(p.y))).collect();
     words.join(" ")
 }
 
-/// The inverse of [`write_route`]. Anything that is not a point is passed over.
+/// Parses the output of [`write_route`]. Skips any word that is not a point.
 pub(crate) fn read_route(text: &str) -> Vec<Point> {
     let number = |text: &str| text.parse().ok().filter(|n: &f64| n.is_finite());
     let point = |word: &str| word.split_once(':').and_then(|(x, y)| Some(Point::new(number(x)?, number(y)?)));
     text.split(' ').filter_map(point).collect()
 }
 
-/// `value` to six decimals, the precision of everything that is saved.
+/// Rounds `value` to 6 decimals, the precision of all saved numbers. Never returns -0.0.
 pub(crate) fn round6(value: f64) -> f64 {
     (value * 1e6).round() / 1e6 + 0.0
 }

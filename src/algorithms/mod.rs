@@ -1,4 +1,4 @@
-//! Planners and games. Nothing here knows of experiment files, result folders or terminals.
+//! Planners and games. Nothing here depends on experiment files, result folders or terminals.
 
 #[cfg(feature = "cli")]
 pub mod duel;

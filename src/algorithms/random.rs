@@ -1,20 +1,20 @@
-//! The one random generator, and the way independent streams are derived from a seed.
+//! The random number generator that all algorithms use, and how independent streams are derived from a seed.
 
 use rand::SeedableRng;
 
-/// Documented as portable, so a seed means the same numbers on every machine.
+/// The generator. `rand` documents it as portable, so a seed gives the same numbers on every machine.
 pub type Rng = rand::rngs::Xoshiro256PlusPlus;
 
 pub fn seeded(seed: u64) -> Rng {
     Rng::seed_from_u64(seed)
 }
 
-/// Folds `parts` into one seed. Lists that differ anywhere give unrelated seeds.
+/// Hashes `parts` into one seed. Lists that differ anywhere give unrelated seeds.
 pub fn derive(parts: impl IntoIterator<Item = u64>) -> u64 {
     parts.into_iter().fold(0, |seed, part| rand::Rng::next_u64(&mut seeded(seed ^ part)))
 }
 
-/// A random index below `len`, drawn the same way whatever the machine's word size.
+/// A random index below `len`. The result does not depend on the machine's word size.
 pub fn index(rng: &mut Rng, len: usize) -> usize {
     ((u128::from(rand::Rng::next_u64(rng)) * len as u128) >> 64) as usize
 }
@@ -24,7 +24,7 @@ pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
     &items[index(rng, items.len())]
 }
 
-/// True with the given probability.
+/// Returns true with the given probability.
 pub fn chance(rng: &mut Rng, probability: f64) -> bool {
     rand::RngExt::random::<f64>(rng) < probability
 }

@@ -1,87 +1,95 @@
-//! The evolution loop: elitism, tournaments and generations, for any kind of genome.
+//! The generational loop of an evolutionary algorithm, for any kind of genome.
+//!
+//! In each generation the best individuals (the *elites*) survive, and offspring replace all the others. Each
+//! child has two parents, chosen by tournament selection. It is their crossover or a copy of the first, and
+//! may then be mutated.
 
 use super::population::{Individual, Population};
 use super::species::Species;
 use super::tournament::Tournament;
 use crate::algorithms::random::{Rng, chance};
 
+/// The settings of the loop, and its stopping conditions.
 pub struct Schedule {
     pub generations: usize,
-    /// How many of the best go unchanged into the next generation.
+    /// The number of best individuals that pass unchanged into the next generation.
     pub elites: usize,
+    /// The number of individuals in a tournament.
     pub tournament: usize,
     pub crossover_rate: f64,
     pub mutation_rate: f64,
-    /// The founders are always evaluated; after them, no child is made beyond this count.
+    /// No child is made after this many evaluations. The initial population is always evaluated in full.
     pub max_evaluations: Option<usize>,
-    /// Stop after this many generations without gain.
+    /// Stop after this many generations without improvement.
     pub patience: Option<usize>,
 }
 
-/// Is shown every generation, the best first, and the evaluations so far.
+/// A callback that receives each generation, best first, and the number of evaluations so far.
 pub type Watch<'a, G> = &'a mut dyn FnMut(&[Individual<G>], u64);
 
-/// A watcher that tells `gained` of each genome that is the best so far, and of the evaluations that it took.
-pub fn on_gain<G>(mut gained: impl FnMut(&G, u64)) -> impl FnMut(&[Individual<G>], u64) {
-    let mut least = f64::INFINITY;
+/// Makes a [`Watch`] callback that calls `on_improvement` with each new best genome and the evaluations so
+/// far.
+pub fn on_gain<G>(mut on_improvement: impl FnMut(&G, u64)) -> impl FnMut(&[Individual<G>], u64) {
+    let mut best_cost = f64::INFINITY;
     move |ranked, evaluations| {
-        if ranked[0].cost < least {
-            least = ranked[0].cost;
-            gained(&ranked[0].genome, evaluations);
+        if ranked[0].cost < best_cost {
+            best_cost = ranked[0].cost;
+            on_improvement(&ranked[0].genome, evaluations);
         }
     }
 }
 
-/// Evolves `founders`, of which there is at least one. Gives the best genome ever seen and the number of
-/// evaluations.
+/// Evolves `initial_genomes`, which must not be empty. Returns the best genome of all generations and the
+/// number of evaluations.
 pub fn evolve<S: Species>(
     species: &mut S,
-    founders: Vec<S::Genome>,
+    initial_genomes: Vec<S::Genome>,
     schedule: &Schedule,
     rng: &mut Rng,
     watch: Watch<S::Genome>,
 ) -> (S::Genome, u64) {
-    let mut evaluations = founders.len();
-    let tournament = Tournament::new(founders.len(), schedule.tournament.max(1));
-    let elites = schedule.elites.min(founders.len());
-    // Children and the individuals that they replace swap places, so genomes' memory is reused.
-    let mut nursery = vec![Individual::default(); founders.len() - elites];
-    let mut population = Population::found(species, founders);
+    let mut evaluations = initial_genomes.len();
+    let tournament = Tournament::new(initial_genomes.len(), schedule.tournament.max(1));
+    let elites = schedule.elites.min(initial_genomes.len());
+    // Offspring are swapped with the individuals that they replace, so the memory of their genomes is reused.
+    let mut offspring = vec![Individual::default(); initial_genomes.len() - elites];
+    let mut population = Population::new(species, initial_genomes);
     watch(population.ranked(), evaluations as u64);
     let mut best = population.ranked()[0].clone();
-    let mut idle = 0;
-    let mut idle_from = best.cost;
+    let mut stagnant_generations = 0;
+    let mut cost_at_last_improvement = best.cost;
 
     for _ in 0..schedule.generations {
-        let budget = schedule.max_evaluations.map_or(usize::MAX, |most| most.saturating_sub(evaluations));
-        let births = nursery.len().min(budget);
-        let patience_is_out = schedule.patience.is_some_and(|patience| idle >= patience);
-        if births == 0 || (patience_is_out && species.is_solution(&best.genome)) {
+        let budget = schedule.max_evaluations.map_or(usize::MAX, |max| max.saturating_sub(evaluations));
+        let offspring_count = offspring.len().min(budget);
+        let is_stagnant = schedule.patience.is_some_and(|patience| stagnant_generations >= patience);
+        if offspring_count == 0 || (is_stagnant && species.is_solution(&best.genome)) {
             break;
         }
 
-        for child in &mut nursery[..births] {
+        for child in &mut offspring[..offspring_count] {
             let ranks = [(); 2].map(|()| tournament.winner(rng));
-            population.make_sure_of(ranks[0].max(ranks[1]) + 1, species);
+            population.resolve_ranks(ranks[0].max(ranks[1]) + 1, species);
             breed(species, ranks.map(|rank| &population.ranked()[rank]), child, schedule, rng);
         }
-        evaluations += births;
-        population.replace_worst(&mut nursery[..births], species);
+        evaluations += offspring_count;
+        population.replace_worst(&mut offspring[..offspring_count], species);
         watch(population.ranked(), evaluations as u64);
-        idle += 1;
-        let leader = &population.ranked()[0];
-        if leader.cost < best.cost {
-            best.genome.clone_from(&leader.genome);
-            best.cost = leader.cost;
+        stagnant_generations += 1;
+        let generation_best = &population.ranked()[0];
+        if generation_best.cost < best.cost {
+            best.genome.clone_from(&generation_best.genome);
+            best.cost = generation_best.cost;
         }
-        if best.cost < idle_from * (1.0 - species.negligible_gain()) {
-            idle = 0;
-            idle_from = best.cost;
+        if best.cost < cost_at_last_improvement * (1.0 - species.min_improvement()) {
+            stagnant_generations = 0;
+            cost_at_last_improvement = best.cost;
         }
     }
     (best.genome, evaluations as u64)
 }
 
+/// Overwrites `child` with an offspring of `parents`, and gives it a cost or a lower bound on its cost.
 fn breed<S: Species>(
     species: &mut S,
     parents: [&Individual<S::Genome>; 2],
@@ -98,11 +106,11 @@ fn breed<S: Species>(
         species.mutate(&mut child.genome, rng);
     }
 
-    // Once a population has converged, most children are a parent over again.
-    let twin = parents.into_iter().find(|parent| parent.genome == child.genome);
-    (child.cost, child.is_exact) = match twin {
+    // Once a population has converged, most children equal a parent, whose cost is already known.
+    let equal_parent = parents.into_iter().find(|parent| parent.genome == child.genome);
+    (child.cost, child.is_exact) = match equal_parent {
         Some(parent) => (parent.cost, true),
-        None => species.least_cost(&mut child.genome),
+        None => species.cost_lower_bound(&mut child.genome),
     };
 }
 
@@ -111,7 +119,7 @@ mod tests {
     use super::*;
     use crate::algorithms::random;
 
-    /// A number that wants to be zero, and is a solution only below 900.
+    /// The genome is a number to minimise. It counts as a solution only below 900.
     struct Countdown {
         floor: u32,
     }
@@ -146,7 +154,7 @@ mod tests {
         patience: None,
     };
 
-    /// The best cost of each generation, the answer and the evaluations.
+    /// Returns the best cost of each generation, the best genome and the number of evaluations.
     fn run(first: u32, floor: u32, schedule: Schedule) -> (Vec<f64>, u32, u64) {
         let mut bests = Vec::new();
         let watch = &mut |all: &[Individual<u32>], _| bests.push(all[0].cost);

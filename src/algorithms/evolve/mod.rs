@@ -1,4 +1,6 @@
-//! Evolution: one generic loop, and the two path planners that run on it.
+//! A generic evolutionary algorithm, and the two path planners that use it.
+//!
+//! Fitness is expressed as a *cost*, so lower is better.
 
 pub mod ea;
 mod generations;
@@ -16,15 +18,16 @@ use crate::algorithms::grid::Cell;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Evolved {
-    /// `None` when no path joins start and goal. The path from [`ea`] may still hit a wall.
+    /// The best path. `None` when no path joins the start and the goal. A path from [`ea`] may still cross a
+    /// wall.
     pub path: Option<Vec<Cell>>,
-    /// Individuals that were given a cost.
+    /// The number of individuals that were evaluated.
     pub evaluations: u64,
-    /// A* searches that repaired a segment.
+    /// The number of A* searches that repaired a segment.
     pub repairs: u64,
-    /// Cells expanded by the searches that seeded or repaired paths.
+    /// The number of cells expanded by the searches that seeded or repaired paths.
     pub expansions: u64,
 }
 
-/// Is shown each generation of paths, the best first, and the evaluations so far.
+/// A callback that receives each generation of paths, best first, and the number of evaluations so far.
 pub(crate) type Watcher<'a> = Watch<'a, Vec<Cell>>;

@@ -1,7 +1,8 @@
-//! A generation in order of cost, with no more costs worked out than that order needs.
+//! A population ranked by cost, with lazy evaluation.
 //!
-//! Selection hardly ever reaches the worst ranks. So an individual may hold only a lower bound of its cost,
-//! until some rank at or after its own is asked for.
+//! Selection rarely picks the worst ranks, so their exact costs are rarely needed. An individual may
+//! therefore hold only a lower bound on its cost. The exact cost is computed when that individual's rank, or
+//! a worse rank, is needed.
 
 use super::species::Species;
 
@@ -11,72 +12,79 @@ pub struct Individual<G> {
     pub cost: f64,
     /// False while `cost` is only a lower bound.
     pub(super) is_exact: bool,
-    /// Ties go to the older individual.
-    seniority: u32,
+    /// The index before the last sort. It breaks ties in cost, so that survivors rank before new offspring.
+    tie_break: u32,
 }
 
 pub struct Population<G> {
     ranked: Vec<Individual<G>>,
-    /// This many of the first ranks are as they would be with every cost known. It is never zero for long.
-    sure: usize,
+    /// The number of leading ranks that are final: exact costs for the other individuals would not change
+    /// them. The first rank is always final between generations.
+    resolved: usize,
 }
 
 impl<G> Population<G> {
-    pub fn found<S: Species<Genome = G>>(species: &mut S, founders: Vec<G>) -> Self {
-        let costed =
-            |mut genome| Individual { cost: species.cost(&mut genome), genome, is_exact: true, seniority: 0 };
-        let mut population = Self { ranked: founders.into_iter().map(costed).collect(), sure: 0 };
+    /// Evaluates and ranks the initial population.
+    pub fn new<S: Species<Genome = G>>(species: &mut S, initial_genomes: Vec<G>) -> Self {
+        let evaluate =
+            |mut genome| Individual { cost: species.cost(&mut genome), genome, is_exact: true, tie_break: 0 };
+        let mut population =
+            Self { ranked: initial_genomes.into_iter().map(evaluate).collect(), resolved: 0 };
         population.rank();
         population
     }
 
+    /// The individuals, best first. Only the resolved ranks are certain.
     pub fn ranked(&self) -> &[Individual<G>] {
         &self.ranked
     }
 
-    /// Settles who holds the first `ranks` ranks.
+    /// Makes the first `ranks` ranks final, by computing exact costs if necessary.
     #[inline]
-    pub fn make_sure_of<S: Species<Genome = G>>(&mut self, ranks: usize, species: &mut S) {
-        if ranks > self.sure {
-            let doubtful = &mut self.ranked[self.sure..];
-            for individual in doubtful.iter_mut().filter(|individual| !individual.is_exact) {
+    pub fn resolve_ranks<S: Species<Genome = G>>(&mut self, ranks: usize, species: &mut S) {
+        if ranks > self.resolved {
+            let unresolved = &mut self.ranked[self.resolved..];
+            for individual in unresolved.iter_mut().filter(|individual| !individual.is_exact) {
                 individual.cost = species.cost(&mut individual.genome);
                 individual.is_exact = true;
             }
-            sort(doubtful);
-            self.sure = self.ranked.len();
+            sort(unresolved);
+            self.resolved = self.ranked.len();
         }
     }
 
-    /// Swaps `children` for as many of the worst.
+    /// Swaps `children` with the same number of worst individuals, and ranks the population again.
     pub fn replace_worst<S: Species<Genome = G>>(&mut self, children: &mut [Individual<G>], species: &mut S) {
         let survivors = self.ranked.len() - children.len();
-        self.make_sure_of(survivors, species);
+        self.resolve_ranks(survivors, species);
         self.ranked[survivors..].swap_with_slice(children);
         self.rank();
-        self.make_sure_of(1, species);
+        self.resolve_ranks(1, species);
     }
 
     fn rank(&mut self) {
-        self.ranked.iter_mut().zip(0..).for_each(|(individual, place)| individual.seniority = place);
+        for (individual, index) in self.ranked.iter_mut().zip(0..) {
+            individual.tie_break = index;
+        }
         sort(&mut self.ranked);
-        self.sure = self.ranked.iter().take_while(|individual| individual.is_exact).count();
+        self.resolved = self.ranked.iter().take_while(|individual| individual.is_exact).count();
     }
 }
 
 fn sort<G>(individuals: &mut [Individual<G>]) {
-    let key = |individual: &Individual<G>| (individual.cost, individual.seniority);
+    let key = |individual: &Individual<G>| (individual.cost, individual.tie_break);
     if individuals.len() > 64 {
-        return individuals.sort_by(|a, b| a.cost.total_cmp(&b.cost).then(a.seniority.cmp(&b.seniority)));
+        individuals.sort_by(|a, b| a.cost.total_cmp(&b.cost).then(a.tie_break.cmp(&b.tie_break)));
+        return;
     }
 
-    // Most children tie with the best and so hardly move, which an insertion sort makes the most of.
+    // Most children tie with the best individual and hardly move, which suits an insertion sort.
     for next in 1..individuals.len() {
         let own = key(&individuals[next]);
-        let place =
+        let index =
             individuals[..next].iter().rposition(|other| key(other) <= own).map_or(0, |ahead| ahead + 1);
-        if place < next {
-            individuals[place..=next].rotate_right(1);
+        if index < next {
+            individuals[index..=next].rotate_right(1);
         }
     }
 }

@@ -1,31 +1,34 @@
-//! All that the evolution loop asks of a kind of genome.
+//! The interface between the evolution loop and a particular problem.
 
 use crate::algorithms::random::Rng;
 
-/// What is particular to one kind of genome.
+/// A genome representation, with its genetic operators and its cost function.
 pub trait Species {
     type Genome: Clone + Default + PartialEq;
 
-    /// Overwrites `child`, whose memory is being reused.
+    /// Overwrites `child` with a crossover of two parents. `child` holds an old genome, so that its memory is
+    /// reused.
     fn cross(&mut self, first: &Self::Genome, second: &Self::Genome, child: &mut Self::Genome, rng: &mut Rng);
 
     fn mutate(&mut self, genome: &mut Self::Genome, rng: &mut Rng);
 
-    /// Lower is better. This may mend the genome, and must give equal genomes equal costs.
+    /// The fitness of a genome, as a cost: lower is better. This method may repair the genome, and must give
+    /// equal costs to equal genomes.
     fn cost(&mut self, genome: &mut Self::Genome) -> f64;
 
-    /// A number that the cost is not below, and whether it is the cost. Where that is cheaper to find, it
-    /// saves costing the hopeless, and changes no result.
-    fn least_cost(&mut self, genome: &mut Self::Genome) -> (f64, bool) {
+    /// Returns a lower bound on the cost, and whether that bound is the exact cost. A cheap bound saves the
+    /// full evaluation of genomes that are never selected, and changes no result.
+    fn cost_lower_bound(&mut self, genome: &mut Self::Genome) -> (f64, bool) {
         (self.cost(genome), true)
     }
 
-    /// The share of the best cost that must be gained for `patience` to begin again.
-    fn negligible_gain(&self) -> f64 {
+    /// The fraction by which the best cost must fall to count as an improvement for `patience`.
+    fn min_improvement(&self) -> f64 {
         0.0
     }
 
-    /// Whether `patience` may end the evolution with this as its answer.
+    /// Whether a genome is an acceptable answer. `patience` ends the evolution only if the best genome is
+    /// one.
     fn is_solution(&mut self, _: &Self::Genome) -> bool {
         true
     }

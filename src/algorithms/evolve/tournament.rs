@@ -4,37 +4,39 @@ use crate::algorithms::random::Rng;
 
 /// Picks the best of `size` individuals drawn with replacement from a ranked population.
 ///
-/// The winner's rank is the least of `size` uniform draws. Its distribution is known, so it is sampled
-/// directly, and a large tournament costs no more than a small one.
+/// The winner's rank is the minimum of `size` uniform draws. The distribution of that minimum is known, so
+/// the rank is sampled directly by inverse transform sampling. A large tournament therefore costs no more
+/// than a small one.
 pub struct Tournament {
-    /// For each rank, the chance out of 2^32 that the winner has that rank or a better one.
-    thresholds: Vec<u64>,
-    /// Where to start looking, by the top byte of the draw.
-    shortcuts: [u32; 256],
+    /// The cumulative distribution, scaled to 2^32: for each rank, the probability of that rank or a better
+    /// one.
+    cumulative: Vec<u64>,
+    /// For each value of the top byte of a draw, the first rank that the draw can select.
+    guide_table: [u32; 256],
 }
 
 impl Tournament {
     pub fn new(population: usize, size: usize) -> Self {
         let all_worse =
             |rank: usize| libm::pow((population - 1 - rank) as f64 / population as f64, size as f64);
-        let thresholds: Vec<_> =
+        let cumulative: Vec<_> =
             (0..population).map(|rank| ((1.0 - all_worse(rank)) * 4_294_967_296.0) as u64).collect();
         let mut rank = 0;
-        let shortcuts = std::array::from_fn(|byte| {
-            while thresholds[rank] <= (byte as u64) << 24 {
+        let guide_table = std::array::from_fn(|byte| {
+            while cumulative[rank] <= (byte as u64) << 24 {
                 rank += 1;
             }
             rank as u32
         });
-        Self { thresholds, shortcuts }
+        Self { cumulative, guide_table }
     }
 
     /// The rank of a winner; 0 is the best.
     #[inline]
     pub fn winner(&self, rng: &mut Rng) -> usize {
         let draw = rand::Rng::next_u64(rng) >> 32;
-        let mut rank = self.shortcuts[(draw >> 24) as usize] as usize;
-        while self.thresholds[rank] <= draw {
+        let mut rank = self.guide_table[(draw >> 24) as usize] as usize;
+        while self.cumulative[rank] <= draw {
             rank += 1;
         }
         rank

@@ -1,33 +1,35 @@
-//! A map as one bit a cell, so that a whole run of cells is tested at once.
+//! A map stored as one bit per cell, so that one operation tests a whole run of cells.
 
 use super::{Cell, Direction, Map};
 
-/// The free cells, turned so that travel in one direction runs along the bits.
+/// The free cells of a map, laid out so that consecutive bits follow one direction of travel.
 ///
-/// Each line of cells is a lane. A blocked lane lies on either side, and blocked cells at both ends of
-/// every lane, so a scan stops by itself and may look one cell to any side without a check.
+/// A *lane* is a row or a column in that direction, and a *position* is the index of a bit. The map is padded
+/// with blocked cells on all four sides. So a scan always stops, and may read one cell to any side without a
+/// bounds check.
 pub struct BitGrid {
     bytes: Vec<u8>,
-    lane: usize,
-    /// A cell's position is `origin + x * per_x + y * per_y`.
+    lane_stride: usize,
+    /// A cell's position is `origin + x * x_stride + y * y_stride`.
     origin: isize,
-    per_x: isize,
-    per_y: isize,
+    x_stride: isize,
+    y_stride: isize,
 }
 
 impl BitGrid {
-    /// How many of a window's low bits are cells of the map.
+    /// The number of valid low bits in a [`window`](Self::window): 64, less a shift of up to 7.
     pub const WINDOW: u32 = 57;
 
     pub fn new(map: &Map, travel: Direction) -> Self {
         let (width, height) = (map.width() as isize, map.height() as isize);
         let (dx, dy) = travel.offset();
         let (length, lanes) = if dx != 0 { (width, height) } else { (height, width) };
-        let lane = (length + 2 + 7) / 8 * 8;
-        let (per_x, per_y) = if dx != 0 { (dx as isize, lane) } else { (lane, dy as isize) };
-        let origin = lane + 1 + if dx + dy < 0 { length - 1 } else { 0 };
-        let bytes = vec![0; (lane * (lanes + 2) / 8 + 16) as usize];
-        let mut grid = Self { bytes, lane: lane as usize, origin, per_x, per_y };
+        let lane_stride = (length + 2 + 7) / 8 * 8;
+        let (x_stride, y_stride) =
+            if dx != 0 { (dx as isize, lane_stride) } else { (lane_stride, dy as isize) };
+        let origin = lane_stride + 1 + if dx + dy < 0 { length - 1 } else { 0 };
+        let bytes = vec![0; (lane_stride * (lanes + 2) / 8 + 16) as usize];
+        let mut grid = Self { bytes, lane_stride: lane_stride as usize, origin, x_stride, y_stride };
         for cell in map.cells().filter(|&cell| map.is_free(cell)) {
             let position = grid.position(cell);
             grid.bytes[position / 8] |= 1 << (position % 8);
@@ -41,23 +43,24 @@ impl BitGrid {
 
     #[inline]
     pub fn position(&self, cell: Cell) -> usize {
-        (self.origin + cell.x as isize * self.per_x + cell.y as isize * self.per_y) as usize
+        (self.origin + cell.x as isize * self.x_stride + cell.y as isize * self.y_stride) as usize
     }
 
-    /// How far a position moves with one step `way`.
+    /// How much a step in `direction` changes a position.
     #[inline]
-    pub fn stride(&self, way: Direction) -> isize {
-        let (dx, dy) = way.offset();
-        dx as isize * self.per_x + dy as isize * self.per_y
+    pub fn stride(&self, direction: Direction) -> isize {
+        let (dx, dy) = direction.offset();
+        dx as isize * self.x_stride + dy as isize * self.y_stride
     }
 
-    /// The distance between positions that are side by side in neighbouring lanes.
+    /// The difference between the positions of adjacent cells in neighbouring lanes.
     #[inline]
-    pub fn lane(&self) -> usize {
-        self.lane
+    pub fn lane_stride(&self) -> usize {
+        self.lane_stride
     }
 
-    /// The cells from `position` on, the first in the lowest bit; a free cell is a 1.
+    /// The bits of the cells from `position` onwards, with the first cell in the lowest bit. A free cell is a
+    /// 1.
     #[inline]
     pub fn window(&self, position: usize) -> u64 {
         let bytes = &self.bytes[position / 8..position / 8 + 8];
@@ -77,7 +80,8 @@ impl BitGrid {
         self.window(position).trailing_ones() >= count
     }
 
-    /// How many cells in a row are free from `position` on. It may stop counting once there are `enough`.
+    /// The number of consecutive free cells from `position` onwards. Counting may stop once it reaches
+    /// `enough`.
     #[inline]
     pub fn free_run(&self, position: usize, enough: u32) -> u32 {
         let mut run = 0;

@@ -1,12 +1,12 @@
-//! What a path costs. A step costs its length times the mean of its two cells' costs.
+//! The cost of a path. A step costs its length times the mean of its two cells' costs.
 
 use std::f64::consts::SQRT_2;
 
-use super::line::walk;
+use super::walk::walk;
 use super::{Cell, Grid, Map, grid_length, line_length};
 
 impl Map {
-    /// The summed cost of a path's steps. Without costs, this is its [`grid_length`].
+    /// The total cost of a path's steps. On a map without costs, this is the path's [`grid_length`].
     pub fn grid_cost(&self, path: &[Cell]) -> f64 {
         if !self.has_costs() {
             return grid_length(path);
@@ -17,8 +17,8 @@ impl Map {
         steps.fold(0.0, |sum, (from, to)| sum + from.distance(to) * (self.cost(from) + self.cost(to)) / 2.0)
     }
 
-    /// The sum of a path's straight segments, each times the mean cost of the steps that walk it. Without
-    /// costs, this is its [`line_length`].
+    /// The total length of a path's straight segments, each multiplied by the mean cost of the steps along
+    /// it. On a map without costs, this is the path's [`line_length`].
     pub fn line_cost(&self, path: &[Cell]) -> f64 {
         if !self.has_costs() {
             return line_length(path);
@@ -30,29 +30,37 @@ impl Map {
 }
 
 impl Grid {
-    /// The [`line_cost`](Map::line_cost) between two cells of the map, for planners: it is quick, and the same
-    /// in either direction, but may differ in the last digits.
+    /// A fast [`line_cost`](Map::line_cost) of one segment, for planners. The result is the same in both
+    /// directions, but may differ from `line_cost` in the last digits. Both cells must be inside the map.
     #[inline]
     pub(crate) fn segment_cost(&self, a: Cell, b: Cell) -> f64 {
         if self.has_costs() && a != b { a.distance(b) * self.mean_cost(a, b) } else { a.distance(b) }
     }
 
-    /// Whether the line from `from` to `to` is clear, and costs no more than the two by way of `bend`.
+    /// The total [`segment_cost`](Self::segment_cost) of a path.
     #[inline]
-    pub(crate) fn can_skip(&self, from: Cell, bend: Cell, to: Cell) -> bool {
-        let by_the_bend = || self.segment_cost(from, bend) + self.segment_cost(bend, to);
-        self.is_clear(from, to) && (!self.has_costs() || self.segment_cost(from, to) <= by_the_bend() + 1e-9)
+    pub(crate) fn path_cost(&self, path: &[Cell]) -> f64 {
+        path.windows(2).fold(0.0, |sum, ends| sum + self.segment_cost(ends[0], ends[1]))
     }
 
-    /// The cost of the walk between two different cells, over its length.
+    /// Whether the line from `from` to `to` is clear, and costs no more than the two segments through `bend`.
+    #[inline]
+    pub(crate) fn can_skip(&self, from: Cell, bend: Cell, to: Cell) -> bool {
+        let cost_via_bend = || self.segment_cost(from, bend) + self.segment_cost(bend, to);
+        self.is_clear(from, to)
+            && (!self.has_costs() || self.segment_cost(from, to) <= cost_via_bend() + 1e-9)
+    }
+
+    /// The cost of the walk between two different cells, divided by the length of that walk.
     fn mean_cost(&self, a: Cell, b: Cell) -> f64 {
         let (a, b) = if (a.y, a.x) < (b.y, b.x) { (a, b) } else { (b, a) };
-        let (dx, dy) = a.to(b);
+        let (dx, dy) = a.delta_to(b);
         let down = self.map.width() as isize;
         let sideways = dx.signum() as isize;
         let (steps, diagonals) = (dx.abs().max(dy), dx.abs().min(dy));
         let ahead = if dx.abs() >= dy { sideways } else { down };
-        // Bresenham's error term. The walk's ties fall to the right and down, so going left they come late.
+        // Bresenham's error term. `walk` rounds ties to the right and down, so on a steep line that goes
+        // left, a tie delays the diagonal step.
         let mut error = steps - i32::from(dx < 0 && dy > -dx);
 
         let (kinds, costs) = (self.map.kinds(), self.map.cost_by_kind());

@@ -1,4 +1,5 @@
-//! The costs that a map may have, and how they are numbered so that a cell takes one byte.
+//! The costs that a map may have. Each distinct cost gets a number, its *kind*, so that a cell takes one
+//! byte.
 
 /// The kind of a blocked cell.
 pub const BLOCKED: u8 = 0;
@@ -13,7 +14,7 @@ pub enum Ground {
 impl Ground {
     pub const PLAIN: Self = Self::Costs(1.0);
 
-    /// What a letter means in a `.map` file that does not say otherwise.
+    /// The meaning of a letter in a `.map` file whose header gives it no cost.
     pub fn of_letter(letter: char) -> Option<Self> {
         match letter.to_ascii_uppercase() {
             '.' | 'G' | 'S' | 'E' => Some(Self::PLAIN),
@@ -35,21 +36,23 @@ pub enum CostError {
     TooMany,
 }
 
+/// Returns `cost` if it is in the allowed range.
 pub fn checked_cost(cost: f64) -> Result<f64, CostError> {
     if (0.1..=100.0).contains(&cost) { Ok(cost) } else { Err(CostError::OutOfRange(cost)) }
 }
 
-/// The costs of a map that is being built. Their kinds count from 1, in the order in which they turn up.
+/// The distinct costs of a map that is being built. Kinds are numbered from 1, in order of first appearance.
 #[derive(Default)]
 pub struct Legend(Vec<f64>);
 
 impl Legend {
+    /// The kind that stands for `cost`. A cost that is new gets the next number.
     pub fn kind_of(&mut self, cost: f64) -> Result<u8, CostError> {
-        let place = self.0.iter().position(|&known| known == cost).unwrap_or(self.0.len());
-        if place == self.0.len() {
+        let index = self.0.iter().position(|&known| known == cost).unwrap_or(self.0.len());
+        if index == self.0.len() {
             self.0.push(checked_cost(cost)?);
         }
-        u8::try_from(place + 1).map_err(|_| CostError::TooMany)
+        u8::try_from(index + 1).map_err(|_| CostError::TooMany)
     }
 
     pub fn kind_of_ground(&mut self, ground: Ground) -> Result<u8, CostError> {
@@ -59,16 +62,19 @@ impl Legend {
         }
     }
 
-    /// Renumbers `kinds` by rising cost, so that equal maps are stored alike. Gives the cost of each kind.
+    /// Renumbers `kinds` in order of increasing cost, so that equal maps are stored identically. Returns the
+    /// cost of each kind.
     pub fn sort(self, kinds: &mut [u8]) -> Vec<f64> {
-        let mut rising = if self.0.is_empty() { vec![1.0] } else { self.0.clone() };
-        if !rising.is_sorted() {
-            rising.sort_by(f64::total_cmp);
-            let ranks = self.0.iter().map(|cost| rising.partition_point(|other| other <= cost) as u8);
+        let mut sorted = if self.0.is_empty() { vec![1.0] } else { self.0.clone() };
+        if !sorted.is_sorted() {
+            sorted.sort_by(f64::total_cmp);
+            let ranks = self.0.iter().map(|cost| sorted.partition_point(|other| other <= cost) as u8);
             let renumbered: Vec<_> = std::iter::once(BLOCKED).chain(ranks).collect();
-            kinds.iter_mut().for_each(|kind| *kind = renumbered[usize::from(*kind)]);
+            for kind in kinds {
+                *kind = renumbered[usize::from(*kind)];
+            }
         }
-        rising.insert(0, 1.0);
-        rising
+        sorted.insert(0, 1.0);
+        sorted
     }
 }

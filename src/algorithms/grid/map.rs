@@ -1,4 +1,4 @@
-//! A map: which cells are free, and what each costs.
+//! A map: which cells are free, and what each free cell costs.
 
 use super::legend::{BLOCKED, CostError, Legend};
 use super::{Cell, Corners};
@@ -6,19 +6,21 @@ use super::{Cell, Corners};
 /// The most cells a map may have along either side.
 pub const MAX_SIDE: u16 = 8192;
 
-/// A rectangle of blocked cells and free ones, which may have [costs](Self::with_costs). It parses from, and
-/// displays as, a Moving AI `.map` file, whose header gains a line such as `cost a 2.5` for each cost but 1.
+/// A rectangle of blocked and free cells. The free cells may have [costs](Self::with_costs).
+///
+/// A map parses from, and displays as, a Moving AI `.map` file. For each cost other than 1, the header has an
+/// extra line such as `cost a 2.5`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     width: u16,
     height: u16,
-    /// Each cell's place in `costs`, row by row.
+    /// Each cell's *kind*, row by row. A kind is an index into `costs`.
     kinds: Vec<u8>,
-    /// What a blocked cell counts as, and then the costs of the free cells, rising.
+    /// The cost of each kind: 1 for blocked cells, and then the costs of the free cells in increasing order.
     costs: Vec<f64>,
 }
 
-/// No cost is NaN.
+/// Equality is reflexive because no cost is NaN.
 impl Eq for Map {}
 
 impl Map {
@@ -29,7 +31,8 @@ impl Map {
         fits.then(|| Self { width, height, kinds: kinds.collect(), costs: vec![1.0; 2] })
     }
 
-    /// The same walls, with each free cell costing what `cost` says: from 0.1 to 100, where plain ground is 1.
+    /// The same map, in which each free cell has the cost that `cost` returns. Costs run from 0.1 to 100, and
+    /// ordinary ground costs 1.
     pub fn with_costs(self, mut cost: impl FnMut(Cell) -> f64) -> Result<Self, CostError> {
         let mut legend = Legend::default();
         let kind = |cell| if self.is_free(cell) { legend.kind_of(cost(cell)) } else { Ok(BLOCKED) };
@@ -52,12 +55,12 @@ impl Map {
         self.height
     }
 
-    /// False for a blocked cell and for one outside the map.
+    /// Whether `cell` is inside the map and not blocked.
     pub fn is_free(&self, cell: Cell) -> bool {
         self.contains(cell) && self.kinds[self.index(cell)] != BLOCKED
     }
 
-    /// What it costs to go a cell's width here. A blocked cell, or one outside the map, counts as 1.
+    /// The cost per unit of length in `cell`. A blocked cell, or one outside the map, counts as 1.
     pub fn cost(&self, cell: Cell) -> f64 {
         if self.contains(cell) { self.costs[usize::from(self.kinds[self.index(cell)])] } else { 1.0 }
     }
@@ -67,12 +70,13 @@ impl Map {
         self.costs() != [1.0]
     }
 
-    /// The different costs of the free cells, from the least. Never empty.
+    /// The distinct costs of the free cells, in increasing order. Never empty.
     pub(crate) fn costs(&self) -> &[f64] {
         &self.costs[1..]
     }
 
-    /// Row by row: 0 for a blocked cell, and for a free one its place in [`costs`](Self::costs), from 1.
+    /// Each cell's kind, row by row: 0 if the cell is blocked, and otherwise 1 plus its index in
+    /// [`costs`](Self::costs).
     pub(crate) fn kinds(&self) -> &[u8] {
         &self.kinds
     }
@@ -89,7 +93,7 @@ impl Map {
         self.kinds.len()
     }
 
-    /// A cell's place in any array that covers the map row by row.
+    /// A cell's index in any array that covers the map row by row.
     pub(crate) fn index(&self, cell: Cell) -> usize {
         usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
     }
@@ -99,7 +103,7 @@ impl Map {
         cells(self.width, self.height)
     }
 
-    /// For a map without costs. Does nothing for a cell outside it.
+    /// Makes a cell free or blocked, in a map without costs. Does nothing for a cell outside the map.
     pub(super) fn set(&mut self, cell: Cell, free: bool) {
         if self.contains(cell) {
             let index = self.index(cell);

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use rand::seq::SliceRandom;
 
-use super::text::filled_lines;
+use super::text::non_blank_lines;
 use super::{Cell, Map, ParseError};
 use crate::algorithms::random::Rng;
 
+/// One row of a scenario: a start, a goal and the length of a shortest path between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Query {
     /// Queries of about the same length share a bucket.
@@ -17,9 +18,9 @@ pub struct Query {
     pub length: f64,
 }
 
-/// Reads a scenario for `map`. The map path in each row is ignored, as real files get it wrong.
+/// Reads a scenario for `map`. The map path in each row is ignored, because it is often wrong in real files.
 pub fn parse(text: &str, map: &Map) -> Result<Vec<Query>, ParseError> {
-    let mut lines = filled_lines(text);
+    let mut lines = non_blank_lines(text);
     let (number, header) = lines.next().unwrap_or((1, ""));
     if !matches!(header.to_lowercase().split_whitespace().collect::<Vec<_>>()[..], ["version", "1" | "1.0"]) {
         return Err(ParseError::at(number, 1, "a scenario begins with the line `version 1`"));
@@ -34,7 +35,7 @@ pub fn parse(text: &str, map: &Map) -> Result<Vec<Query>, ParseError> {
 }
 
 fn read_row(number: usize, line: &str, map: &Map) -> Result<Query, ParseError> {
-    let wrong = |field: &str, problem: String| {
+    let error_at = |field: &str, problem: String| {
         ParseError::at(number, field.as_ptr().addr() - line.as_ptr().addr() + 1, problem)
     };
 
@@ -42,29 +43,33 @@ fn read_row(number: usize, line: &str, map: &Map) -> Result<Query, ParseError> {
     let fields: Vec<_> = line.split_whitespace().collect();
     let [bucket, _path, .., width, height, start_x, start_y, goal_x, goal_y, length] = fields[..] else {
         let expected = "bucket, map, width, height, start x, start y, goal x, goal y and length";
-        return Err(wrong(line, format!("a row holds {expected}, split by tabs or spaces")));
+        return Err(error_at(line, format!("a row holds {expected}, split by tabs or spaces")));
     };
 
     let whole = |field: &str| {
-        field.parse::<u32>().map_err(|_| wrong(field, format!("`{field:.20}` is not a whole number")))
+        field.parse::<u32>().map_err(|_| error_at(field, format!("`{field:.20}` is not a whole number")))
     };
     if (whole(width)?, whole(height)?) != (map.width().into(), map.height().into()) {
-        let ours = format!("{} x {}", map.width(), map.height());
-        return Err(wrong(width, format!("this row is for a {width} x {height} map, but the map is {ours}")));
+        let map_size = format!("{} x {}", map.width(), map.height());
+        return Err(error_at(
+            width,
+            format!("this row is for a {width} x {height} map, but the map is {map_size}"),
+        ));
     }
 
     let cell = |x: &str, y: &str| match (u16::try_from(whole(x)?), u16::try_from(whole(y)?)) {
         (Ok(x), Ok(y)) if map.contains(Cell::new(x, y)) => Ok(Cell::new(x, y)),
-        _ => Err(wrong(x, format!("({x}, {y}) is outside the map"))),
+        _ => Err(error_at(x, format!("({x}, {y}) is outside the map"))),
     };
 
     let Some(length) = length.parse().ok().filter(|length| (0.0..1e12).contains(length)) else {
-        return Err(wrong(length, format!("`{length:.20}` is not a length; write one like 16.9")));
+        return Err(error_at(length, format!("`{length:.20}` is not a length; write one like 16.9")));
     };
     Ok(Query { bucket: whole(bucket)?, start: cell(start_x, start_y)?, goal: cell(goal_x, goal_y)?, length })
 }
 
-/// Orders queries so that every prefix covers short and long ones alike; files list the short ones first.
+/// Reorders queries so that every prefix has a fair mix of short and long ones. Files list the short ones
+/// first.
 pub fn spread(queries: Vec<Query>, rng: &mut Rng) -> Vec<Query> {
     let total = queries.len();
     let mut by_bucket = BTreeMap::<u32, Vec<Query>>::new();
@@ -72,14 +77,17 @@ pub fn spread(queries: Vec<Query>, rng: &mut Rng) -> Vec<Query> {
         by_bucket.entry(query.bucket).or_default().push(query);
     }
 
-    // Steps of the golden ratio round a circle leave no large gap, however early they stop.
+    // The buckets take turns in the order of a golden-ratio sequence. It has low discrepancy, so the first
+    // few buckets already cover the whole range of lengths.
     let offset: f64 = rand::RngExt::random(rng);
-    let mut ranks: Vec<_> = (0..by_bucket.len()).collect();
-    let place = |turn: usize| (offset + turn as f64 * 0.618_033_988_749_895).fract();
-    ranks.sort_by(|&a, &b| place(a).total_cmp(&place(b)));
-    let mut buckets: Vec<_> = ranks.into_iter().zip(by_bucket.into_values()).collect();
+    let mut turns: Vec<_> = (0..by_bucket.len()).collect();
+    let sequence_value = |turn: usize| (offset + turn as f64 * 0.618_033_988_749_895).fract();
+    turns.sort_by(|&a, &b| sequence_value(a).total_cmp(&sequence_value(b)));
+    let mut buckets: Vec<_> = turns.into_iter().zip(by_bucket.into_values()).collect();
     buckets.sort_by_key(|(turn, _)| *turn);
-    buckets.iter_mut().for_each(|(_, bucket)| bucket.shuffle(rng));
+    for (_, bucket) in &mut buckets {
+        bucket.shuffle(rng);
+    }
 
     let mut ordered = Vec::with_capacity(total);
     while !buckets.is_empty() {
@@ -107,7 +115,7 @@ mod tests {
     }
 
     #[test]
-    fn broken_rows_are_refused_with_their_place() {
+    fn broken_rows_are_refused_with_line_and_column() {
         for (row, expected) in [
             ("1 a 9 4 0 1 7 3 7", "line 2, column 5: this row is for a 9 x 4 map, but the map is 8 x 4"),
             ("1 a 8 4 0 1 8 3 7", "line 2, column 13: (8, 3) is outside"),

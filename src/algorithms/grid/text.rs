@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::legend::{Ground, Legend, checked_cost};
 use super::map::{MAX_SIDE, Map};
 
-/// Where a map or scenario file is wrong, and how.
+/// An error in a map or scenario file, with its line and column.
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}, column {column}: {problem}")]
 pub struct ParseError {
@@ -23,8 +23,8 @@ impl ParseError {
     }
 }
 
-/// The lines that hold anything, trimmed and numbered from 1.
-pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+/// The non-blank lines, trimmed, each with its line number counted from 1.
+pub(super) fn non_blank_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.lines().flat_map(|line| line.trim_end().split('\r'));
     (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
@@ -33,24 +33,25 @@ impl FromStr for Map {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Self::parse_with(text, |_, usual| usual)
+        Self::parse_with(text, |_, default| default)
     }
 }
 
 impl Map {
-    /// Parses `text`, asking `meaning` once about each different letter in its rows. It is told what the
-    /// header's `cost` lines or else the format make of the letter.
+    /// Parses `text`, and calls `meaning` once for each distinct letter in the rows. `meaning` receives the
+    /// letter and its default meaning, which comes from the header's `cost` lines or else from the format. It
+    /// returns the meaning to use, or `None` for an unknown letter.
     pub(crate) fn parse_with(
         text: &str,
         mut meaning: impl FnMut(char, Option<Ground>) -> Option<Ground>,
     ) -> Result<Self, ParseError> {
-        let mut lines = filled_lines(text);
+        let mut lines = non_blank_lines(text);
         let Header { width, height, costs, mut last_line } = read_header(&mut lines)?;
-        let mut letters = Letters::new(|letter| {
+        let mut letters = LetterKinds::new(|letter| {
             let declared = costs.get(&letter).copied().map(Ground::Costs);
             meaning(letter, declared.or(Ground::of_letter(letter)))
         });
-        // Grown as rows arrive, since the header may lie.
+        // The vector grows as rows are read, because the size in the header may be wrong.
         let mut kinds = Vec::new();
         for rows in 0..height {
             let Some((number, row)) = lines.next() else {
@@ -85,24 +86,24 @@ fn read_header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result
     let mut last_line = 0;
     for (number, line) in lines {
         let (key, value) = line.split_once(char::is_whitespace).map_or((line, ""), |(k, v)| (k, v.trim()));
-        let wrong_value = |problem: String| ParseError::at(number, key.len() + 2, problem);
+        let value_error = |problem: String| ParseError::at(number, key.len() + 2, problem);
         let side = || match value.parse() {
             Ok(side @ 1..=MAX_SIDE) => Ok(Some(side)),
-            _ => Err(wrong_value(format!(
+            _ => Err(value_error(format!(
                 "the {key} is `{value:.20}`; it must be a whole number from 1 to the limit of 8,192"
             ))),
         };
         match (key.to_ascii_lowercase().as_str(), width, height) {
             ("type", ..) if value.eq_ignore_ascii_case("octile") => {}
             ("type", ..) => {
-                return Err(wrong_value(format!("type `{value:.20}` is not supported, only `octile`")));
+                return Err(value_error(format!("type `{value:.20}` is not supported, only `octile`")));
             }
             ("width", None, _) => width = side()?,
             ("height", _, None) => height = side()?,
             ("cost", ..) => {
-                let (letter, cost) = read_cost(value).map_err(wrong_value)?;
+                let (letter, cost) = read_cost(value).map_err(value_error)?;
                 if costs.insert(letter, cost).is_some() {
-                    return Err(wrong_value(format!("{letter:?} has a cost already")));
+                    return Err(value_error(format!("{letter:?} has a cost already")));
                 }
             }
             ("map", Some(width), Some(height)) if value.is_empty() => {
@@ -119,18 +120,18 @@ fn read_cost(written: &str) -> Result<(char, f64), String> {
     let parts = written.split_once(char::is_whitespace);
     let parsed = parts.and_then(|(letter, cost)| letter.parse().ok().zip(cost.trim().parse().ok()));
     let (letter, cost) = parsed.ok_or("`cost` takes a letter and a number, as in `cost S 2.5`")?;
-    Ok((letter, checked_cost(cost).map_err(|wrong| wrong.to_string())?))
+    Ok((letter, checked_cost(cost).map_err(|error| error.to_string())?))
 }
 
-/// The kinds of the letters met so far.
-struct Letters<M> {
+/// Converts letters to kinds, and caches the kind of each letter that has appeared.
+struct LetterKinds<M> {
     meaning: M,
     legend: Legend,
     ascii: [Option<u8>; 128],
     others: FxHashMap<char, Option<u8>>,
 }
 
-impl<M: FnMut(char) -> Option<Ground>> Letters<M> {
+impl<M: FnMut(char) -> Option<Ground>> LetterKinds<M> {
     fn new(meaning: M) -> Self {
         Self { meaning, legend: Legend::default(), ascii: [None; 128], others: FxHashMap::default() }
     }
@@ -168,7 +169,7 @@ impl<M: FnMut(char) -> Option<Ground>> Letters<M> {
                 "unknown terrain {letter:?}; `.GSE` are free, `@OTW` are blocked, and others need `terrain`"
             )
         })?;
-        let kind = self.legend.kind_of_ground(ground).map_err(|wrong| wrong.to_string())?;
+        let kind = self.legend.kind_of_ground(ground).map_err(|error| error.to_string())?;
         Ok(*known.insert(kind))
     }
 }
@@ -176,7 +177,7 @@ impl<M: FnMut(char) -> Option<Ground>> Letters<M> {
 impl Map {
     /// The letter that stands for each [kind](Self::kinds) of cell in this map's text.
     pub(crate) fn letters(&self) -> Vec<char> {
-        // Latin Extended has letters enough for the most costs that a map can have.
+        // The letters from U+0100 (Latin Extended) are enough for the 255 costs that a map can have.
         let mut spare = ('a'..='z').chain('\u{100}'..);
         let free = self.costs().iter().filter_map(|&cost| if cost == 1.0 { Some('.') } else { spare.next() });
         std::iter::once('@').chain(free).collect()
@@ -191,10 +192,11 @@ impl fmt::Display for Map {
             writeln!(f, "cost {letter} {cost}")?;
         }
         writeln!(f, "map")?;
-        self.kinds().chunks(self.width().into()).try_for_each(|row| {
+        for row in self.kinds().chunks(self.width().into()) {
             f.write_str(&row.iter().map(|&kind| letters[usize::from(kind)]).collect::<String>())?;
-            f.write_char('\n')
-        })
+            f.write_char('\n')?;
+        }
+        Ok(())
     }
 }
 
@@ -241,12 +243,12 @@ mod tests {
     }
 
     #[test]
-    fn a_caller_has_the_first_say_on_each_letter() {
-        let meaning = |letter, usual| match letter {
+    fn a_caller_can_override_the_meaning_of_each_letter() {
+        let meaning = |letter, default| match letter {
             'S' => Some(Ground::Costs(3.0)),
             'r' => Some(Ground::Costs(0.5)),
             'G' => Some(Ground::Blocked),
-            _ => usual,
+            _ => default,
         };
         let map = Map::parse_with("type octile\nheight 2\nwidth 3\nmap\nS.G\nTrS", meaning).unwrap();
         assert_eq!(map.to_string(), COSTLY);

@@ -19,16 +19,16 @@ pub struct Whole<const MIN: u32, const MAX: u32>(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Real<const MIN: i32, const MAX: i32>(f64);
 
-/// A share or a probability.
+/// A fraction or a probability.
 pub type Ratio = Real<0, 1>;
 
 impl<const MIN: u32, const MAX: u32> Whole<MIN, MAX> {
-    /// `None` when `value` is out of range.
+    /// Wraps `value`. Returns `None` when it is out of range.
     pub fn new(value: u32) -> Option<Self> {
         (MIN..=MAX).contains(&value).then_some(Self(value))
     }
 
-    /// For defaults written in the source.
+    /// Like [`new`](Self::new), but panics if `value` is out of range. Use it only for defaults.
     pub(crate) fn of(value: u32) -> Self {
         Self::new(value).expect("a default is within its range")
     }
@@ -40,13 +40,13 @@ impl<const MIN: u32, const MAX: u32> Whole<MIN, MAX> {
 }
 
 impl<const MIN: i32, const MAX: i32> Real<MIN, MAX> {
-    /// `None` when `value` is out of range or NaN.
+    /// Wraps `value`. Returns `None` when it is out of range or NaN.
     pub fn new(value: f64) -> Option<Self> {
         // Adding zero turns -0.0 into 0.0, so that the two are one value in names and files.
         (f64::from(MIN)..=f64::from(MAX)).contains(&value).then_some(Self(value + 0.0))
     }
 
-    /// For defaults written in the source.
+    /// Like [`new`](Self::new), but panics if `value` is out of range. Use it only for defaults.
     pub(crate) fn of(value: f64) -> Self {
         Self::new(value).expect("a default is within its range")
     }
@@ -58,22 +58,22 @@ impl<const MIN: i32, const MAX: i32> Real<MIN, MAX> {
 }
 
 impl Ratio {
-    /// This share of `total`, rounded to the nearest whole number.
+    /// This fraction of `total`, rounded to the nearest whole number.
     pub(crate) fn share_of(self, total: usize) -> usize {
-        // 0.35 * 10 falls a hair short of 3.5 in binary, and must still round up.
+        // In binary, a product such as 0.29 * 50 is slightly below 14.5, but it must still round up.
         (self.0 * total as f64 + 1e-9).round() as usize
     }
 }
 
-/// An inclusive range of whole numbers, written `[least, most]`.
+/// An inclusive range of whole numbers, written `[low, high]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Whole<MIN, MAX>>", into = "[u32; 2]")]
 pub struct Span<const MIN: u32, const MAX: u32>(u32, u32);
 
 impl<const MIN: u32, const MAX: u32> Span<MIN, MAX> {
-    /// `None` unless `MIN <= least <= most <= MAX`.
-    pub fn new(least: u32, most: u32) -> Option<Self> {
-        (MIN <= least && least <= most && most <= MAX).then_some(Self(least, most))
+    /// The range from `low` to `high`. Returns `None` unless `MIN <= low <= high <= MAX`.
+    pub fn new(low: u32, high: u32) -> Option<Self> {
+        (MIN <= low && low <= high && high <= MAX).then_some(Self(low, high))
     }
 
     /// The plain range.
@@ -88,8 +88,8 @@ impl<const MIN: u32, const MAX: u32> TryFrom<Vec<Whole<MIN, MAX>>> for Span<MIN,
     fn try_from(ends: Vec<Whole<MIN, MAX>>) -> Result<Self, String> {
         match ends[..] {
             [Whole(only)] => Ok(Self(only, only)),
-            [Whole(least), Whole(most)] if least <= most => Ok(Self(least, most)),
-            [Whole(most), Whole(least)] => Err(format!("the range is backwards; write [{least}, {most}]")),
+            [Whole(low), Whole(high)] if low <= high => Ok(Self(low, high)),
+            [Whole(high), Whole(low)] => Err(format!("the range is backwards; write [{low}, {high}]")),
             _ => Err("a range is two numbers, as in [2, 5]".into()),
         }
     }
@@ -101,21 +101,21 @@ impl<const MIN: u32, const MAX: u32> From<Span<MIN, MAX>> for [u32; 2] {
     }
 }
 
-/// Accepts any way of writing a number within `min..=max`, so that `1e3` is a fine whole number.
-struct InRange {
+/// A serde visitor for a number in `min..=max`. It accepts any notation, so `1e3` counts as a whole number.
+struct RangeVisitor {
     min: f64,
     max: f64,
     whole: bool,
 }
 
-impl InRange {
+impl RangeVisitor {
     fn check<E: de::Error>(self, value: f64, written: Unexpected) -> Result<f64, E> {
         let fits = (self.min..=self.max).contains(&value) && (!self.whole || value.fract() == 0.0);
         if fits { Ok(value) } else { Err(E::invalid_value(written, &self)) }
     }
 }
 
-impl Visitor<'_> for InRange {
+impl Visitor<'_> for RangeVisitor {
     type Value = f64;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -136,15 +136,18 @@ impl Visitor<'_> for InRange {
 }
 
 impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Whole<MIN, MAX> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_f64(InRange { min: MIN.into(), max: MAX.into(), whole: true })
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer
+            .deserialize_f64(RangeVisitor { min: MIN.into(), max: MAX.into(), whole: true })
             .map(|n| Self(n as u32))
     }
 }
 
 impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Real<MIN, MAX> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_f64(InRange { min: MIN.into(), max: MAX.into(), whole: false }).map(Self::of)
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer
+            .deserialize_f64(RangeVisitor { min: MIN.into(), max: MAX.into(), whole: false })
+            .map(Self::of)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The ranges of these numbers, as JSON Schema.
+//! JSON Schemas for the bounded number types, which state their ranges.
 
 use std::borrow::Cow;
 

@@ -1,6 +1,9 @@
-//! A* and Dijkstra's algorithm, which both find a shortest path.
+//! A* and Dijkstra's algorithm on a plain grid. Both find a shortest path.
+//!
+//! They differ from the textbook versions in two ways, for speed. The open list is a [`BucketQueue`], and
+//! only the [canonical](super::canonical) successors of a cell are generated.
 
-use super::buckets::Buckets;
+use super::bucket_queue::BucketQueue;
 use super::canonical::Successors;
 use super::cost::{self, Heuristic};
 use super::labels::Label;
@@ -8,97 +11,103 @@ use super::{Found, Searcher};
 use crate::algorithms::grid::{Cell, Direction};
 
 impl Searcher<'_> {
-    /// A shortest path. Ties go to the cell reached last, which keeps the search heading for the goal.
+    /// Finds a shortest path with A*. Ties go to the cell that was reached last, so the search heads for the
+    /// goal.
     pub fn astar(&mut self, start: Cell, goal: Cell, heuristic: Heuristic) -> Found {
         if let Some(terrain) = &mut self.terrain {
             return terrain.astar(start, goal, heuristic);
         }
         match heuristic {
-            Heuristic::Octile => self.shortest(start, goal, |cell| cost::octile(cell, goal)),
-            Heuristic::Euclidean => self.shortest(start, goal, |cell| cost::euclidean(cell, goal)),
-            Heuristic::Manhattan => self.best_first(start, goal, heuristic, |so_far, left| so_far + left),
+            Heuristic::Octile => self.bucket_astar(start, goal, |cell| cost::octile(cell, goal)),
+            Heuristic::Euclidean => self.bucket_astar(start, goal, |cell| cost::euclidean(cell, goal)),
+            Heuristic::Manhattan => self.best_first(start, goal, heuristic, |g, h| g + h),
         }
     }
 
-    /// A shortest path, found with no estimate of the distance left.
+    /// Finds a shortest path with Dijkstra's algorithm, which uses no heuristic.
     pub fn dijkstra(&mut self, start: Cell, goal: Cell) -> Found {
         match &mut self.terrain {
             Some(terrain) => terrain.dijkstra(start, goal),
-            None => self.shortest(start, goal, |_| 0),
+            None => self.bucket_astar(start, goal, |_| 0),
         }
     }
 
-    /// Cells within a bucket come out in no exact order. Two things keep the path optimal all the same:
-    /// a cell is expanded again if a cheaper way to it turns up, and the goal's bucket is drained.
-    fn shortest(&mut self, start: Cell, goal: Cell, estimate: impl Fn(Cell) -> u64) -> Found {
+    /// A* with a consistent `heuristic`.
+    ///
+    /// The cells within one bucket are not sorted by f-value. The path is still optimal, because a closed
+    /// cell is reopened when a cheaper path to it is found, and the search finishes the bucket that holds the
+    /// goal.
+    fn bucket_astar(&mut self, start: Cell, goal: Cell, heuristic: impl Fn(Cell) -> u64) -> Found {
         if !self.begin(start, goal) {
             return Found::default();
         }
 
         let map = self.grid.map();
         let moves = self.grid.moves();
-        let successors = Successors::under(self.grid.corners());
+        let successors = Successors::for_rule(self.grid.corners());
         let width = map.width() as isize;
-        let least = estimate(start);
-        let stride = |way: Direction| way.offset().1 as isize * width + way.offset().0 as isize;
-        let bucket_of = |label: Label, cell: Cell| Buckets::number(label.cost() + estimate(cell) - least);
-        self.labels.set(map.index(start), self.labels.origin());
+        let start_f = heuristic(start);
+        let bucket_of =
+            |label: Label, cell: Cell| BucketQueue::bucket_for(label.g() + heuristic(cell) - start_f);
+        self.labels.set(map.index(start), self.labels.start_label());
         let labels = self.labels.as_mut_slice();
         let open = &mut self.buckets;
         open.clear();
         open.push(0, start);
 
         let mut expansions = 0;
-        let mut best = None;
-        let mut bucket = Some(0);
-        while let Some(number) = bucket {
-            while let Some(mut cell) = open.pop(number) {
+        let mut goal_g = None;
+        let mut next_bucket = Some(0);
+        while let Some(bucket) = next_bucket {
+            while let Some(mut cell) = open.pop(bucket) {
                 let mut index = map.index(cell);
                 let mut label = labels[index];
-                if !label.is_open() || best.is_some_and(|best| label.cost() + estimate(cell) >= best) {
+                if !label.is_open() || goal_g.is_some_and(|goal_g| label.g() + heuristic(cell) >= goal_g) {
                     continue;
                 }
-                // The cell straight ahead would often be pushed and at once popped. This loop skips both.
+                // The successor straight ahead would often be pushed and then popped at once. The loop below
+                // expands it directly instead, for as long as its f-value stays in the current bucket.
                 let ahead = label.arrival();
-                let ahead_stride = stride(ahead);
+                let ahead_stride = ahead.stride(width);
                 let ahead_cost = cost::step(ahead);
                 let is_start = cell == start;
                 loop {
                     labels[index] = label.closed();
                     if cell == goal {
-                        best = Some(label.cost());
+                        goal_g = Some(label.g());
                         break;
                     }
                     expansions += 1;
-                    let ways = if is_start { moves[index] } else { successors.steps(ahead, moves[index]) };
-                    let turns = if is_start { ways } else { ways & !ahead.bit() };
-                    // Diagonals go in last and so come out first, as the canonical way to the goal needs.
-                    for way in Direction::each_in(turns) {
-                        let known = &mut labels[index.wrapping_add_signed(stride(way))];
-                        let offered = label.extended(cost::step(way), way);
-                        if offered.beats(*known) {
-                            *known = offered;
-                            open.push(bucket_of(offered, cell.step(way)), cell.step(way));
+                    let directions =
+                        if is_start { moves[index] } else { successors.steps(ahead, moves[index]) };
+                    let to_push = if is_start { directions } else { directions & !ahead.bit() };
+                    // Diagonal steps are pushed last and so are popped first, as on a canonical path.
+                    for direction in Direction::in_mask(to_push) {
+                        let known = &mut labels[index.wrapping_add_signed(direction.stride(width))];
+                        let candidate = label.extended(cost::step(direction), direction);
+                        if candidate.is_better_than(*known) {
+                            *known = candidate;
+                            open.push(bucket_of(candidate, cell.step(direction)), cell.step(direction));
                         }
                     }
-                    if turns == ways {
+                    if to_push == directions {
                         break;
                     }
                     cell = cell.step(ahead);
                     index = index.wrapping_add_signed(ahead_stride);
                     label = label.extended(ahead_cost, ahead);
-                    if !label.beats(labels[index]) {
+                    if !label.is_better_than(labels[index]) {
                         break;
                     }
-                    if bucket_of(label, cell) != number || best.is_some() {
+                    if bucket_of(label, cell) != bucket || goal_g.is_some() {
                         labels[index] = label;
                         open.push(bucket_of(label, cell), cell);
                         break;
                     }
                 }
             }
-            bucket = if best.is_some() { None } else { open.next_after(number) };
+            next_bucket = if goal_g.is_some() { None } else { open.next_after(bucket) };
         }
-        Found { path: best.map(|_| self.retrace_steps(start, goal)), expansions }
+        Found { path: goal_g.map(|_| self.labels.trace_path(map, start, goal)), expansions }
     }
 }

@@ -1,31 +1,33 @@
-//! Which steps are worth trying after a given step.
+//! Canonical ordering: which successors a search must generate after a given step.
 //!
-//! A grid has a great many equally short paths. Following only those that go diagonally as early as they
-//! can still reaches every cell at its least cost, but reaches it about once instead of from every side
-//! (Sturtevant and Rabin, "Canonical Orderings on Grids", 2016).
+//! A grid has very many equally short paths. A *canonical* path takes its diagonal steps as early as it can.
+//! A search that follows only canonical paths still reaches every cell at its lowest cost, but reaches it
+//! about once instead of from every side (Sturtevant and Rabin, "Canonical Orderings on Grids", 2016).
 
 use std::array::from_fn;
 use std::sync::LazyLock;
 
 use crate::algorithms::grid::{Corners, Direction};
 
-/// The steps to try, by direction of arrival and by the cell's legal moves.
+/// A table of direction masks to generate, indexed by the arrival direction and by the cell's mask of legal
+/// moves.
 pub struct Successors([[u8; 256]; 8]);
 
 impl Successors {
-    pub fn under(corners: Corners) -> &'static Self {
+    /// The table for 8 moves under the given corner rule.
+    pub fn for_rule(corners: Corners) -> &'static Self {
         static TABLES: [Successors; 2] = [Successors::new(false), Successors::new(true)];
         &TABLES[usize::from(corners == Corners::Cut)]
     }
 
-    /// With no diagonal steps, the canonical paths go along a row as early as they can. `legal` must still have
-    /// the diagonal steps between solid corners, which show where the walls are.
+    /// The table for 4 moves, in which a canonical path takes its horizontal steps as early as it can. Index
+    /// it with the 8-move mask for solid corners, because the diagonal bits show where the walls are.
     pub fn four_way() -> &'static Self {
         static TABLE: LazyLock<Successors> = LazyLock::new(|| {
             let steps = |arrival: Direction, legal: u8| {
-                let is_along_a_row = arrival.offset().1 == 0;
-                let may_turn = |&side: &i8| is_along_a_row || legal & arrival.turned(3 * side).bit() == 0;
-                let turns = [-1, 1].into_iter().filter(may_turn).map(|side| arrival.turned(2 * side).bit());
+                let is_horizontal = arrival.offset().1 == 0;
+                let may_turn = |&side: &i8| is_horizontal || legal & arrival.rotated(3 * side).bit() == 0;
+                let turns = [-1, 1].into_iter().filter(may_turn).map(|side| arrival.rotated(2 * side).bit());
                 turns.fold(arrival.bit(), |steps, turn| steps | turn) & legal
             };
             Successors(from_fn(|arrival| {
@@ -54,18 +56,19 @@ impl Successors {
     }
 }
 
-/// The ways on over open ground.
+/// The natural neighbours: the directions in which a canonical path continues when there are no walls.
 #[inline]
 pub const fn natural(arrival: Direction) -> u8 {
-    arrival.bit() | if arrival.is_diagonal() { arrival.turned(-1).bit() | arrival.turned(1).bit() } else { 0 }
+    arrival.bit()
+        | if arrival.is_diagonal() { arrival.rotated(-1).bit() | arrival.rotated(1).bit() } else { 0 }
 }
 
-/// The ways on that only a wall makes necessary.
+/// The forced neighbours: the directions that a canonical path takes only because of an adjacent wall.
 const fn forced(cut_corners: bool, arrival: Direction, legal: u8) -> u8 {
     const fn on_side(cut_corners: bool, arrival: Direction, legal: u8, side: i8) -> u8 {
-        let ahead = arrival.turned(side).bit();
-        let beside = arrival.turned(2 * side).bit();
-        let behind = arrival.turned(3 * side).bit();
+        let ahead = arrival.rotated(side).bit();
+        let beside = arrival.rotated(2 * side).bit();
+        let behind = arrival.rotated(3 * side).bit();
         match (cut_corners, arrival.is_diagonal()) {
             (false, false) if legal & behind == 0 => ahead | beside,
             (true, false) if legal & beside == 0 => ahead,

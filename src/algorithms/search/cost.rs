@@ -1,31 +1,34 @@
-//! Costs as whole numbers, so that equal paths tie exactly, and the estimates of what remains.
+//! Step costs and heuristics. Costs are integers, so that paths of equal length tie exactly.
 
 use serde::{Deserialize, Serialize};
 
 use crate::algorithms::grid::{Cell, Direction, Grid};
 
-/// `DIAGONAL / STRAIGHT` is √2 to within one part in a hundred million.
+/// The cost of a straight step.
 pub const STRAIGHT: u64 = 5741;
+/// The cost of a diagonal step. `DIAGONAL / STRAIGHT` is √2, with a relative error of about 1e-8.
 pub const DIAGONAL: u64 = 8119;
 
-/// How A* estimates the distance left. With costs, it is priced as the map's cheapest ground.
+/// How A* estimates the distance to the goal. On a map with costs, the estimate is multiplied by the map's
+/// lowest cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Heuristic {
-    /// The exact length over open ground, which with four moves is the Manhattan distance.
+    /// The length of a shortest path if there were no obstacles. With 4 moves, that is the Manhattan
+    /// distance.
     #[default]
     Octile,
-    /// The straight line, which is lower and so makes A* search more.
+    /// The straight-line distance. It is lower than `octile`, so A* expands more cells.
     Euclidean,
-    /// Columns plus rows. With eight moves this overestimates, so that a path may be longer than the shortest.
+    /// Columns plus rows. With 8 moves this overestimates, so the path may be longer than the shortest.
     Manhattan,
 }
 
 impl Heuristic {
-    /// What it comes to under a grid's movement rule.
-    pub(super) fn on(self, grid: &Grid) -> Self {
+    /// The heuristic to compute on `grid`: with 4 moves, `Octile` means `Manhattan`.
+    pub(super) fn for_grid(self, grid: &Grid) -> Self {
         if self == Self::Octile && grid.is_four_way() { Self::Manhattan } else { self }
     }
 
@@ -40,8 +43,8 @@ impl Heuristic {
 }
 
 #[inline]
-pub fn step(way: Direction) -> u64 {
-    if way.is_diagonal() { DIAGONAL } else { STRAIGHT }
+pub fn step(direction: Direction) -> u64 {
+    if direction.is_diagonal() { DIAGONAL } else { STRAIGHT }
 }
 
 #[inline]
@@ -57,6 +60,7 @@ pub fn manhattan(from: Cell, to: Cell) -> u64 {
 
 #[inline]
 pub fn euclidean(from: Cell, to: Cell) -> u64 {
-    // A hair under STRAIGHT, so that no diagonal step lowers the estimate by more than it costs.
+    // The factor is slightly below STRAIGHT, which keeps the heuristic consistent: no diagonal step lowers
+    // the estimate by more than the step costs.
     (from.distance(to) * 5740.999) as i64 as u64
 }

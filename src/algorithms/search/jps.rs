@@ -1,7 +1,9 @@
-//! Jump point search (Harabor and Grastien 2011), with their 2014 block scans and pruning.
+//! Jump point search (Harabor and Grastien 2011), with the block-based scans and the pruning of their 2014
+//! paper.
 //!
-//! It follows the same [canonical](super::canonical) paths as A*, but stops only where a wall forces a
-//! turn. Nothing is precomputed beyond the bit grids.
+//! The search follows the same [canonical](super::canonical) paths as A*, but does not put every cell on the
+//! open list. It jumps along rows, columns and diagonals, and stops only at a *jump point*: a cell where a
+//! wall creates a forced neighbour. Nothing is precomputed except the bit grids.
 
 use super::canonical::{Successors, natural};
 use super::cost::{self, DIAGONAL, STRAIGHT};
@@ -10,8 +12,8 @@ use super::{Found, Heuristic, Searcher};
 use crate::algorithms::grid::{BitGrid, Cell, Corners, Direction};
 
 impl Searcher<'_> {
-    /// A shortest path, usually with far fewer expansions than A*. Where there are costs or only four moves,
-    /// there is nothing to jump over, and this is A*.
+    /// Finds a shortest path with jump point search, usually with far fewer expansions than A*. Jumping needs
+    /// 8 moves and no costs, so on other grids this method runs A*.
     pub fn jps(&mut self, start: Cell, goal: Cell) -> Found {
         match &mut self.terrain {
             Some(terrain) => terrain.astar(start, goal, Heuristic::Octile),
@@ -19,51 +21,57 @@ impl Searcher<'_> {
         }
     }
 
-    /// A shortest eight-way path, costs aside, if there is one no longer than `length`.
-    pub(crate) fn jps_within(&mut self, start: Cell, goal: Cell, length: f64) -> Found {
+    /// Finds a shortest 8-move path, if one exists that is no longer than `max_length`. Ignores the map's
+    /// costs.
+    pub(crate) fn jps_within(&mut self, start: Cell, goal: Cell, max_length: f64) -> Found {
         if !self.begin(start, goal) {
             return Found::default();
         }
-        let most = (length * STRAIGHT as f64) as u64;
+        let max_cost = (max_length * STRAIGHT as f64) as u64;
         match self.grid.corners() {
-            Corners::Solid => Jumps::<false> { searcher: self, goal, most }.search(start),
-            Corners::Cut => Jumps::<true> { searcher: self, goal, most }.search(start),
+            Corners::Solid => JumpSearch::<false> { searcher: self, goal, max_cost }.search(start),
+            Corners::Cut => JumpSearch::<true> { searcher: self, goal, max_cost }.search(start),
         }
     }
 }
 
-/// One search. `CUT` is whether corners may be cut, fixed at compile time for the sake of the scans.
-struct Jumps<'s, 'g, const CUT: bool> {
+/// The state of one search. `CUT` is whether corners may be cut; it is a constant so that the scans need not
+/// test it.
+struct JumpSearch<'s, 'g, const CUT: bool> {
     searcher: &'s mut Searcher<'g>,
     goal: Cell,
-    /// A path that costs more is not wanted.
-    most: u64,
+    /// A cell with a higher f-value than this is not put on the open list.
+    max_cost: u64,
 }
 
-impl<const CUT: bool> Jumps<'_, '_, CUT> {
+impl<const CUT: bool> JumpSearch<'_, '_, CUT> {
     fn search(&mut self, start: Cell) -> Found {
         let grid = self.searcher.grid;
-        let successors = Successors::under(self.searcher.grid.corners());
+        let successors = Successors::for_rule(self.searcher.grid.corners());
         let mut found = Found::default();
-        self.reach(start, start, self.searcher.labels.origin());
+        self.relax(start, start, self.searcher.labels.start_label());
         while let Some(cell) = self.searcher.heap.pop() {
             let index = grid.map().index(cell);
             let Some(label) = self.searcher.labels.close(index) else { continue };
             if cell == self.goal {
-                found.path = Some(self.retrace(start));
+                found.path = Some(self.trace_path(start));
                 break;
             }
             found.expansions += 1;
             let legal = grid.moves()[index];
             let arrival = label.arrival();
-            let ways = if cell == start { legal } else { successors.steps(arrival, legal) };
-            for way in Direction::each_in(ways) {
-                if way.is_diagonal() {
-                    self.jump_diagonally(cell, label, way);
+            let directions = if cell == start { legal } else { successors.steps(arrival, legal) };
+            for direction in Direction::in_mask(directions) {
+                if direction.is_diagonal() {
+                    self.jump_diagonally(cell, label, direction);
                 } else {
-                    let bits = grid.view(way);
+                    let bits = grid.bit_grid(direction);
                     if let Some(steps) = Self::scan(bits, bits.position(cell), bits.position(self.goal)) {
-                        self.reach(ahead(cell, way, steps), cell, label.extended(steps * STRAIGHT, way));
+                        self.relax(
+                            advance(cell, direction, steps),
+                            cell,
+                            label.extended(steps * STRAIGHT, direction),
+                        );
                     }
                 }
             }
@@ -71,54 +79,59 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
         found
     }
 
-    /// Walks a diagonal and scans straight ahead on both sides of it. What the scans find is opened
-    /// directly, so the cells of the diagonal never enter the open list.
-    fn jump_diagonally(&mut self, from: Cell, label: Label, way: Direction) {
+    /// Steps along a diagonal, and from each cell scans in the diagonal's two straight directions. The jump
+    /// points that the scans find become successors of `from`, so the cells of the diagonal stay off the open
+    /// list.
+    fn jump_diagonally(&mut self, from: Cell, label: Label, direction: Direction) {
         let grid = self.searcher.grid;
-        let mut sides = [way.turned(-1), way.turned(1)].map(|side| {
-            let bits = grid.view(side);
-            (side, bits, bits.position(from), bits.stride(way), bits.position(self.goal))
+        let mut sides = [direction.rotated(-1), direction.rotated(1)].map(|side| {
+            let bits = grid.bit_grid(side);
+            (side, bits, bits.position(from), bits.stride(direction), bits.position(self.goal))
         });
 
         let mut cell = from;
         let mut cost = 0;
         loop {
-            cell = cell.step(way);
+            cell = cell.step(direction);
             cost += DIAGONAL;
             let legal = grid.moves()[grid.map().index(cell)];
-            let is_forced = CUT && Successors::under(Corners::Cut).steps(way, legal) & !natural(way) != 0;
+            let is_forced =
+                CUT && Successors::for_rule(Corners::Cut).steps(direction, legal) & !natural(direction) != 0;
             if cell == self.goal || is_forced {
-                return self.reach(cell, from, label.extended(cost, way));
+                self.relax(cell, from, label.extended(cost, direction));
+                return;
             }
             for (side, bits, position, stride, goal) in &mut sides {
                 *position = position.wrapping_add_signed(*stride);
                 if let Some(steps) = Self::scan(bits, *position, *goal) {
-                    self.reach(
-                        ahead(cell, *side, steps),
+                    self.relax(
+                        advance(cell, *side, steps),
                         from,
                         label.extended(cost + steps * STRAIGHT, *side),
                     );
                 }
             }
-            if legal & way.bit() == 0 {
+            if legal & direction.bit() == 0 {
                 return;
             }
         }
     }
 
-    /// The steps from `start` along its lane to the goal or a jump point; `None` at a dead end.
+    /// Scans along a lane from the bit position `start`. Returns the number of steps to the goal or to the
+    /// first jump point, or `None` if a wall comes first.
     #[inline(always)]
     fn scan(bits: &BitGrid, start: usize, goal: usize) -> Option<u64> {
-        // A window's first cell is where the scan stands, and its last is only looked ahead to.
-        const REACH: usize = BitGrid::WINDOW as usize - 2;
-        const AHEAD: u64 = ((1 << REACH) - 1) << 1;
-        let opening = |side: u64| if CUT { !side & side >> 1 } else { side & !(side << 1) };
+        // A window's first bit is the current cell, and its last bit is needed only to detect a forced
+        // neighbour.
+        const CELLS_PER_WINDOW: usize = BitGrid::WINDOW as usize - 2;
+        const AHEAD_MASK: u64 = ((1 << CELLS_PER_WINDOW) - 1) << 1;
+        let forced_by = |side: u64| if CUT { !side & side >> 1 } else { side & !(side << 1) };
         let mut position = start;
         loop {
             let walls = !bits.window(position);
-            let turns =
-                opening(bits.window(position - bits.lane())) | opening(bits.window(position + bits.lane()));
-            let stops = (walls | turns) & AHEAD;
+            let forced = forced_by(bits.window(position - bits.lane_stride()))
+                | forced_by(bits.window(position + bits.lane_stride()));
+            let stops = (walls | forced) & AHEAD_MASK;
             if stops != 0 {
                 let first = stops.trailing_zeros();
                 let steps = position + first as usize - start;
@@ -129,32 +142,32 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
                     (walls >> first & 1 == 0).then_some(steps as u64)
                 };
             }
-            position += REACH;
+            position += CELLS_PER_WINDOW;
         }
     }
 
-    fn reach(&mut self, cell: Cell, parent: Cell, label: Label) {
+    /// Records `label` and `parent` for `cell` and opens the cell, if the label is an improvement.
+    fn relax(&mut self, cell: Cell, parent: Cell, label: Label) {
         let searcher = &mut *self.searcher;
         let index = searcher.grid.map().index(cell);
-        if label.beats(searcher.labels.get(index)) {
+        if label.is_better_than(searcher.labels.get(index)) {
             searcher.labels.set(index, label);
             searcher.parents[index] = parent;
-            let left = cost::octile(cell, self.goal);
-            if label.cost() + left <= self.most {
-                searcher.heap.push(label.cost() + left, left, cell);
+            let h = cost::octile(cell, self.goal);
+            if label.g() + h <= self.max_cost {
+                searcher.heap.push(label.g() + h, h, cell);
             }
         }
     }
 
-    /// The turning points, with the bend put back into each jump that went diagonally and then straight.
-    fn retrace(&self, start: Cell) -> Vec<Cell> {
+    /// The turning points of the path. A jump that went diagonally and then straight gets its bend as a
+    /// waypoint.
+    fn trace_path(&self, start: Cell) -> Vec<Cell> {
         let mut path = Vec::with_capacity(32);
         path.push(self.goal);
         for parent in self.searcher.ancestors(start, self.goal).skip(1) {
             let child = path[path.len() - 1];
-            let (dx, dy) = parent.heading(child);
-            let diagonal = parent.steps_to(child).1 as i32;
-            for next in [parent.offset(dx * diagonal, dy * diagonal), parent] {
+            for next in [parent.diagonal_first_bend(child), parent] {
                 match path[..] {
                     [.., last] if last == next => {}
                     [.., before, ref mut last] if before.heading(*last) == last.heading(next) => *last = next,
@@ -167,7 +180,8 @@ impl<const CUT: bool> Jumps<'_, '_, CUT> {
     }
 }
 
-fn ahead(cell: Cell, way: Direction, steps: u64) -> Cell {
-    let (dx, dy) = way.offset();
+/// The cell that is `steps` steps from `cell` in `direction`.
+fn advance(cell: Cell, direction: Direction, steps: u64) -> Cell {
+    let (dx, dy) = direction.offset();
     cell.offset(dx * steps as i32, dy * steps as i32)
 }

@@ -1,5 +1,12 @@
 //! Graph search on a [`Grid`]: A*, Dijkstra, greedy best-first, Theta*, jump point search and subgoal graphs.
 //!
+//! The code uses the textbook's terms. A cell's *g-value* is the cost of the best known path from the start
+//! to that cell. Its *h-value* is the heuristic's estimate of the cost from there to the goal, and its
+//! *f-value* is their sum. The *open list* holds the cells that wait to be expanded, and an expanded cell is
+//! *closed*.
+//!
+//! A *plain* grid has 8 moves and no costs. Every other grid is searched by the `terrain` module.
+//!
 //! ```
 //! use exp::grid::{Cell, Corners, Grid, grid_length};
 //! use exp::search::Searcher;
@@ -12,10 +19,12 @@
 //! ```
 
 mod astar;
-mod buckets;
+mod best_first;
+mod bucket_queue;
 mod canonical;
 mod cost;
-mod heap;
+mod found;
+mod heap_queue;
 mod jps;
 mod labels;
 mod smooth;
@@ -27,49 +36,42 @@ mod theta;
 mod weighted;
 
 pub use cost::Heuristic;
+pub use found::Found;
 pub use smooth::smooth;
 pub use subgoals::{Subgoals, TooIntricate};
 
 use crate::algorithms::grid::{Cell, Grid};
 
-/// What a search found, and the work it took.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Found {
-    /// The start, every turning point and the goal. `None` when no path joins them.
-    pub path: Option<Vec<Cell>>,
-    /// Cells taken from the open list and expanded.
-    pub expansions: u64,
-}
-
-/// Working memory for searches on one grid. Keep one for each thread, and no search allocates much.
+/// Working memory for searches on one grid. Keep one for each thread, so that searches allocate almost
+/// nothing.
 ///
-/// It holds 12 bytes a cell, or 30 with costs or four moves, and nothing that one search learns helps the next.
-/// Where a map has costs, "shortest" means cheapest.
+/// A searcher takes 12 bytes per cell, or 30 on a grid with costs or 4 moves. No search uses the results of
+/// an earlier one. On a map with costs, "shortest" means cheapest.
 pub struct Searcher<'a> {
     grid: &'a Grid,
     labels: labels::Labels,
-    /// For the searches in which a cell's parent is not its neighbour.
+    /// Each cell's parent, for Theta* and jump point search, in which a parent need not be a neighbour.
     parents: Vec<Cell>,
-    buckets: buckets::Buckets,
-    heap: heap::Heap,
-    frontier: subgoals::Frontier,
-    /// Only on a grid that has costs or is four-way, where it does the searching.
-    terrain: Option<Box<terrain::Terrain<'a>>>,
+    buckets: bucket_queue::BucketQueue,
+    heap: heap_queue::HeapQueue,
+    query_memory: subgoals::QueryMemory,
+    /// The searcher that takes over on a grid with costs or 4 moves. `None` on a plain grid.
+    terrain: Option<Box<terrain::TerrainSearcher<'a>>>,
 }
 
 impl<'a> Searcher<'a> {
-    /// Sets memory aside for searching `grid`.
+    /// Allocates the memory for searching `grid`.
     pub fn new(grid: &'a Grid) -> Self {
         Self {
             grid,
             labels: labels::Labels::new(grid.map().area()),
-            // Not zeros, so that the pages are touched now and not during a timed search.
+            // Zeroed memory is mapped lazily. A non-zero value causes the page faults now, and not in a timed
+            // search.
             parents: vec![Cell::new(1, 1); grid.map().area()],
-            buckets: buckets::Buckets::new(),
-            heap: heap::Heap::default(),
-            frontier: subgoals::Frontier::default(),
-            terrain: (!grid.is_plain()).then(|| Box::new(terrain::Terrain::new(grid))),
+            buckets: bucket_queue::BucketQueue::new(),
+            heap: heap_queue::HeapQueue::default(),
+            query_memory: subgoals::QueryMemory::default(),
+            terrain: (!grid.is_plain()).then(|| Box::new(terrain::TerrainSearcher::new(grid))),
         }
     }
 
@@ -78,38 +80,22 @@ impl<'a> Searcher<'a> {
         self.grid
     }
 
-    /// What the last search on terrain found it to cost to reach a cell, if it did.
+    /// The cost of the path to `cell` that the last search found. `None` if that search did not reach the
+    /// cell, and always on a plain grid.
     pub(crate) fn cost_to(&self, cell: Cell) -> Option<f64> {
         self.terrain.as_ref()?.cost_to(cell)
     }
 
-    /// The turning points of the way that has that [cost](Self::cost_to).
-    pub(crate) fn way_to(&self, cell: Cell) -> Vec<Cell> {
-        self.terrain.as_ref().map(|terrain| terrain.way_to(cell)).unwrap_or_default()
+    /// The turning points of the path whose cost [`cost_to`](Self::cost_to) returns.
+    pub(crate) fn path_to(&self, cell: Cell) -> Vec<Cell> {
+        self.terrain.as_ref().map(|terrain| terrain.path_to(cell)).unwrap_or_default()
     }
 
-    /// Forgets the last search. False when either end is blocked, so that there is nothing to search.
+    /// Resets the labels and the heap for a new search. Returns false if the start or the goal is blocked.
     fn begin(&mut self, start: Cell, goal: Cell) -> bool {
-        self.labels.forget();
+        self.labels.reset();
         self.heap.clear();
         self.grid.map().is_free(start) && self.grid.map().is_free(goal)
-    }
-
-    /// The turning points of the path whose steps are recorded in the labels.
-    fn retrace_steps(&self, start: Cell, goal: Cell) -> Vec<Cell> {
-        let mut path = Vec::with_capacity(32);
-        let mut cell = goal;
-        let mut heading = None;
-        while cell != start {
-            let arrival = self.labels.get(self.grid.map().index(cell)).arrival();
-            if heading.replace(arrival) != Some(arrival) {
-                path.push(cell);
-            }
-            cell = cell.step(arrival.turned(4));
-        }
-        path.push(start);
-        path.reverse();
-        path
     }
 
     /// The cells from `goal` back to `start`, by their recorded parents.

@@ -1,10 +1,11 @@
-//! Dropping the waypoints that line of sight makes needless.
+//! Path smoothing (string pulling): removes the waypoints that line of sight makes unnecessary.
 
-use crate::algorithms::grid::{Cell, Grid, walked};
+use crate::algorithms::grid::{Cell, Grid, cell_on_walk};
 
-/// Shortens a clear path until no waypoint is left whose two neighbours see each other. Any cell that
-/// the path walks may become a waypoint, so a bend moves up to the wall that causes it. Where cells have
-/// costs, no change is made that would raise the path's line cost.
+/// Shortens a clear path until no waypoint is left whose two neighbours see each other.
+///
+/// Any cell along the path may become a waypoint, so a bend moves up to the wall that causes it. On a map
+/// with costs, no change is made that would raise the path's line cost.
 pub fn smooth(grid: &Grid, path: &mut Vec<Cell>) {
     let mut kept = 0;
     for next in 0..path.len() {
@@ -19,22 +20,25 @@ pub fn smooth(grid: &Grid, path: &mut Vec<Cell>) {
         kept += 1;
     }
     path.truncate(kept);
-    while let Some(needless) = path.windows(3).position(|three| grid.can_skip(three[0], three[1], three[2])) {
-        path.remove(needless + 1);
+    while let Some(skippable) =
+        path.windows(3).position(|triple| grid.can_skip(triple[0], triple[1], triple[2]))
+    {
+        path.remove(skippable + 1);
     }
 }
 
-/// Moves `bend` towards `to` for as long as `from` still sees it, by bisection.
+/// Moves `bend` towards `to` for as long as `from` still sees it, by bisection. Returns `bend` unchanged
+/// unless the new position is cheaper and has line of sight to `to`.
 fn slide(grid: &Grid, from: Cell, bend: Cell, to: Cell) -> Cell {
     let (straight, diagonal) = bend.steps_to(to);
-    let mut seen = 0;
+    let mut visible = 0;
     let mut hidden = straight + diagonal;
-    while hidden - seen > 1 {
-        let middle = (seen + hidden) / 2;
-        if grid.is_clear(from, walked(bend, to, middle)) { seen = middle } else { hidden = middle }
+    while hidden - visible > 1 {
+        let middle = (visible + hidden) / 2;
+        if grid.is_clear(from, cell_on_walk(bend, to, middle)) { visible = middle } else { hidden = middle }
     }
 
-    let moved = walked(bend, to, seen);
-    let cost = |by: Cell| grid.segment_cost(from, by) + grid.segment_cost(by, to);
+    let moved = cell_on_walk(bend, to, visible);
+    let cost = |via: Cell| grid.segment_cost(from, via) + grid.segment_cost(via, to);
     if cost(moved) < cost(bend) && grid.is_clear(moved, to) { moved } else { bend }
 }

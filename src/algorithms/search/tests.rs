@@ -1,4 +1,4 @@
-//! Every search against a textbook Dijkstra, on seeded random maps under both movement rules.
+//! Compares every search with a textbook Dijkstra, on seeded random maps under both corner rules.
 
 use super::*;
 use crate::algorithms::grid::samples::{any_cell, random_grids};
@@ -6,7 +6,7 @@ use crate::algorithms::grid::{Corners, Direction, Map, grid_length, line_length}
 
 fn textbook_length(grid: &Grid, start: Cell, goal: Cell) -> Option<f64> {
     let neighbours = |&cell: &Cell| {
-        let cells = Direction::all().map(move |way| cell.step(way));
+        let cells = Direction::all().map(move |direction| cell.step(direction));
         let legal = cells.filter(move |&next| grid.map().can_step(cell, next, grid.corners()));
         legal.map(move |next| (next, (cell.distance(next) * 1e12) as u64))
     };
@@ -15,7 +15,7 @@ fn textbook_length(grid: &Grid, start: Cell, goal: Cell) -> Option<f64> {
     found.filter(|_| grid.map().is_free(start)).map(|(_, cost)| cost as f64 / 1e12)
 }
 
-/// Runs `search` on many cases. `allowed` gets each path's grid length and the shortest one.
+/// Runs `search` on many cases. `allowed` is given each path's grid length and the shortest possible length.
 fn check(search: impl Fn(&mut Searcher, Cell, Cell) -> Found, allowed: impl Fn(f64, f64) -> bool) {
     for (grid, mut rng) in random_grids(300) {
         let mut searcher = Searcher::new(&grid);

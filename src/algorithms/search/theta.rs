@@ -1,7 +1,8 @@
 //! Theta* (Nash, Daniel, Koenig and Felner 2007) and Lazy Theta* (Nash, Koenig and Tovey 2010).
 //!
-//! Both are A* in which a cell may take its parent's parent, so that paths run at any angle. A four-way
-//! grid has no angles, and there both are plain A*.
+//! Both are A* with one change: a successor takes the expanded cell's parent as its own parent if there is
+//! line of sight between them. Paths therefore run at any angle. A four-way grid allows no such lines, so
+//! there both are ordinary A*.
 
 use super::cost::{self, STRAIGHT};
 use super::labels::Label;
@@ -9,12 +10,12 @@ use super::{Found, Heuristic, Searcher};
 use crate::algorithms::grid::{Cell, Direction};
 
 impl Searcher<'_> {
-    /// An any-angle path. Line of sight is tested for each cell that is reached.
+    /// Finds an any-angle path with Theta*, which tests line of sight for each cell that it reaches.
     pub fn theta(&mut self, start: Cell, goal: Cell) -> Found {
         self.any_angle(start, goal, false)
     }
 
-    /// An any-angle path. Line of sight is assumed, and tested only for the cells that are expanded.
+    /// Finds an any-angle path with Lazy Theta*, which tests line of sight only when it expands a cell.
     pub fn lazy_theta(&mut self, start: Cell, goal: Cell) -> Found {
         self.any_angle(start, goal, true)
     }
@@ -33,7 +34,7 @@ impl Searcher<'_> {
 
         let grid = self.grid;
         let map = self.grid.map();
-        self.adopt(start, start, self.labels.origin());
+        self.set_parent(start, start, self.labels.start_label());
         self.heap.push(0, 0, start);
         while let Some(cell) = self.heap.pop() {
             let index = map.index(cell);
@@ -41,7 +42,7 @@ impl Searcher<'_> {
                 continue;
             }
             if lazy && !grid.is_clear(self.parents[index], cell) {
-                self.fall_back_on_a_neighbour(cell);
+                self.reparent_to_best_neighbour(cell);
             }
             if cell == goal {
                 let mut path: Vec<_> = self.ancestors(start, goal).collect();
@@ -51,44 +52,49 @@ impl Searcher<'_> {
             }
             found.expansions += 1;
             let parent = self.parents[index];
-            for next in Direction::each_in(grid.moves()[index]).map(|way| cell.step(way)) {
+            for next in Direction::in_mask(grid.moves()[index]).map(|direction| cell.step(direction)) {
                 let known = self.labels.get(map.index(next));
-                let direct = self.straight_from(parent, next);
-                // Going by way of `cell` is never shorter, so most lines need no test.
-                if self.labels.is_closed(map.index(next)) || !direct.beats(known) {
+                let direct = self.label_via(parent, next);
+                // The path through `cell` is never shorter than the direct line. So if the direct line is no
+                // improvement, its line of sight needs no test.
+                if self.labels.is_closed(map.index(next)) || !direct.is_better_than(known) {
                     continue;
                 }
                 let via = if lazy || grid.is_clear(parent, next) { parent } else { cell };
-                let offered = if via == parent { direct } else { self.straight_from(cell, next) };
-                if offered.beats(known) {
-                    self.adopt(next, via, offered);
-                    let left = cost::euclidean(next, goal);
-                    self.heap.push(offered.cost() + left, left, next);
+                let candidate = if via == parent { direct } else { self.label_via(cell, next) };
+                if candidate.is_better_than(known) {
+                    self.set_parent(next, via, candidate);
+                    let h = cost::euclidean(next, goal);
+                    self.heap.push(candidate.g() + h, h, next);
                 }
             }
         }
         found
     }
 
-    fn straight_from(&self, parent: Cell, cell: Cell) -> Label {
+    /// The label that `cell` gets from a straight line from `parent`. Theta* does not use the arrival
+    /// direction.
+    fn label_via(&self, parent: Cell, cell: Cell) -> Label {
         let length = (parent.distance(cell) * STRAIGHT as f64) as i64 as u64;
         self.labels.get(self.grid.map().index(parent)).extended(length, Direction::EAST)
     }
 
-    fn adopt(&mut self, cell: Cell, parent: Cell, label: Label) {
+    fn set_parent(&mut self, cell: Cell, parent: Cell, label: Label) {
         let index = self.grid.map().index(cell);
         self.labels.set(index, label);
         self.parents[index] = parent;
     }
 
-    fn fall_back_on_a_neighbour(&mut self, cell: Cell) {
+    /// Gives `cell` its best closed neighbour as its parent. Lazy Theta* does this when the line of sight
+    /// that it assumed is blocked.
+    fn reparent_to_best_neighbour(&mut self, cell: Cell) {
         let map = self.grid.map();
-        let (parent, label) = Direction::each_in(self.grid.moves()[map.index(cell)])
-            .map(|way| cell.step(way))
+        let (parent, label) = Direction::in_mask(self.grid.moves()[map.index(cell)])
+            .map(|direction| cell.step(direction))
             .filter(|&neighbour| self.labels.is_closed(map.index(neighbour)))
-            .map(|neighbour| (neighbour, self.straight_from(neighbour, cell)))
-            .min_by_key(|(_, label)| label.cost())
+            .map(|neighbour| (neighbour, self.label_via(neighbour, cell)))
+            .min_by_key(|(_, label)| label.g())
             .expect("the neighbour that reached this cell is closed");
-        self.adopt(cell, parent, label.closed());
+        self.set_parent(cell, parent, label.closed());
     }
 }

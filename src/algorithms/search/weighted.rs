@@ -1,32 +1,33 @@
-//! Searches that trade the shortest path for speed: weighted A* and greedy best-first.
+//! Weighted A* and greedy best-first search, which accept a longer path in return for fewer expansions.
 
+use super::best_first::{SearchSpace, best_first};
 use super::cost::{self, Heuristic};
+use super::labels::{Label, Labels};
 use super::{Found, Searcher};
-use crate::algorithms::grid::{Cell, Direction};
+use crate::algorithms::grid::{Cell, Direction, Map};
 
 impl Searcher<'_> {
-    /// A* with its estimate multiplied by `weight`. The path is at most that many times the shortest.
+    /// A* with its heuristic multiplied by `weight`. The path is at most `weight` times as long as the
+    /// shortest.
     pub fn weighted_astar(&mut self, start: Cell, goal: Cell, heuristic: Heuristic, weight: f64) -> Found {
         if weight == 1.0 {
             return self.astar(start, goal, heuristic);
         }
         match &mut self.terrain {
             Some(terrain) => terrain.weighted_astar(start, goal, heuristic, weight),
-            None => {
-                self.best_first(start, goal, heuristic, |so_far, left| so_far + (left as f64 * weight) as u64)
-            }
+            None => self.best_first(start, goal, heuristic, |g, h| g + (h as f64 * weight) as u64),
         }
     }
 
-    /// Always expands the cell that looks nearest to the goal.
+    /// Greedy best-first search, which always expands the open cell with the lowest h-value.
     pub fn greedy(&mut self, start: Cell, goal: Cell, heuristic: Heuristic) -> Found {
         match &mut self.terrain {
             Some(terrain) => terrain.greedy(start, goal, heuristic),
-            None => self.best_first(start, goal, heuristic, |_, left| left),
+            None => self.best_first(start, goal, heuristic, |_, h| h),
         }
     }
 
-    /// Expands each cell once at most.
+    /// Runs [`best_first`] on a plain grid, in order of `priority(g, h)`.
     pub(super) fn best_first(
         &mut self,
         start: Cell,
@@ -34,32 +35,35 @@ impl Searcher<'_> {
         heuristic: Heuristic,
         priority: impl Fn(u64, u64) -> u64,
     ) -> Found {
-        let mut found = Found::default();
         if !self.begin(start, goal) {
-            return found;
+            return Found::default();
         }
 
-        let map = self.grid.map();
-        self.labels.set(map.index(start), self.labels.origin());
-        self.heap.push(0, 0, start);
-        while let Some(cell) = self.heap.pop() {
-            let Some(label) = self.labels.close(map.index(cell)) else { continue };
-            if cell == goal {
-                found.path = Some(self.retrace_steps(start, goal));
-                break;
-            }
-            found.expansions += 1;
-            for way in Direction::each_in(self.grid.moves()[map.index(cell)]) {
-                let next = cell.step(way);
-                let offered = label.extended(cost::step(way), way);
-                let index = map.index(next);
-                if offered.beats(self.labels.get(index)) && !self.labels.is_closed(index) {
-                    self.labels.set(index, offered);
-                    let left = heuristic.estimate(next, goal);
-                    self.heap.push(priority(offered.cost(), left), left, next);
-                }
-            }
+        let Self { grid, labels, heap, .. } = self;
+        labels.set(grid.map().index(start), labels.start_label());
+        best_first(grid, labels, heap, [start, goal], heuristic, |g, h, _| priority(g, h))
+    }
+}
+
+impl SearchSpace for Labels {
+    type Expanded = Label;
+
+    #[inline]
+    fn close_cell(&mut self, _: Cell, index: usize) -> Option<Label> {
+        self.close(index)
+    }
+
+    #[inline]
+    fn relax(&mut self, parent: Label, direction: Direction, index: usize) -> Option<u64> {
+        let candidate = parent.extended(cost::step(direction), direction);
+        if !candidate.is_better_than(self.get(index)) || self.is_closed(index) {
+            return None;
         }
-        found
+        self.set(index, candidate);
+        Some(candidate.g())
+    }
+
+    fn path(&self, map: &Map, start: Cell, goal: Cell) -> Vec<Cell> {
+        self.trace_path(map, start, goal)
     }
 }

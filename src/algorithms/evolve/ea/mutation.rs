@@ -1,30 +1,22 @@
-//! The five mutations. None touches the first or the last gene.
+//! The five mutation operators. None of them changes the first or the last gene.
 
-use super::Paths;
+use super::params::Mutation;
+use super::species::PathSpecies;
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
 
-#[derive(Clone, Copy, Debug)]
-pub enum Mutation {
-    Add,
-    Delete,
-    Change,
-    Shorten,
-    Correct,
-}
-
-impl Mutation {
-    pub const ALL: [Self; 5] = [Self::Add, Self::Delete, Self::Change, Self::Shorten, Self::Correct];
-}
-
-impl Paths<'_, '_> {
+impl PathSpecies<'_, '_> {
     pub(super) fn apply(&mut self, mutation: Option<Mutation>, genome: &mut Vec<Cell>, rng: &mut Rng) {
-        let inner = genome.len() - 2;
+        let inner_genes = genome.len() - 2;
         match mutation {
-            Some(Mutation::Add) => genome.insert(1 + random::index(rng, inner + 1), self.random_gene(rng)),
-            Some(Mutation::Delete) if inner > 0 => _ = genome.remove(1 + random::index(rng, inner)),
-            Some(Mutation::Change) if inner > 0 => {
-                genome[1 + random::index(rng, inner)] = self.random_gene(rng)
+            Some(Mutation::Add) => {
+                genome.insert(1 + random::index(rng, inner_genes + 1), self.random_gene(rng))
+            }
+            Some(Mutation::Delete) if inner_genes > 0 => {
+                genome.remove(1 + random::index(rng, inner_genes));
+            }
+            Some(Mutation::Change) if inner_genes > 0 => {
+                genome[1 + random::index(rng, inner_genes)] = self.random_gene(rng)
             }
             Some(Mutation::Shorten) => self.shorten(genome),
             Some(Mutation::Correct) => self.correct(genome),
@@ -32,30 +24,33 @@ impl Paths<'_, '_> {
         }
     }
 
-    /// From each gene in turn, skips to the farthest gene that it can see, unless that costs more.
+    /// From each gene in turn, skips to the farthest later gene in line of sight, unless that raises the
+    /// cost.
     fn shorten(&mut self, genome: &mut Vec<Cell>) {
-        // A converged population asks for the same genome to be shortened over and over.
+        // A converged population shortens the same genome many times, so the last result is cached.
         if *genome == self.last_shortened.0 {
-            return genome.clone_from(&self.last_shortened.1);
+            genome.clone_from(&self.last_shortened.1);
+            return;
         }
         self.last_shortened.0.clone_from(genome);
         let mut from = 0;
         while from + 2 < genome.len() {
             let mut later = (from + 2..genome.len()).rev();
-            if let Some(seen) = later.find(|&to| self.is_shortcut(&genome[from..=to])) {
-                genome.drain(from + 1..seen);
+            if let Some(farthest) = later.find(|&to| self.is_shortcut(&genome[from..=to])) {
+                genome.drain(from + 1..farthest);
             }
             from += 1;
         }
         self.last_shortened.1.clone_from(genome);
     }
 
-    /// Whether a straight line may take the place of `stretch`.
-    fn is_shortcut(&mut self, stretch: &[Cell]) -> bool {
-        let (from, to) = (stretch[0], stretch[stretch.len() - 1]);
+    /// Whether the straight line between the ends of `subpath` is clear and costs no more than `subpath`.
+    fn is_shortcut(&mut self, subpath: &[Cell]) -> bool {
+        let (from, to) = (subpath[0], subpath[subpath.len() - 1]);
         self.segments.is_clear(from, to)
             && (!self.searcher.grid().has_costs()
-                || self.segments.price(from, to) <= self.segments.least_cost(stretch, self.penalty).0 + 1e-9)
+                || self.segments.base_cost(from, to)
+                    <= self.segments.cost_lower_bound(subpath, self.penalty).0 + 1e-9)
     }
 
     /// Replaces each segment that is not clear with the turning points of an A* path.

@@ -1,15 +1,16 @@
-//! A user's own mutation or crossover, in the EA's loop.
+//! Lets a user's own mutation or crossover run in the EA's loop.
 
-use super::Paths;
+use super::species::PathSpecies;
 use crate::algorithms::evolve::Species;
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::random::{self, Rng};
 
-/// Your own mutation, crossover or both, for [`plan_with`](super::plan_with). The one that you leave out
-/// stays the published one.
+/// Your own mutation, crossover or both, for [`plan_with`](super::plan_with). A method that you do not
+/// implement uses the published operator.
 ///
-/// A path is a list of waypoints from start to goal, and may run through walls. Whatever you make of it, the EA
-/// puts back the start and the goal, and drops each waypoint that cannot be reached.
+/// A path is a list of waypoints from the start to the goal, and may cross walls. After each of your
+/// operators, the EA removes the waypoints that cannot be reached, and restores the start and the goal if
+/// they are missing.
 ///
 /// ```
 /// use exp::evolve::ea::{self, Breeder, Operators};
@@ -37,12 +38,13 @@ use crate::algorithms::random::{self, Rng};
 /// # Ok::<(), exp::grid::ParseError>(())
 /// ```
 pub trait Operators {
-    /// Changes a child. `mutation_rate` is the chance that it is called for one.
+    /// Mutates a child. The EA calls this method for each child with probability `mutation_rate`.
     fn mutate(&mut self, path: &mut Vec<Cell>, breeder: &mut Breeder) {
         breeder.mutate(path);
     }
 
-    /// Fills the empty `child`. `crossover_rate` is the chance that it is called for one.
+    /// Fills the empty `child` from two parents. The EA calls this method for each child with probability
+    /// `crossover_rate`.
     fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>, breeder: &mut Breeder) {
         breeder.cross(first, second, child);
     }
@@ -50,49 +52,50 @@ pub trait Operators {
 
 /// What [`Operators`] work with: the grid, the trial's random numbers and the published operators.
 pub struct Breeder<'a> {
-    paths: &'a mut dyn Published,
+    species: &'a mut dyn PublishedOperators,
     rng: &'a mut Rng,
 }
 
 impl Breeder<'_> {
     /// The grid that is planned on.
     pub fn grid(&self) -> &Grid {
-        self.paths.grid()
+        self.species.grid()
     }
 
-    /// A random number from 0 to just under `bound`, or 0 if that is 0. It follows from the seed.
+    /// A random number in `0..bound`, or 0 if `bound` is 0. The numbers depend only on the seed.
     pub fn random_below(&mut self, bound: usize) -> usize {
         random::index(self.rng, bound)
     }
 
     /// Applies one of the published mutations, drawn by `mutation_weights`.
     pub fn mutate(&mut self, path: &mut Vec<Cell>) {
-        self.paths.mend_and_mutate(path, self.rng);
+        self.species.published_mutate(path, self.rng);
     }
 
-    /// Overwrites `child` with the published cross of two paths.
+    /// Overwrites `child` with the published crossover of two paths.
     ///
     /// # Panics
-    /// If either is empty.
+    /// If either path is empty.
     pub fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>) {
-        self.paths.published_cross(first, second, child);
+        self.species.published_cross(first, second, child);
     }
 }
 
-/// [`Paths`] without its lifetimes, which would otherwise show in every user's signatures.
-trait Published {
+/// The part of [`PathSpecies`] that a [`Breeder`] needs. As a trait object it hides two lifetimes, which
+/// would otherwise appear in every user's signatures.
+trait PublishedOperators {
     fn grid(&self) -> &Grid;
-    fn mend_and_mutate(&mut self, path: &mut Vec<Cell>, rng: &mut Rng);
+    fn published_mutate(&mut self, path: &mut Vec<Cell>, rng: &mut Rng);
     fn published_cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>);
 }
 
-impl Published for Paths<'_, '_> {
+impl PublishedOperators for PathSpecies<'_, '_> {
     fn grid(&self) -> &Grid {
         self.searcher.grid()
     }
 
-    fn mend_and_mutate(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
-        self.mend(path);
+    fn published_mutate(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
+        self.make_valid(path);
         self.mutate(path, rng);
     }
 
@@ -101,9 +104,9 @@ impl Published for Paths<'_, '_> {
     }
 }
 
-impl Paths<'_, '_> {
-    /// Makes a genome of any list of cells.
-    fn mend(&self, path: &mut Vec<Cell>) {
+impl PathSpecies<'_, '_> {
+    /// Turns any list of cells into a valid genome: reachable cells only, from the start to the goal.
+    fn make_valid(&self, path: &mut Vec<Cell>) {
         path.retain(|&cell| self.grid().connects(self.start, cell));
         if path.first() != Some(&self.start) {
             path.insert(0, self.start);
@@ -114,35 +117,35 @@ impl Paths<'_, '_> {
     }
 }
 
-/// The EA's species, with a user's operators in place of its own.
-pub(super) struct Customised<'p, 'a, 'g> {
-    pub paths: &'p mut Paths<'a, 'g>,
+/// The EA's species, with a user's operators instead of the published ones.
+pub(super) struct CustomSpecies<'p, 'a, 'g> {
+    pub species: &'p mut PathSpecies<'a, 'g>,
     pub operators: &'p mut dyn Operators,
 }
 
-impl Species for Customised<'_, '_, '_> {
+impl Species for CustomSpecies<'_, '_, '_> {
     type Genome = Vec<Cell>;
 
     fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, rng: &mut Rng) {
         child.clear();
-        self.operators.cross(first, second, child, &mut Breeder { paths: self.paths, rng });
-        self.paths.mend(child);
+        self.operators.cross(first, second, child, &mut Breeder { species: self.species, rng });
+        self.species.make_valid(child);
     }
 
     fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) {
-        self.operators.mutate(genome, &mut Breeder { paths: self.paths, rng });
-        self.paths.mend(genome);
+        self.operators.mutate(genome, &mut Breeder { species: self.species, rng });
+        self.species.make_valid(genome);
     }
 
     fn cost(&mut self, genome: &mut Vec<Cell>) -> f64 {
-        self.paths.cost(genome)
+        self.species.cost(genome)
     }
 
-    fn least_cost(&mut self, genome: &mut Vec<Cell>) -> (f64, bool) {
-        self.paths.least_cost(genome)
+    fn cost_lower_bound(&mut self, genome: &mut Vec<Cell>) -> (f64, bool) {
+        self.species.cost_lower_bound(genome)
     }
 
     fn is_solution(&mut self, genome: &Vec<Cell>) -> bool {
-        self.paths.is_solution(genome)
+        self.species.is_solution(genome)
     }
 }

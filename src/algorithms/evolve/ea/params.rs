@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::mutation::Mutation;
 use crate::algorithms::evolve::Schedule;
 use crate::algorithms::params::{Ratio, Real, Span, Whole};
 use crate::algorithms::random::Rng;
@@ -14,31 +13,34 @@ use crate::algorithms::search::Heuristic;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Params {
-    /// Paths in each generation.
+    /// The number of paths in each generation.
     pub population: Whole<1, 100_000>,
-    /// Generations after the first.
+    /// The number of generations after the initial population.
     pub generations: Whole<0, 1_000_000_000>,
-    /// Waypoints in a random first path, counting start and goal.
+    /// The number of waypoints in a random initial path, including the start and the goal.
     pub genome_length: Span<2, 1000>,
-    /// The share of the first population that is random; the rest are crosses of those.
+    /// The fraction of the initial population that is random. The rest are one-point crossovers of the random
+    /// paths.
     pub random_init_ratio: Ratio,
-    /// The best share, which is copied unchanged.
+    /// The fraction of the population, taken from the best, that is copied unchanged into the next
+    /// generation.
     pub elitism_ratio: Ratio,
-    /// A tournament's size as a share of the population.
+    /// The size of a tournament, as a fraction of the population.
     pub tournament_ratio: Ratio,
-    /// The chance that a child is a cross, and not a copy of its first parent.
+    /// The probability that a child is made by crossover. Otherwise it is a copy of its first parent.
     pub crossover_rate: Ratio,
-    /// The chance that a child gets one mutation.
+    /// The probability that a child gets one mutation.
     pub mutation_rate: Ratio,
     /// How likely each mutation is, relative to the others.
     pub mutation_weights: MutationWeights,
-    /// What an illegal step costs, as a multiple of its length. On terrain, of its cost on the dearest ground.
+    /// The penalty for an illegal step, as a multiple of its length. On terrain it is also multiplied by the
+    /// map's highest cost.
     pub collision_penalty: Real<0, 1_000_000_000>,
-    /// The heuristic of the A* that repairs segments. Match it to the baseline's.
+    /// The heuristic of the A* that repairs segments. For a fair comparison, use the baseline's heuristic.
     pub repair_heuristic: Heuristic,
-    /// Stop after this many evaluations, for an equal budget when the population is swept.
+    /// Stop after this many evaluations. This gives every variant the same budget when `population` is swept.
     pub max_evaluations: Option<Whole<1, 4_000_000_000>>,
-    /// Stop after this many generations without gain, once the best path is clear.
+    /// Stop after this many generations without improvement, once the best path is clear.
     pub patience: Option<Whole<1, 1_000_000_000>>,
 }
 
@@ -76,6 +78,20 @@ impl Params {
     }
 }
 
+/// The five mutation operators. [`MutationWeights`] describes each one.
+#[derive(Clone, Copy, Debug)]
+pub enum Mutation {
+    Add,
+    Delete,
+    Change,
+    Shorten,
+    Correct,
+}
+
+impl Mutation {
+    pub const ALL: [Self; 5] = [Self::Add, Self::Delete, Self::Change, Self::Shorten, Self::Correct];
+}
+
 /// Relative weights of the five mutations.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -88,7 +104,7 @@ pub struct MutationWeights {
     pub delete: Real<0, 1_000_000>,
     /// Replace a waypoint with a random one.
     pub change: Real<0, 1_000_000>,
-    /// Drop the waypoints that line of sight skips.
+    /// Remove the waypoints that a clear straight line can skip.
     pub shorten: Real<0, 1_000_000>,
     /// Replace each blocked segment with an A* path.
     pub correct: Real<0, 1_000_000>,
@@ -102,8 +118,8 @@ impl Default for MutationWeights {
 }
 
 impl MutationWeights {
-    /// The running sums of the weights, in the order of [`Mutation::ALL`].
-    fn running_sums(&self) -> [f64; 5] {
+    /// The cumulative sums of the weights, in the order of [`Mutation::ALL`].
+    fn cumulative(&self) -> [f64; 5] {
         let mut sum = 0.0;
         [self.add, self.delete, self.change, self.shorten, self.correct].map(|weight| {
             sum += weight.get();
@@ -112,12 +128,13 @@ impl MutationWeights {
     }
 
     pub(crate) fn are_all_zero(&self) -> bool {
-        self.running_sums()[4] == 0.0
+        self.cumulative()[4] == 0.0
     }
 
-    /// `None` when all the weights are zero.
+    /// Draws a mutation with a probability in proportion to its weight. Returns `None` when all weights are
+    /// 0.
     pub(super) fn draw(&self, rng: &mut Rng) -> Option<Mutation> {
-        let sums = self.running_sums();
+        let sums = self.cumulative();
         let draw = rand::RngExt::random::<f64>(rng) * sums[4];
         Mutation::ALL.get(sums.iter().filter(|&&sum| sum <= draw).count()).copied()
     }

@@ -1,7 +1,8 @@
 use std::f64::consts::SQRT_2;
 
-use super::mutation::Mutation;
+use super::params::Mutation;
 use super::*;
+use crate::algorithms::evolve::Species;
 use crate::algorithms::grid::samples::{any_cell, drawn, random_four_way, random_grids, random_terrain};
 use crate::algorithms::grid::{Corners, Map};
 use crate::algorithms::params::{Ratio, Whole};
@@ -10,70 +11,73 @@ fn cells<const N: usize>(points: [(u16, u16); N]) -> Vec<Cell> {
     points.map(|(x, y)| Cell::new(x, y)).into()
 }
 
-/// The case from (0, 0) to (6, 0), with a wall between that is open at the bottom.
-fn on_walled_case(test: impl FnOnce(&mut Paths, &mut Rng)) {
+/// Runs `test` on the case from (0, 0) to (6, 0). A wall between them has a gap at the bottom.
+fn on_walled_case(test: impl FnOnce(&mut PathSpecies, &mut Rng)) {
     let grid = drawn(&["...@...", "...@...", ".......", "......."]);
     let searcher = &mut Searcher::new(&grid);
     let params = Params::default();
-    test(&mut Paths::new(searcher, Cell::new(0, 0), Cell::new(6, 0), &params), &mut random::seeded(1));
+    test(&mut PathSpecies::new(searcher, Cell::new(0, 0), Cell::new(6, 0), &params), &mut random::seeded(1));
 }
 
 #[test]
 fn entering_a_wall_leaving_it_and_cutting_its_corner_are_all_penalised() {
-    on_walled_case(|paths, _| {
-        assert_eq!(paths.cost(&mut cells([(0, 0), (6, 0)])), 6.0 + 2000.0);
-        assert_eq!(paths.cost(&mut cells([(2, 1), (3, 2)])), SQRT_2 + 1000.0 * SQRT_2);
+    on_walled_case(|species, _| {
+        assert_eq!(species.cost(&mut cells([(0, 0), (6, 0)])), 6.0 + 2000.0);
+        assert_eq!(species.cost(&mut cells([(2, 1), (3, 2)])), SQRT_2 + 1000.0 * SQRT_2);
     });
 }
 
 #[test]
 fn crossover_prefers_a_clear_gene_and_then_the_nearer_one() {
-    on_walled_case(|paths, _| {
+    on_walled_case(|species, _| {
         let mut child = Vec::new();
         let clear = cells([(0, 0), (2, 2), (4, 2), (6, 0)]);
-        paths.crossover(&cells([(0, 0), (6, 0)]), &clear, &mut child);
+        species.crossover(&cells([(0, 0), (6, 0)]), &clear, &mut child);
         assert_eq!(child, clear);
-        paths.crossover(&cells([(0, 0), (0, 3), (6, 3), (6, 0)]), &clear, &mut child);
+        species.crossover(&cells([(0, 0), (0, 3), (6, 3), (6, 0)]), &clear, &mut child);
         assert_eq!(child, clear);
-        paths.crossover(&cells([(0, 0), (4, 0), (6, 0)]), &cells([(0, 0), (6, 0)]), &mut child);
+        species.crossover(&cells([(0, 0), (4, 0), (6, 0)]), &cells([(0, 0), (6, 0)]), &mut child);
         assert_eq!(child, cells([(0, 0), (6, 0)]));
     });
 }
 
 #[test]
 fn shorten_skips_to_the_farthest_gene_in_sight() {
-    on_walled_case(|paths, rng| {
+    on_walled_case(|species, rng| {
         let mut genome = cells([(0, 0), (5, 0), (1, 1), (2, 2), (4, 2), (5, 1), (6, 0)]);
-        paths.apply(Some(Mutation::Shorten), &mut genome, rng);
+        species.apply(Some(Mutation::Shorten), &mut genome, rng);
         assert_eq!(genome, cells([(0, 0), (2, 2), (4, 2), (6, 0)]));
     });
 }
 
 #[test]
 fn correct_repairs_only_the_blocked_segments() {
-    on_walled_case(|paths, rng| {
+    on_walled_case(|species, rng| {
         let mut genome = cells([(0, 0), (2, 0), (4, 0), (6, 0)]);
-        paths.apply(Some(Mutation::Correct), &mut genome, rng);
-        assert_eq!((genome, paths.repairs), (cells([(0, 0), (2, 0), (2, 2), (4, 2), (4, 0), (6, 0)]), 1));
+        species.apply(Some(Mutation::Correct), &mut genome, rng);
+        assert_eq!((genome, species.repairs), (cells([(0, 0), (2, 0), (2, 2), (4, 2), (4, 0), (6, 0)]), 1));
     });
 }
 
 #[test]
-fn founders_and_mutants_keep_their_ends() {
-    on_walled_case(|paths, rng| {
-        let founders = paths.founders(rng);
-        assert!(founders.len() == 40 && founders.iter().all(|genome| (2..=5).contains(&genome.len())));
-        for mut genome in founders {
+fn initial_and_mutated_genomes_keep_their_start_and_goal() {
+    on_walled_case(|species, rng| {
+        let initial_genomes = species.initial_population(rng);
+        assert!(
+            initial_genomes.len() == 40
+                && initial_genomes.iter().all(|genome| (2..=5).contains(&genome.len()))
+        );
+        for mut genome in initial_genomes {
             for _ in 0..50 {
-                paths.mutate(&mut genome, rng);
-                assert_eq!((genome[0], genome[genome.len() - 1]), (paths.start, paths.goal));
+                species.mutate(&mut genome, rng);
+                assert_eq!((genome[0], genome[genome.len() - 1]), (species.start, species.goal));
             }
         }
     });
 }
 
 #[test]
-fn a_path_is_offered_exactly_when_one_exists() {
+fn a_path_is_returned_exactly_when_one_exists() {
     for (grid, mut rng) in random_grids(100) {
         let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
         let path = plan(&mut Searcher::new(&grid), start, goal, &Params::default(), 1).path;
@@ -98,8 +102,8 @@ fn a_lake_is_gone_round_and_not_shortened_across() {
         assert!(grid.is_walkable(&path) && grid.map().line_cost(&path) < 20.0, "{path:?}");
 
         let mut genome = cells([(0, 0), (0, 2), (0, 4), (8, 4), (8, 0)]);
-        let paths = &mut Paths::new(searcher, start, goal, &params);
-        paths.apply(Some(Mutation::Shorten), &mut genome, &mut random::seeded(1));
+        let species = &mut PathSpecies::new(searcher, start, goal, &params);
+        species.apply(Some(Mutation::Shorten), &mut genome, &mut random::seeded(1));
         assert_eq!(genome, cells([(0, 0), (0, 4), (8, 4), (8, 0)]));
     }
 }
@@ -119,7 +123,7 @@ fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
 
         let Some(path) = watched.path else { continue };
         assert_eq!((path[0], path[path.len() - 1], &path), (start, goal, &best.0));
-        assert!(!grid.is_four_way() || path.windows(2).all(|ends| ends[0].is_in_line_with(ends[1])));
+        assert!(!grid.is_four_way() || path.windows(2).all(|ends| ends[0].shares_row_or_column(ends[1])));
         let penalties = best.1 - grid.map().line_cost(&path);
         assert!(penalties > 999.0 || (penalties.abs() < 1e-6 && grid.is_walkable(&path)), "{penalties}");
         clear += usize::from(penalties < 1.0);
@@ -127,10 +131,10 @@ fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
     assert!(clear > 80, "{clear}");
 }
 
-/// The same species with no lower bounds, so that every child is costed in full.
-struct PlainCosting<'a, 'g>(Paths<'a, 'g>);
+/// The same species without lower bounds, so that every child is evaluated in full.
+struct EagerEvaluation<'a, 'g>(PathSpecies<'a, 'g>);
 
-impl Species for PlainCosting<'_, '_> {
+impl Species for EagerEvaluation<'_, '_> {
     type Genome = Vec<Cell>;
 
     fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, rng: &mut Rng) {
@@ -151,9 +155,10 @@ impl Species for PlainCosting<'_, '_> {
 }
 
 #[test]
-fn lazy_costing_gives_the_same_generations_as_plain_costing() {
+fn lazy_evaluation_gives_the_same_generations_as_eager_evaluation() {
     let published = Params::default();
-    // Small tournaments reach the worst ranks, and a population over 64 is sorted another way.
+    // Small tournaments select the worst ranks too, and a population above 64 uses the other sorting
+    // algorithm.
     let unselective = Params {
         population: Whole::of(80),
         generations: Whole::of(20),
@@ -172,24 +177,25 @@ fn lazy_costing_gives_the_same_generations_as_plain_costing() {
         }
         let searcher = &mut Searcher::new(&grid);
 
-        let mut lazy_leaders = Vec::new();
+        let mut lazy_bests = Vec::new();
         let lazy = plan_watched(searcher, [start, goal], params, 1, None, &mut |ranked, _| {
-            lazy_leaders.push((ranked[0].genome.clone(), ranked[0].cost));
+            lazy_bests.push((ranked[0].genome.clone(), ranked[0].cost));
             bounds_used += ranked.iter().filter(|individual| !individual.is_exact).count();
         });
 
         let rng = &mut random::seeded(1);
-        let mut plain = PlainCosting(Paths::new(searcher, start, goal, params));
-        let founders = plain.0.founders(rng);
-        let mut plain_leaders = Vec::new();
-        let (path, evaluations) = evolve(&mut plain, founders, &params.schedule(), rng, &mut |ranked, _| {
-            plain_leaders.push((ranked[0].genome.clone(), ranked[0].cost));
-        });
+        let mut eager = EagerEvaluation(PathSpecies::new(searcher, start, goal, params));
+        let initial_genomes = eager.0.initial_population(rng);
+        let mut eager_bests = Vec::new();
+        let (path, evaluations) =
+            evolve(&mut eager, initial_genomes, &params.schedule(), rng, &mut |ranked, _| {
+                eager_bests.push((ranked[0].genome.clone(), ranked[0].cost));
+            });
 
-        assert_eq!(lazy_leaders, plain_leaders, "{start} to {goal} on\n{}", grid.map());
-        assert_eq!((lazy.path, lazy.evaluations, lazy.repairs), (Some(path), evaluations, plain.0.repairs));
+        assert_eq!(lazy_bests, eager_bests, "{start} to {goal} on\n{}", grid.map());
+        assert_eq!((lazy.path, lazy.evaluations, lazy.repairs), (Some(path), evaluations, eager.0.repairs));
     }
-    assert!(bounds_used > 1000, "only {bounds_used} costs were put off");
+    assert!(bounds_used > 1000, "only {bounds_used} evaluations were deferred");
 }
 
 #[test]

@@ -1,13 +1,13 @@
-//! Crossover that keeps the best of both parents.
+//! A crossover that keeps the better parts of both parents.
 
-use super::path_cost;
 use crate::algorithms::grid::{Cell, Grid};
 
-/// How far ahead to look for the waypoint where two parents meet again.
+/// The number of waypoints of each parent that are searched for the next waypoint that both share.
 const LOOK_AHEAD: usize = 8;
 
-/// The child has the waypoints that its parents share. Where they part, `choose` is given the two stretches, and
-/// takes the child on to their common end. So gains made in different places add up.
+/// Builds `child` from the waypoints that both parents share. Where the parents differ, `choose` receives
+/// their two subpaths, and must extend the child to the common end of those subpaths. So improvements in
+/// different parts of the path are combined.
 pub fn cross(
     mut first: &[Cell],
     mut second: &[Cell],
@@ -31,9 +31,9 @@ pub fn cross(
     }
 }
 
-/// Takes one of two stretches whole, without a single line being tested.
+/// Appends the cheaper of two subpaths to `child`. This needs no line-of-sight test.
 pub fn take_cheaper(grid: &Grid, [first, second]: [&[Cell]; 2], child: &mut Vec<Cell>) {
-    let is_unbeatable = first.len() == 2 && !grid.has_costs();
-    let is_cheaper = is_unbeatable || path_cost(grid, first) <= path_cost(grid, second);
-    child.extend_from_slice(if is_cheaper { &first[1..] } else { &second[1..] });
+    let is_straight_line = first.len() == 2 && !grid.has_costs();
+    let first_is_cheaper = is_straight_line || grid.path_cost(first) <= grid.path_cost(second);
+    child.extend_from_slice(if first_is_cheaper { &first[1..] } else { &second[1..] });
 }

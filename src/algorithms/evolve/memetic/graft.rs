@@ -1,58 +1,60 @@
-//! Other ways across terrain.
+//! The graft mutation, which tries other routes on a map with costs.
 //!
-//! A* prices a line at an angle up to 8% too high, and so may keep to a road where a cut across country is cheaper.
-//! It has found a way to a great many cells besides the goal, and a graft joins one of those to the path by a line.
+//! A* overestimates the cost of an any-angle line by up to 8%, so it may follow a road where a straight line
+//! across other ground is cheaper. But its search tree holds paths to many cells besides the goal. A *graft*
+//! follows the tree to one such cell, the *fork*, and goes from there in a straight line to a waypoint of the
+//! path.
 
 use rand::RngExt;
 
-use super::ClearPaths;
+use super::species::ClearPathSpecies;
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
 use crate::algorithms::search::smooth;
 
-/// A child has so many chances of a graft, and each graft looks at so many cells.
-const CHANCES: usize = 20;
-const FORKS: usize = 32;
+/// The number of times that a mutation may try a graft, each with probability `detour_rate`.
+const GRAFT_ATTEMPTS: usize = 20;
+/// The number of random cells that one graft considers as its fork.
+const FORK_SAMPLES: usize = 32;
 
-/// What a way that A* found is likely to cost once it is taut, as a share of what it costs now.
-const ONCE_TAUT: f64 = 0.98;
+/// The expected ratio of an A* path's cost after smoothing to its cost before.
+const SMOOTHED_COST_RATIO: f64 = 0.98;
 
-impl ClearPaths<'_, '_> {
+impl ClearPathSpecies<'_, '_> {
     pub(super) fn try_grafts(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
-        for _ in 0..CHANCES {
+        for _ in 0..GRAFT_ATTEMPTS {
             if random::chance(rng, self.detour_rate) {
                 self.graft(path, rng);
             }
         }
     }
 
-    /// Weaves in another way from the start to one of the waypoints.
+    /// Builds another route from the start to a random waypoint, and merges it into `path`.
     fn graft(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
-        let joint = 1 + random::index(rng, path.len() - 1);
-        let Some(mut branch) =
-            self.promising_fork(path[0], path[joint], rng).map(|fork| self.searcher.way_to(fork))
-        else {
-            return;
-        };
-        branch.push(path[joint]);
+        let target_index = 1 + random::index(rng, path.len() - 1);
+        let Some(fork) = self.best_fork(path[0], path[target_index], rng) else { return };
+        let mut branch = self.searcher.path_to(fork);
+        branch.push(path[target_index]);
         smooth(self.grid, &mut branch);
-        self.tighten(&mut branch, rng);
+        self.local_search(&mut branch, rng);
 
-        let mut woven = vec![path[0]];
-        self.weaver.weave(self.grid, [&path[..=joint], &branch], &mut woven);
-        woven.extend_from_slice(&path[joint + 1..]);
-        *path = woven;
+        let mut merged = vec![path[0]];
+        self.merger.merge(self.grid, [&path[..=target_index], &branch], &mut merged);
+        merged.extend_from_slice(&path[target_index + 1..]);
+        *path = merged;
     }
 
-    /// Of some random cells round `joint`, the one from which a line there ends the cheapest way.
-    fn promising_fork(&self, start: Cell, joint: Cell, rng: &mut Rng) -> Option<Cell> {
-        let reach = 2 + (start.distance(joint) * rng.random::<f64>()) as i32;
-        let mut near = || joint.offset(rng.random_range(-reach..=reach), rng.random_range(-reach..=reach));
-        let priced = |fork: Cell| {
-            let so_far = self.searcher.cost_to(fork).filter(|_| self.grid.is_clear(fork, joint))?;
-            Some((so_far * ONCE_TAUT + self.grid.segment_cost(fork, joint), fork))
+    /// Samples cells around `target`, and returns the fork with the lowest estimated cost from the start to
+    /// `target`. `None` if no sampled cell is in the search tree and has line of sight to `target`.
+    fn best_fork(&self, start: Cell, target: Cell, rng: &mut Rng) -> Option<Cell> {
+        let radius = 2 + (start.distance(target) * rng.random::<f64>()) as i32;
+        let mut random_cell =
+            || target.offset(rng.random_range(-radius..=radius), rng.random_range(-radius..=radius));
+        let with_cost = |fork: Cell| {
+            let g = self.searcher.cost_to(fork).filter(|_| self.grid.is_clear(fork, target))?;
+            Some((g * SMOOTHED_COST_RATIO + self.grid.segment_cost(fork, target), fork))
         };
-        let forks = (0..FORKS).map(|_| near()).filter_map(priced);
+        let forks = (0..FORK_SAMPLES).map(|_| random_cell()).filter_map(with_cost);
         forks.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, fork)| fork)
     }
 }

@@ -1,18 +1,20 @@
-//! Caverns: noise, worn smooth by letting each cell follow its neighbours.
+//! Caves from a cellular automaton: random noise, smoothed by 5 rounds of majority vote in each 3 x 3 block.
 
-use super::Area;
+use super::rect::Rect;
 use crate::algorithms::grid::{Direction, Map};
 use crate::algorithms::random::{self, Rng};
 
 pub fn carve(map: &mut Map, rng: &mut Rng) {
-    let inside = Area::of(map).inset(1);
-    inside.cells().for_each(|cell| map.set(cell, random::chance(rng, 0.55)));
+    let inside = Rect::of(map).inset(1);
+    for cell in inside.cells() {
+        map.set(cell, random::chance(rng, 0.55));
+    }
     for _ in 0..5 {
         let before = map.clone();
         for cell in inside.cells() {
-            let free = Direction::all().filter(|&way| before.is_free(cell.step(way))).count();
+            let free = Direction::all().filter(|&direction| before.is_free(cell.step(direction))).count();
             map.set(cell, free + usize::from(before.is_free(cell)) >= 5);
         }
     }
-    super::keep_largest_region(map);
+    map.keep_largest_region();
 }

@@ -2,6 +2,7 @@
 
 mod caves;
 mod maze;
+mod rect;
 mod rooms;
 mod terrain;
 mod town;
@@ -9,7 +10,7 @@ mod town;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Corners, Map, Regions};
+use super::Map;
 use crate::algorithms::params::{Ratio, Whole};
 use crate::algorithms::random;
 
@@ -20,7 +21,7 @@ pub enum Style {
     Empty,
     /// Scattered single blocks.
     Random,
-    /// Corridors with one way between any two places.
+    /// Corridors with exactly one route between any two points.
     Maze,
     /// Rooms joined by corridors.
     Rooms,
@@ -37,15 +38,15 @@ pub enum Style {
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     pub style: Style,
-    /// Cells along each side; 128 by default.
+    /// The number of cells along each side; 128 by default.
     pub size: Option<Whole<1, 8192>>,
-    /// Columns, where that differs from `size`.
+    /// The number of columns, if it differs from `size`.
     pub width: Option<Whole<1, 8192>>,
-    /// Rows, where that differs from `size`.
+    /// The number of rows, if it differs from `size`.
     pub height: Option<Whole<1, 8192>>,
     #[serde(default)]
     pub seed: u64,
-    /// For `random`: the share of blocked cells; 0.2 by default.
+    /// For `random`: the fraction of cells that are blocked; 0.2 by default.
     pub density: Option<Ratio>,
     /// For `maze`: the width of a corridor; 4 by default.
     pub corridor: Option<Whole<1, 8192>>,
@@ -56,7 +57,7 @@ impl Recipe {
         [self.width, self.height].map(|side| side.or(self.size).map_or(128, |side| side.get() as u16))
     }
 
-    /// As in `town-512` or `maze-60x20`.
+    /// The name of the map, such as `town-512` or `maze-60x20`.
     pub fn name(&self) -> String {
         let style = format!("{:?}", self.style).to_lowercase();
         match self.sides() {
@@ -101,77 +102,18 @@ impl Recipe {
             Style::Empty => {}
             Style::Random => {
                 let density = self.density.map_or(0.2, Ratio::get);
-                map.cells().for_each(|cell| map.set(cell, !random::chance(rng, density)));
+                for cell in map.cells() {
+                    map.set(cell, !random::chance(rng, density));
+                }
             }
             Style::Maze => maze::carve(&mut map, self.corridor.map_or(4, |width| width.get() as i32), rng),
             Style::Rooms => rooms::carve(&mut map, rng),
             Style::Caves => caves::carve(&mut map, rng),
             Style::Town => town::carve(&mut map, rng),
-            Style::Terrain => map = terrain::grow(map, rng),
+            Style::Terrain => map = terrain::generate(map, rng),
         }
         Ok(map)
     }
-}
-
-/// A rectangle of cells, which may stick out of the map.
-#[derive(Clone, Copy)]
-struct Area {
-    x: i32,
-    y: i32,
-    width: i32,
-    height: i32,
-}
-
-impl Area {
-    fn of(map: &Map) -> Self {
-        Self { x: 0, y: 0, width: map.width().into(), height: map.height().into() }
-    }
-
-    fn inset(self, by: i32) -> Self {
-        Self { x: self.x + by, y: self.y + by, width: self.width - 2 * by, height: self.height - 2 * by }
-    }
-
-    fn centre(self) -> (i32, i32) {
-        (self.x + self.width / 2, self.y + self.height / 2)
-    }
-
-    fn longer_side(self) -> i32 {
-        self.width.max(self.height)
-    }
-
-    /// Cuts across the longer side, somewhere near the middle, leaving `gap` cells between the halves.
-    fn split(self, gap: i32, rng: &mut random::Rng) -> [Self; 2] {
-        let cut = (self.longer_side() - gap) * rand::RngExt::random_range(rng, 35..=65) / 100;
-        if self.width >= self.height {
-            [
-                Self { width: cut, ..self },
-                Self { x: self.x + cut + gap, width: self.width - cut - gap, ..self },
-            ]
-        } else {
-            [
-                Self { height: cut, ..self },
-                Self { y: self.y + cut + gap, height: self.height - cut - gap, ..self },
-            ]
-        }
-    }
-
-    fn cells(self) -> impl Iterator<Item = Cell> {
-        let row = move |y| (self.x..self.x + self.width).map(move |x| Cell::default().offset(x, y));
-        (self.y..self.y + self.height).flat_map(row)
-    }
-
-    fn fill(self, map: &mut Map, free: bool) {
-        self.cells().for_each(|cell| map.set(cell, free));
-    }
-}
-
-/// Fills in every pocket, so that all free cells are connected.
-fn keep_largest_region(map: &mut Map) {
-    let regions = Regions::new(map, Corners::Solid);
-    let mut by_size: Vec<_> = regions.all().collect();
-    by_size.sort_by_key(|region| region.len());
-    by_size.pop();
-    by_size.into_iter().flatten().for_each(|&cell| map.set(cell, false));
 }
 
 #[cfg(test)]
@@ -179,6 +121,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::algorithms::grid::{Corners, Regions};
 
     fn generate(style: &str, width: u16, height: u16, seed: u64) -> Map {
         let recipe = json!({"style": style, "width": width, "height": height, "seed": seed});

@@ -1,56 +1,65 @@
-//! Contraction (Geisberger and others, 2008): takes nodes out of the graph, the least important first,
-//! and adds a shortcut wherever that would lengthen the way between two that remain.
+//! Builds a contraction hierarchy (Geisberger and others, 2008).
+//!
+//! Nodes are *contracted* (removed from the graph) one at a time, the least important first. If the only
+//! shortest path between two neighbours ran through the removed node, a *shortcut* edge replaces that path. A
+//! *witness search* looks for another path that is as short, which makes the shortcut unnecessary.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::edges::{Edge, NodeId};
 use super::graph::Graph;
-use super::routes::{Link, Node};
 use crate::algorithms::grid::Grid;
 
-/// A node with more links than this is not worth its shortcuts.
-const MOST_LINKS: usize = 200;
-/// A search for a way round a node gives up after so many nodes. That costs only a needless shortcut.
-const MOST_SETTLED: usize = 100;
+/// A node with more edges than this is not contracted, because it would need too many shortcuts.
+const MAX_DEGREE: usize = 200;
+/// A witness search gives up after popping this many nodes. At worst, that adds an unnecessary shortcut.
+const MAX_SETTLED: usize = 100;
 
-/// Contracts nodes until it has looked at `effort` links, and gives them in that order. Each is left with
-/// its links to the nodes that outlasted it.
-pub fn contract(grid: &Grid, graph: &mut Graph, effort: u64) -> Vec<Node> {
+/// Contracts nodes until all are done or `max_work` is spent, and returns them in the order of contraction.
+/// Each contracted node keeps only its edges to the nodes that were still in the graph at that time.
+pub fn contract(grid: &Grid, graph: &mut Graph, max_work: u64) -> Vec<NodeId> {
     let count = graph.cells.len();
-    let mut witness = Witness { costs: vec![u64::MAX; count], wanted: vec![0; count], ..Witness::default() };
+    let mut witness = WitnessSearch {
+        costs: vec![u64::MAX; count],
+        cost_to_match: vec![0; count],
+        ..WitnessSearch::default()
+    };
     let mut depths = vec![0; count];
-    let mut queue: BinaryHeap<_> = (0..count as Node).map(|node| Reverse((0, node))).collect();
+    let mut queue: BinaryHeap<_> = (0..count as NodeId).map(|node| Reverse((0, node))).collect();
     let mut order = Vec::new();
-    while let Some(Reverse((expected, node))) = queue.pop()
-        && witness.effort + graph.routes.count() as u64 * 100 < effort
+    while let Some(Reverse((queued_priority, node))) = queue.pop()
+        && witness.work + graph.shortcuts.count() as u64 * 100 < max_work
     {
-        let degree = graph.links[node as usize].len();
-        if degree > MOST_LINKS {
-            if expected != usize::MAX {
+        let degree = graph.edges[node as usize].len();
+        if degree > MAX_DEGREE {
+            // Try the node once more at the end, when its degree may have fallen.
+            if queued_priority != usize::MAX {
                 queue.push(Reverse((usize::MAX, node)));
             }
             continue;
         }
 
-        // Priorities go stale as the graph changes, so each is worked out again when its turn comes.
-        let shortcuts = witness.shortcuts(&graph.links, node);
+        // Lazy updates: priorities go out of date as the graph changes, so each is recomputed when it is
+        // popped.
+        let shortcuts = witness.shortcuts(&graph.edges, node);
         let priority = 100 * depths[node as usize] + 200 * shortcuts.len() / degree.max(1);
         if queue.peek().is_some_and(|&Reverse((next, _))| priority > next) {
             queue.push(Reverse((priority, node)));
             continue;
         }
 
-        for link in graph.links[node as usize].clone() {
-            graph.links[link.to as usize].retain(|back| back.to != node);
-            depths[link.to as usize] = depths[link.to as usize].max(depths[node as usize] + 1);
+        for edge in graph.edges[node as usize].clone() {
+            graph.edges[edge.to as usize].retain(|back| back.to != node);
+            depths[edge.to as usize] = depths[edge.to as usize].max(depths[node as usize] + 1);
         }
         for [a, b] in shortcuts {
             let cells = [a.to, node, b.to].map(|node| graph.cells[node as usize]);
-            let route = graph.routes.join(grid, cells, [a.route, b.route]);
+            let path = graph.shortcuts.join(grid, cells, [a.path, b.path]);
             for (from, to) in [(a.to, b.to), (b.to, a.to)] {
-                let links = &mut graph.links[from as usize];
-                links.retain(|longer| longer.to != to);
-                links.push(Link { cost: a.cost + b.cost, to, route });
+                let edges = &mut graph.edges[from as usize];
+                edges.retain(|longer| longer.to != to);
+                edges.push(Edge { cost: a.cost + b.cost, to, path });
             }
         }
         order.push(node);
@@ -58,29 +67,34 @@ pub fn contract(grid: &Grid, graph: &mut Graph, effort: u64) -> Vec<Node> {
     order
 }
 
-/// Searches for ways round a node that make shortcuts through it needless.
+/// Working memory for witness searches.
 #[derive(Default)]
-struct Witness {
+struct WitnessSearch {
+    /// The g-value of each node, or `u64::MAX` if the search has not reached it.
     costs: Vec<u64>,
-    /// For a node to which a way round is still sought, the cost of the way through; otherwise 0.
-    wanted: Vec<u64>,
-    reached: Vec<Node>,
-    open: BinaryHeap<Reverse<(u64, Node)>>,
-    /// Links looked at so far.
-    effort: u64,
+    /// For each target that has no witness yet, the cost of the path through the contracted node. Otherwise
+    /// 0.
+    cost_to_match: Vec<u64>,
+    /// The nodes whose entries in `costs` must be reset before the next search.
+    reached: Vec<NodeId>,
+    open: BinaryHeap<Reverse<(u64, NodeId)>>,
+    /// The work done so far: 1 for each edge that was examined, and 10 for each push.
+    work: u64,
 }
 
-impl Witness {
-    /// The pairs of `node`'s links that have no way round as short.
-    fn shortcuts(&mut self, links: &[Vec<Link>], node: Node) -> Vec<[Link; 2]> {
+impl WitnessSearch {
+    /// The pairs of `node`'s edges that have no witness, and so need a shortcut if `node` is contracted.
+    fn shortcuts(&mut self, edges: &[Vec<Edge>], node: NodeId) -> Vec<[Edge; 2]> {
         let mut shortcuts = Vec::new();
-        let mut others = links[node as usize].clone();
-        others.sort_unstable_by_key(|link| (link.cost, link.to));
+        let mut others = edges[node as usize].clone();
+        others.sort_unstable_by_key(|edge| (edge.cost, edge.to));
         while let Some(first) = others.pop() {
-            others.iter().for_each(|other| self.wanted[other.to as usize] = first.cost + other.cost);
-            self.search(links, node, first.to, &others);
+            for other in &others {
+                self.cost_to_match[other.to as usize] = first.cost + other.cost;
+            }
+            self.search(edges, node, first.to, &others);
             for &other in &others {
-                if std::mem::take(&mut self.wanted[other.to as usize]) != 0 {
+                if std::mem::take(&mut self.cost_to_match[other.to as usize]) != 0 {
                     shortcuts.push([first, other]);
                 }
             }
@@ -88,26 +102,28 @@ impl Witness {
         shortcuts
     }
 
-    /// Dijkstra's search round `avoided`, which strikes off the wanted nodes that it reaches cheaply
-    /// enough. The dearest of `targets` is the last.
-    fn search(&mut self, links: &[Vec<Link>], avoided: Node, from: Node, mut targets: &[Link]) {
-        self.reached.drain(..).for_each(|node| self.costs[node as usize] = u64::MAX);
+    /// Runs Dijkstra's algorithm from `from` without passing through `avoided`, and sets `cost_to_match` to 0
+    /// for each target that gets a witness. `targets` must be sorted by increasing cost.
+    fn search(&mut self, edges: &[Vec<Edge>], avoided: NodeId, from: NodeId, mut targets: &[Edge]) {
+        for node in self.reached.drain(..) {
+            self.costs[node as usize] = u64::MAX;
+        }
         self.reached.extend([from, avoided]);
         self.costs[from as usize] = 0;
         self.costs[avoided as usize] = 0;
         self.open.clear();
         self.open.push(Reverse((0, from)));
 
-        for _ in 0..MOST_SETTLED {
+        for _ in 0..MAX_SETTLED {
             while let [rest @ .., last] = targets
-                && self.wanted[last.to as usize] == 0
+                && self.cost_to_match[last.to as usize] == 0
             {
                 targets = rest;
             }
-            let (Some(dearest), Some(Reverse((cost, node)))) = (targets.last(), self.open.pop()) else {
+            let (Some(farthest), Some(Reverse((cost, node)))) = (targets.last(), self.open.pop()) else {
                 return;
             };
-            let limit = self.wanted[dearest.to as usize];
+            let limit = self.cost_to_match[farthest.to as usize];
             if cost >= limit {
                 return;
             }
@@ -115,16 +131,16 @@ impl Witness {
                 continue;
             }
 
-            self.effort += links[node as usize].len() as u64;
-            for link in &links[node as usize] {
-                let (cost, to) = (cost + link.cost, link.to as usize);
+            self.work += edges[node as usize].len() as u64;
+            for edge in &edges[node as usize] {
+                let (cost, to) = (cost + edge.cost, edge.to as usize);
                 if cost <= limit && cost < self.costs[to] {
                     self.costs[to] = cost;
-                    self.reached.push(link.to);
-                    self.open.push(Reverse((cost, link.to)));
-                    self.effort += 10;
-                    if cost <= self.wanted[to] {
-                        self.wanted[to] = 0;
+                    self.reached.push(edge.to);
+                    self.open.push(Reverse((cost, edge.to)));
+                    self.work += 10;
+                    if cost <= self.cost_to_match[to] {
+                        self.cost_to_match[to] = 0;
                     }
                 }
             }

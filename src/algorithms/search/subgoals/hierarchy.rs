@@ -1,85 +1,103 @@
-//! The contracted graph, laid out for queries.
+//! The contraction hierarchy, stored for fast queries.
 //!
-//! Between any two nodes, some shortest path climbs to ever more important nodes and then descends. So a
-//! node needs only its links upwards. The most important nodes have a *hub label* instead (Abraham and
-//! others, 2011): a link to every summit that a climb from there may need, which saves the climb.
+//! Between any two nodes there is a shortest path that first goes up to more important nodes and then goes
+//! down. So a node needs only its upward edges.
+//!
+//! The most important nodes have a *hub label* instead (Abraham and others, 2011). A hub label has an edge to
+//! every *hub*: a node that can be the highest point of a shortest path from the labelled node. A query does
+//! not need to search beyond a labelled node.
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, numbered};
-use super::routes::{Link, Node, Routes};
+use super::edges::{Edge, NodeId, Shortcuts};
+use super::graph::{Graph, node_ids};
 use crate::algorithms::grid::{Cell, Grid};
 
-/// Nodes are numbered from the most important down.
+/// The nodes, numbered from the most important (0) to the least, with their upward edges or hub labels.
 pub struct Hierarchy {
     cells: Vec<Cell>,
-    nodes: FxHashMap<Cell, Node>,
-    /// Node `n` has `links[starts[n]..starts[n + 1]]`.
-    links: Vec<Link>,
+    nodes: FxHashMap<Cell, NodeId>,
+    /// The edges of node `n` are `edges[starts[n]..starts[n + 1]]`.
+    edges: Vec<Edge>,
     starts: Vec<u32>,
-    /// How many nodes have hub labels.
-    labelled: Node,
-    pub routes: Routes,
+    /// The number of nodes with hub labels. They are the first nodes.
+    labelled_count: NodeId,
+    pub shortcuts: Shortcuts,
 }
 
 impl Hierarchy {
-    /// Gives nodes hub labels, from the top, until these hold `label_links` links. The nodes that were
-    /// not `contracted` go on top with all their links, and then there can be no labels.
-    pub fn new(grid: &Grid, mut graph: Graph, contracted: &[Node], label_links: usize) -> Self {
+    /// Builds the hierarchy, and gives hub labels to the most important nodes until the labels have
+    /// `max_hub_label_entries` entries in total.
+    ///
+    /// If some nodes were not `contracted`, they go on top with all their edges, and no node gets a hub
+    /// label.
+    pub fn new(grid: &Grid, mut graph: Graph, contracted: &[NodeId], max_hub_label_entries: usize) -> Self {
         let mut order: Vec<_> = (0..graph.cells.len()).collect();
-        let mut turns = vec![usize::MAX; order.len()];
-        contracted.iter().enumerate().for_each(|(turn, &node)| turns[node as usize] = turn);
-        order.sort_by_key(|&node| std::cmp::Reverse(turns[node]));
+        let mut ranks = vec![usize::MAX; order.len()];
+        for (rank, &node) in contracted.iter().enumerate() {
+            ranks[node as usize] = rank;
+        }
+        order.sort_by_key(|&node| std::cmp::Reverse(ranks[node]));
 
         let cells: Vec<_> = order.iter().map(|&node| graph.cells[node]).collect();
-        let nodes = numbered(&cells);
-        let mut this =
-            Self { cells, nodes, links: Vec::new(), starts: vec![0], labelled: 0, routes: graph.routes };
+        let nodes = node_ids(&cells);
+        let mut hierarchy = Self {
+            cells,
+            nodes,
+            edges: Vec::new(),
+            starts: vec![0],
+            labelled_count: 0,
+            shortcuts: graph.shortcuts,
+        };
         let mut costs = vec![u64::MAX; order.len()];
         for &old in &order {
-            let mut links = std::mem::take(&mut graph.links[old]);
-            links.iter_mut().for_each(|link| link.to = this.node(graph.cells[link.to as usize]));
-            if contracted.len() == order.len() && this.links.len() < label_links {
-                links = this.next_label(grid, &links, &mut costs);
-                this.labelled += 1;
+            let mut edges = std::mem::take(&mut graph.edges[old]);
+            for edge in &mut edges {
+                edge.to = hierarchy.node(graph.cells[edge.to as usize]);
             }
-            this.links.extend(links);
-            this.starts.push(this.links.len() as u32);
+            if contracted.len() == order.len() && hierarchy.edges.len() < max_hub_label_entries {
+                edges = hierarchy.next_hub_label(grid, &edges, &mut costs);
+                hierarchy.labelled_count += 1;
+            }
+            hierarchy.edges.extend(edges);
+            hierarchy.starts.push(hierarchy.edges.len() as u32);
         }
-        this.links.shrink_to_fit();
-        this
+        hierarchy.edges.shrink_to_fit();
+        hierarchy
     }
 
-    /// The label of the first node without one, from the labels that its `upward` links lead to.
-    /// `costs` is working memory, all `u64::MAX` before and after.
-    fn next_label(&mut self, grid: &Grid, upward: &[Link], costs: &mut [u64]) -> Vec<Link> {
-        let mut climbs = Vec::new();
+    /// Computes the hub label of the first node that has none, by merging the labels of the nodes that its
+    /// `upward` edges lead to. `costs` is working memory, and is all `u64::MAX` before and after the call.
+    fn next_hub_label(&mut self, grid: &Grid, upward: &[Edge], costs: &mut [u64]) -> Vec<Edge> {
+        let mut candidates = Vec::new();
         for &first in upward {
-            let stay = Link::to_itself(first.to);
-            for &second in self.links(first.to).iter().chain([&stay]) {
+            let self_edge = Edge::to_itself(first.to);
+            for &second in self.edges(first.to).iter().chain([&self_edge]) {
                 if first.cost + second.cost < costs[second.to as usize] {
                     costs[second.to as usize] = first.cost + second.cost;
-                    climbs.push((first, second));
+                    candidates.push((first, second));
                 }
             }
         }
 
         let mut label = Vec::new();
-        for &(first, second) in &climbs {
+        for &(first, second) in &candidates {
             let (cost, hub) = (first.cost + second.cost, second.to);
-            // A hub is needless if a more important one is on a way to it that is as short.
-            let is_as_short = |higher: &Link| costs[higher.to as usize].saturating_add(higher.cost) <= cost;
-            if cost > costs[hub as usize] || self.links(hub).iter().any(is_as_short) {
+            // A hub is pruned if a path to it through a more important hub is just as short.
+            let is_as_short = |higher: &Edge| costs[higher.to as usize].saturating_add(higher.cost) <= cost;
+            if cost > costs[hub as usize] || self.edges(hub).iter().any(is_as_short) {
                 continue;
             }
 
-            let cells = [self.labelled, first.to, hub].map(|node| self.cell(node));
-            let halves = [first.route, second.route];
-            let route = if hub == first.to { first.route } else { self.routes.join(grid, cells, halves) };
-            label.push(Link { cost, to: hub, route });
+            let cells = [self.labelled_count, first.to, hub].map(|node| self.cell(node));
+            let halves = [first.path, second.path];
+            let path = if hub == first.to { first.path } else { self.shortcuts.join(grid, cells, halves) };
+            label.push(Edge { cost, to: hub, path });
         }
-        climbs.iter().for_each(|(_, second)| costs[second.to as usize] = u64::MAX);
-        label.sort_unstable_by_key(|link| link.to);
+        for (_, second) in &candidates {
+            costs[second.to as usize] = u64::MAX;
+        }
+        label.sort_unstable_by_key(|edge| edge.to);
         label
     }
 
@@ -88,36 +106,38 @@ impl Hierarchy {
     }
 
     pub fn bytes(&self) -> usize {
-        let nodes = self.nodes.capacity() * 8 / 7 * (size_of::<(Cell, Node)>() + 1);
+        let nodes = self.nodes.capacity() * 8 / 7 * (size_of::<(Cell, NodeId)>() + 1);
         let lists =
-            size_of_val(&self.cells[..]) + size_of_val(&self.links[..]) + size_of_val(&self.starts[..]);
-        nodes + lists + self.routes.bytes()
+            size_of_val(&self.cells[..]) + size_of_val(&self.edges[..]) + size_of_val(&self.starts[..]);
+        nodes + lists + self.shortcuts.bytes()
     }
 
     #[inline]
-    pub fn cell(&self, node: Node) -> Cell {
+    pub fn cell(&self, node: NodeId) -> Cell {
         self.cells[node as usize]
     }
 
     #[inline]
-    pub fn node(&self, corner: Cell) -> Node {
+    pub fn node(&self, corner: Cell) -> NodeId {
         self.nodes[&corner]
     }
 
     #[inline]
-    pub fn links(&self, node: Node) -> &[Link] {
-        &self.links[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+    pub fn edges(&self, node: NodeId) -> &[Edge] {
+        &self.edges[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 
-    /// In the label of `node`.
-    pub fn link_to_hub(&self, node: Node, hub: Node) -> Option<Link> {
-        let label = self.links(node);
-        let place = label.binary_search_by_key(&hub, |link| link.to);
-        if node == hub { Some(Link::to_itself(node)) } else { place.ok().map(|place| label[place]) }
+    /// The edge to `hub` in the hub label of `node`, if there is one. Every node is its own hub.
+    pub fn edge_to_hub(&self, node: NodeId, hub: NodeId) -> Option<Edge> {
+        if node == hub {
+            return Some(Edge::to_itself(node));
+        }
+        let label = self.edges(node);
+        label.binary_search_by_key(&hub, |edge| edge.to).ok().map(|index| label[index])
     }
 
     #[inline]
-    pub fn is_labelled(&self, node: Node) -> bool {
-        node < self.labelled
+    pub fn is_labelled(&self, node: NodeId) -> bool {
+        node < self.labelled_count
     }
 }

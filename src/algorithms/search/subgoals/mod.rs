@@ -1,106 +1,117 @@
-//! Shortest paths from a prepared graph of corners, after Uras and Koenig's subgoal graphs (2013, 2018).
+//! Shortest paths from a subgoal graph with a contraction hierarchy, after Uras and Koenig (2013, 2018).
 //!
-//! A shortest path bends only at [corners]. Preparation links them into a [graph], ranks them by
-//! [contraction] and stores the [hierarchy]. A [query] joins its two ends to their [doors],
-//! climbs from both, and unfolds the [routes] of the links that it took.
+//! A shortest path needs to bend only at the [corners] of obstacles, which are the *subgoals*. Preparation
+//! joins the subgoals into a [graph], orders them by [contraction], and stores the result as a [hierarchy].
+//!
+//! A [query] connects its start and its goal to the subgoals that are directly [reachable] from them. It
+//! searches upwards in the hierarchy from both ends, and then unpacks the [edges] of the path into cells.
 
 mod contraction;
 mod corners;
-mod doors;
+mod edges;
 mod graph;
 mod hierarchy;
 mod query;
-mod routes;
+mod reachable;
 #[cfg(test)]
 mod tests;
 
-pub(super) use query::Frontier;
+pub(super) use query::QueryMemory;
 
 use super::{Found, Heuristic, Searcher};
 use crate::algorithms::grid::{Cell, Grid};
-use corners::{Scanner, Shapes};
-use doors::Doors;
+use corners::{CornerScanner, CornerTable};
+use edges::{PathBuilder, is_directly_walkable};
 use graph::Graph;
 use hierarchy::Hierarchy;
 use query::Query;
-use routes::{Trail, is_open};
+use reachable::ReachableSubgoals;
 
-/// What preparation may spend. Work is counted and not timed, so that every machine prepares the same.
+/// The limits of preparation. Work is counted and not timed, so every machine builds the same hierarchy.
 #[derive(Clone, Copy)]
 struct Budget {
-    /// A map with more corners, or more links between them, is refused.
-    corners: usize,
-    links: usize,
-    /// What contraction, hub labels and lists of doors may take. With less, queries are slower and paths just as short.
-    effort: u64,
-    label_links: usize,
-    door_entries: usize,
+    /// A map with more corners than this is refused.
+    max_corners: usize,
+    /// A map with more edges than this between its corners is refused.
+    max_edges: usize,
+    /// Contraction stops after this much work. Reaching this limit or one of the two below only makes queries
+    /// slower; the paths are still shortest.
+    max_contraction_work: u64,
+    /// No more nodes get hub labels once the labels have this many entries in total.
+    max_hub_label_entries: usize,
+    /// The reachable subgoals of all cells are stored only if they take no more entries than this.
+    max_reachable_entries: usize,
 }
 
 const BUDGET: Budget = Budget {
-    corners: 2_000_000,
-    links: 20_000_000,
-    effort: 2_000_000_000,
-    label_links: 1_000_000,
-    door_entries: 5_000_000,
+    max_corners: 2_000_000,
+    max_edges: 20_000_000,
+    max_contraction_work: 2_000_000_000,
+    max_hub_label_entries: 1_000_000,
+    max_reachable_entries: 5_000_000,
 };
 
-/// What [`Searcher::subgoals`] needs to know of a grid. Threads can share one.
+/// The prepared data that [`Searcher::subgoals`] needs for one grid. Threads can share it.
 pub struct Subgoals {
-    doors: Doors,
+    reachable: ReachableSubgoals,
     hierarchy: Hierarchy,
 }
 
-/// Why a grid was not prepared.
+/// The error for a grid that has too many corners, or edges between corners, to be prepared in memory.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "the map has more than {limit} {parts}, too many for `subgoals` to prepare in memory; \
+    "the map has more than {limit} {counted}, too many for `subgoals` to prepare in memory; \
      use a smaller or plainer map, or `jps`, which needs no preparation"
 )]
 pub struct TooIntricate {
-    parts: &'static str,
+    counted: &'static str,
     limit: usize,
 }
 
 impl TooIntricate {
-    fn check(parts: &'static str, count: usize, limit: usize) -> Result<(), Self> {
-        if count > limit { Err(Self { parts, limit }) } else { Ok(()) }
+    fn check(counted: &'static str, count: usize, limit: usize) -> Result<(), Self> {
+        if count > limit { Err(Self { counted, limit }) } else { Ok(()) }
     }
 }
 
 impl Subgoals {
-    /// Prepares `grid`.
+    /// Builds the subgoal graph of `grid` and its contraction hierarchy.
     pub fn new(grid: &Grid) -> Result<Self, TooIntricate> {
-        Self::within(grid, BUDGET)
+        Self::with_budget(grid, BUDGET)
     }
 
-    fn within(grid: &Grid, budget: Budget) -> Result<Self, TooIntricate> {
-        let shapes = Shapes::under(grid.corners());
-        let corners: Vec<_> = shapes.corners(grid).take(budget.corners + 1).collect();
-        TooIntricate::check("corners", corners.len(), budget.corners)?;
+    fn with_budget(grid: &Grid, budget: Budget) -> Result<Self, TooIntricate> {
+        let corner_table = CornerTable::for_rule(grid.corners());
+        let corners: Vec<_> = corner_table.corners(grid).take(budget.max_corners + 1).collect();
+        TooIntricate::check("corners", corners.len(), budget.max_corners)?;
 
-        let scanner = Scanner::new(grid, shapes);
-        let mut links = 0;
+        let scanner = CornerScanner::new(grid, corner_table);
+        let mut edge_count = 0;
         for &corner in &corners {
-            scanner.after(grid, corner, |_| links += 1);
-            TooIntricate::check("links between corners", links, budget.links)?;
+            scanner.visit_from_corner(grid, corner, |_| edge_count += 1);
+            TooIntricate::check("links between corners", edge_count, budget.max_edges)?;
         }
 
         let mut graph = Graph::new(grid, &scanner, corners);
-        let contracted = contraction::contract(grid, &mut graph, budget.effort);
-        let hierarchy = Hierarchy::new(grid, graph, &contracted, budget.label_links);
-        Ok(Self { doors: Doors::new(grid, scanner, &hierarchy, budget.door_entries), hierarchy })
+        let contracted = contraction::contract(grid, &mut graph, budget.max_contraction_work);
+        let hierarchy = Hierarchy::new(grid, graph, &contracted, budget.max_hub_label_entries);
+        Ok(Self {
+            reachable: ReachableSubgoals::new(grid, scanner, &hierarchy, budget.max_reachable_entries),
+            hierarchy,
+        })
     }
 
-    /// The memory that this holds.
+    /// The memory that the prepared data takes, in bytes.
     pub fn bytes(&self) -> usize {
-        self.doors.bytes() + self.hierarchy.bytes()
+        self.reachable.bytes() + self.hierarchy.bytes()
     }
 }
 
 impl Searcher<'_> {
-    /// A shortest path, from what was `prepared` for this searcher's grid. It expands corners, not cells.
-    /// Where there are costs or only four moves, corners are no guide, and this is A*.
+    /// Finds a shortest path, using the data that was `prepared` for this searcher's grid. The expansions
+    /// that it counts are corners, not cells.
+    ///
+    /// Subgoal graphs need 8 moves and no costs, so on other grids this method runs A*.
     pub fn subgoals(&mut self, prepared: &Subgoals, start: Cell, goal: Cell) -> Found {
         if let Some(terrain) = &mut self.terrain {
             return terrain.astar(start, goal, Heuristic::Octile);
@@ -108,11 +119,12 @@ impl Searcher<'_> {
         if !self.grid.connects(start, goal) {
             return Found::default();
         }
-        if is_open(self.grid, start, goal) {
-            let mut trail = Trail::starting_at(start);
-            trail.cross_to(goal);
-            return Found { path: Some(trail.into_path()), expansions: 0 };
+        if is_directly_walkable(self.grid, start, goal) {
+            let mut builder = PathBuilder::starting_at(start);
+            builder.extend_to(goal);
+            return Found { path: Some(builder.into_path()), expansions: 0 };
         }
-        Query::new(&prepared.hierarchy, &mut self.frontier, [start, goal]).run(self.grid, &prepared.doors)
+        Query::new(&prepared.hierarchy, &mut self.query_memory, [start, goal])
+            .run(self.grid, &prepared.reachable)
     }
 }

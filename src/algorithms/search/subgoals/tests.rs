@@ -14,7 +14,7 @@ fn assert_agrees_with_dijkstra(grid: &Grid, prepared: &Subgoals, rng: &mut Rng) 
 
         let Some(path) = &path else { continue };
         assert!(path[0] == start && path[path.len() - 1] == goal && grid.is_walkable(path), "{}", case());
-        let heading = |a: Cell, b: Cell| (a.to(b).0.signum(), a.to(b).1.signum());
+        let heading = |a: Cell, b: Cell| (a.delta_to(b).0.signum(), a.delta_to(b).1.signum());
         assert!(path.array_windows().all(|&[a, b, c]| heading(a, b) != heading(b, c)), "{}", case());
     }
 }
@@ -44,10 +44,19 @@ fn paths_are_shortest_among_blocks_wider_than_one_scan() {
 #[test]
 fn paths_are_shortest_wherever_the_budget_runs_out() {
     for (grid, mut rng) in small_grids(150) {
-        for (effort, label_links) in [(0, 0), (20_000, 1000), (u64::MAX, 0), (u64::MAX, 300)] {
-            let prepared =
-                Subgoals::within(&grid, Budget { effort, label_links, door_entries: label_links, ..BUDGET })
-                    .unwrap();
+        for (max_contraction_work, max_hub_label_entries) in
+            [(0, 0), (20_000, 1000), (u64::MAX, 0), (u64::MAX, 300)]
+        {
+            let prepared = Subgoals::with_budget(
+                &grid,
+                Budget {
+                    max_contraction_work,
+                    max_hub_label_entries,
+                    max_reachable_entries: max_hub_label_entries,
+                    ..BUDGET
+                },
+            )
+            .unwrap();
             assert_agrees_with_dijkstra(&grid, &prepared, &mut rng);
         }
     }
@@ -60,7 +69,7 @@ fn earlier_queries_change_no_answer() {
     let [west, middle, east] = [0, 2, 4].map(|x| Cell::new(x, 1));
     let first = Searcher::new(&grid).subgoals(&prepared, west, east);
 
-    // Enough for the working memory to be wiped and start again.
+    // This many queries use up the cost offset, so the working memory is cleared and starts again.
     let mut searcher = Searcher::new(&grid);
     for _ in 0..140_000 {
         searcher.subgoals(&prepared, middle, west);
@@ -72,8 +81,8 @@ fn earlier_queries_change_no_answer() {
 fn a_map_with_too_many_corners_or_links_is_refused() {
     let pillars = Map::from_fn(7, 7, |cell| cell.x % 4 != 1 || cell.y % 4 != 1).unwrap();
     let grid = Grid::new(pillars, Corners::Solid);
-    let refusal = |budget| Subgoals::within(&grid, budget).err().map(|refusal| refusal.to_string());
-    assert_eq!(refusal(Budget { corners: 16, ..BUDGET }), None);
-    assert!(refusal(Budget { corners: 15, ..BUDGET }).unwrap().contains("more than 15 corners"));
-    assert!(refusal(Budget { links: 15, ..BUDGET }).unwrap().contains("more than 15 links"));
+    let refusal = |budget| Subgoals::with_budget(&grid, budget).err().map(|refusal| refusal.to_string());
+    assert_eq!(refusal(Budget { max_corners: 16, ..BUDGET }), None);
+    assert!(refusal(Budget { max_corners: 15, ..BUDGET }).unwrap().contains("more than 15 corners"));
+    assert!(refusal(Budget { max_edges: 15, ..BUDGET }).unwrap().contains("more than 15 links"));
 }

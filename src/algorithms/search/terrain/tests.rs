@@ -1,4 +1,4 @@
-//! The searches against a textbook Dijkstra, on seeded random maps with costs and with four-way movement.
+//! Compares the searches with a textbook Dijkstra, on seeded random maps with costs and with 4 moves.
 
 use crate::algorithms::grid::samples::{any_cell, random_four_way, random_terrain};
 use crate::algorithms::grid::{Cell, Corners, Direction, Grid, Map};
@@ -7,28 +7,29 @@ use crate::algorithms::search::{Found, Heuristic, Searcher, smooth};
 fn textbook_cost(grid: &Grid, start: Cell, goal: Cell) -> Option<f64> {
     let map = grid.map();
     let neighbours = |&cell: &Cell| {
-        let cells = Direction::all().map(move |way| cell.step(way));
-        let price = move |next| (cell.distance(next) * (map.cost(cell) + map.cost(next)) / 2.0 * 1e12) as u64;
-        cells.filter(move |&next| grid.can_step(cell, next)).map(move |next| (next, price(next)))
+        let cells = Direction::all().map(move |direction| cell.step(direction));
+        let step_cost =
+            move |next| (cell.distance(next) * (map.cost(cell) + map.cost(next)) / 2.0 * 1e12) as u64;
+        cells.filter(move |&next| grid.can_step(cell, next)).map(move |next| (next, step_cost(next)))
     };
     let found = pathfinding::prelude::dijkstra(&start, neighbours, |&cell| cell == goal);
     found.filter(|_| map.is_free(start)).map(|(_, cost)| cost as f64 / 1e12)
 }
 
-/// The cost of each path that `search` finds, over the least, is at most `most`.
-fn check(search: impl Fn(&mut Searcher, Cell, Cell) -> Found, most: f64) {
+/// Checks that each path that `search` finds costs at most `max_ratio` times as much as the cheapest.
+fn check(search: impl Fn(&mut Searcher, Cell, Cell) -> Found, max_ratio: f64) {
     for (grid, mut rng) in random_terrain(150).chain(random_four_way(50)) {
         let map = grid.map();
         let mut searcher = Searcher::new(&grid);
         for _ in 0..8 {
             let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
             let path = search(&mut searcher, start, goal).path;
-            let least = textbook_cost(&grid, start, goal);
-            let case = || format!("{start} to {goal}, {path:?}, {least:?}\n{map}");
-            assert_eq!(path.is_some(), least.is_some(), "{}", case());
-            let (Some(path), Some(least)) = (&path, least) else { continue };
+            let cheapest = textbook_cost(&grid, start, goal);
+            let case = || format!("{start} to {goal}, {path:?}, {cheapest:?}\n{map}");
+            assert_eq!(path.is_some(), cheapest.is_some(), "{}", case());
+            let (Some(path), Some(cheapest)) = (&path, cheapest) else { continue };
             assert!(path[0] == start && path[path.len() - 1] == goal && grid.is_walkable(path), "{}", case());
-            assert!(map.grid_cost(path) <= least * most * (1.0 + 1e-8), "{}", case());
+            assert!(map.grid_cost(path) <= cheapest * max_ratio * (1.0 + 1e-8), "{}", case());
 
             let mut smoothed = path.clone();
             smooth(&grid, &mut smoothed);
@@ -80,7 +81,7 @@ fn on_open_four_way_ground_astar_keeps_to_its_path() {
     let grid = Grid::four_way(Map::from_fn(99, 99, |_| true).unwrap());
     let searcher = &mut Searcher::new(&grid);
     let corners = [(3, 5), (90, 5), (90, 70), (3, 70)].map(|(x, y)| Cell::new(x, y));
-    for (start, goal) in (0..4).map(|place| (corners[place], corners[(place + 2) % 4])) {
+    for (start, goal) in (0..4).map(|index| (corners[index], corners[(index + 2) % 4])) {
         assert_eq!(searcher.astar(start, goal, Heuristic::Octile).expansions, 87 + 65);
     }
 }

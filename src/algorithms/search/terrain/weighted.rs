@@ -1,24 +1,25 @@
-//! Weighted A* and greedy best-first.
+//! Weighted A* and greedy best-first search on terrain.
 
-use super::{Terrain, turning_points};
-use crate::algorithms::grid::{Cell, Direction};
+use super::costs::IntegerCosts;
+use super::labels::WideLabels;
+use super::{TerrainSearcher, turning_points};
+use crate::algorithms::grid::{Cell, Direction, Map};
+use crate::algorithms::search::best_first::{SearchSpace, best_first};
 use crate::algorithms::search::{Found, Heuristic, cost};
 
-impl Terrain<'_> {
+impl TerrainSearcher<'_> {
     pub fn weighted_astar(&mut self, start: Cell, goal: Cell, heuristic: Heuristic, weight: f64) -> Found {
-        let scale = self.prices.least() as f64 * weight;
-        self.best_first(start, goal, heuristic, |so_far, left, _| {
-            so_far.saturating_add((left as f64 * scale) as u64)
-        })
+        let scale = self.costs.min_per_length() as f64 * weight;
+        self.best_first(start, goal, heuristic, |g, h, _| g.saturating_add((h as f64 * scale) as u64))
     }
 
-    /// Each cell looks as if the rest of the way were ground like its own.
+    /// Greedy best-first search. A cell's priority assumes that the rest of the path has that cell's cost.
     pub fn greedy(&mut self, start: Cell, goal: Cell, heuristic: Heuristic) -> Found {
-        self.best_first(start, goal, heuristic, |_, left, ground| left * ground)
+        self.best_first(start, goal, heuristic, |_, h, half_cost| h * half_cost)
     }
 
-    /// Expands each cell once at most. Its `priority` is from the price so far, the length that is left, and the
-    /// cell's [half](super::Prices::half).
+    /// Runs [`best_first`] in order of `priority(g, h, half_cost)`. Here `h` is a length, without costs, and
+    /// `half_cost` is the cell's [half cost](IntegerCosts::half_cost).
     fn best_first(
         &mut self,
         start: Cell,
@@ -26,34 +27,47 @@ impl Terrain<'_> {
         heuristic: Heuristic,
         priority: impl Fn(u64, u64, u64) -> u64,
     ) -> Found {
-        let mut found = Found::default();
         if !self.begin(start, goal) {
-            return found;
+            return Found::default();
         }
 
-        let Self { grid, prices, marks, heap, .. } = self;
-        let map = grid.map();
-        let heuristic = heuristic.on(grid);
-        heap.push(0, 0, start);
-        while let Some(cell) = heap.pop() {
-            let index = map.index(cell);
-            let Some(so_far) = marks.close(index) else { continue };
-            if cell == goal {
-                found.path = Some(turning_points(marks.path_to(map, goal)));
-                break;
-            }
+        let Self { grid, costs, labels, heap, .. } = self;
+        let space = &mut TerrainSpace { costs, labels };
+        best_first(grid, space, heap, [start, goal], heuristic, |g, h, index| {
+            priority(g, h, costs.half_cost(index))
+        })
+    }
+}
 
-            found.expansions += 1;
-            for way in Direction::each_in(grid.legal_moves(index)) {
-                let next = cell.step(way);
-                let ground = prices.half(map.index(next));
-                let offered = so_far + (prices.half(index) + ground) * cost::step(way);
-                if marks.offer(map.index(next), offered, cell) {
-                    let left = heuristic.estimate(next, goal);
-                    heap.push(priority(offered, left, ground), left, next);
-                }
-            }
-        }
-        found
+/// The parts of a [`TerrainSearcher`] that [`best_first`] works on.
+struct TerrainSpace<'a> {
+    costs: &'a IntegerCosts<'a>,
+    labels: &'a mut WideLabels,
+}
+
+#[derive(Clone, Copy)]
+struct ExpandedCell {
+    cell: Cell,
+    g: u64,
+    half_cost: u64,
+}
+
+impl SearchSpace for TerrainSpace<'_> {
+    type Expanded = ExpandedCell;
+
+    #[inline]
+    fn close_cell(&mut self, cell: Cell, index: usize) -> Option<ExpandedCell> {
+        let g = self.labels.close(index)?;
+        Some(ExpandedCell { cell, g, half_cost: self.costs.half_cost(index) })
+    }
+
+    #[inline]
+    fn relax(&mut self, parent: ExpandedCell, direction: Direction, index: usize) -> Option<u64> {
+        let g = parent.g + (parent.half_cost + self.costs.half_cost(index)) * cost::step(direction);
+        self.labels.relax(index, g, parent.cell).then_some(g)
+    }
+
+    fn path(&self, map: &Map, _: Cell, goal: Cell) -> Vec<Cell> {
+        turning_points(self.labels.path_to(map, goal))
     }
 }

@@ -1,25 +1,25 @@
-//! How a segment at any angle is walked on a four-way grid: as a staircase along its line.
+//! Turns an any-angle path into a four-way one, by following each segment with a staircase.
 
 use crate::algorithms::grid::{Cell, Map, walk};
 
-/// The turning points of a walk along `path` in which each diagonal step goes round by the cheaper cell
-/// beside it.
-pub fn stairs(map: &Map, path: &[Cell]) -> Vec<Cell> {
+/// The turning points of a four-way walk along `path`. Each diagonal step becomes two straight steps, through
+/// the cheaper of the two cells beside it. If they cost the same, the walk prefers to continue straight.
+pub fn staircase(map: &Map, path: &[Cell]) -> Vec<Cell> {
     let mut turns = vec![path[0]];
     for to in path.windows(2).flat_map(|ends| walk(ends[0], ends[1]).skip(1)) {
         let from = turns[turns.len() - 1];
-        if !from.is_in_line_with(to) {
+        if !from.shares_row_or_column(to) {
             let [a, b] = [Cell::new(to.x, from.y), Cell::new(from.x, to.y)];
             let rank = |side: Cell| (map.cost(side), !goes_straight_on(&turns, side));
             let side = if rank(a) <= rank(b) { a } else { b };
-            step(&mut turns, side);
+            append(&mut turns, side);
         }
-        step(&mut turns, to);
+        append(&mut turns, to);
     }
     turns
 }
 
-fn step(turns: &mut Vec<Cell>, to: Cell) {
+fn append(turns: &mut Vec<Cell>, to: Cell) {
     if goes_straight_on(turns, to) {
         turns.pop();
     }

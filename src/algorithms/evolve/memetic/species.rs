@@ -1,0 +1,99 @@
+//! The state of the memetic planner on one case, and its connection to the generic evolution loop.
+
+use super::crossover;
+use super::local_search::improve_bends;
+use super::merge::PathMerger;
+use crate::algorithms::evolve::Species;
+use crate::algorithms::grid::{Cell, Grid};
+use crate::algorithms::random::Rng;
+use crate::algorithms::search::Searcher;
+
+/// How much local search a path gets, and when evolution counts as stagnant.
+#[derive(Clone, Copy)]
+struct Effort {
+    /// The number of passes that local search makes along the whole path.
+    passes: usize,
+    /// The fraction by which the best cost must fall to count as an improvement.
+    min_improvement: f64,
+}
+
+impl Effort {
+    /// On terrain, evolution is cheap compared with the initial A* search. A bend also needs more passes
+    /// there, because its best position is not fixed by a wall.
+    const ON_TERRAIN: Self = Self { passes: 16, min_improvement: 5e-5 };
+    const WITH_DETOURS: Self = Self { passes: 2, min_improvement: 5e-4 };
+    /// Do not change these values: result folders from before `detour_rate` existed repeat only with them.
+    const WITHOUT_DETOURS: Self = Self { passes: 1, min_improvement: 0.0 };
+}
+
+/// The species whose genomes are clear paths between the same two cells.
+pub struct ClearPathSpecies<'a, 'g> {
+    pub grid: &'g Grid,
+    pub searcher: &'a mut Searcher<'g>,
+    pub detour_rate: f64,
+    pub merger: PathMerger,
+    /// Local search writes its result here, and then swaps this buffer with the original path.
+    buffer: Vec<Cell>,
+    pub expansions: u64,
+}
+
+impl<'a, 'g> ClearPathSpecies<'a, 'g> {
+    /// `expansions` is the number of cells that the initial search expanded.
+    pub fn new(searcher: &'a mut Searcher<'g>, detour_rate: f64, expansions: u64) -> Self {
+        let grid = searcher.grid();
+        Self { grid, searcher, detour_rate, merger: PathMerger::default(), buffer: Vec::new(), expansions }
+    }
+
+    /// Whether mutation tries other routes. If not, all paths follow the route of the initial search.
+    pub fn explores(&self) -> bool {
+        self.detour_rate > 0.0
+    }
+
+    fn effort(&self) -> Effort {
+        if self.grid.has_costs() {
+            Effort::ON_TERRAIN
+        } else if self.explores() {
+            Effort::WITH_DETOURS
+        } else {
+            Effort::WITHOUT_DETOURS
+        }
+    }
+
+    pub fn local_search(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
+        for _ in 0..self.effort().passes {
+            improve_bends(self.grid, path, &mut self.buffer, rng);
+            std::mem::swap(path, &mut self.buffer);
+        }
+    }
+}
+
+impl Species for ClearPathSpecies<'_, '_> {
+    type Genome = Vec<Cell>;
+
+    fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, _: &mut Rng) {
+        crossover::cross(first, second, child, |subpaths, child| {
+            if self.explores() {
+                self.merger.merge(self.grid, subpaths, child);
+            } else {
+                crossover::take_cheaper(self.grid, subpaths, child);
+            }
+        });
+    }
+
+    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) {
+        if self.grid.has_costs() {
+            self.try_grafts(genome, rng);
+        } else if self.explores() {
+            self.try_detours(genome, rng);
+        }
+        self.local_search(genome, rng);
+    }
+
+    fn cost(&mut self, genome: &mut Vec<Cell>) -> f64 {
+        self.grid.path_cost(genome)
+    }
+
+    fn min_improvement(&self) -> f64 {
+        self.effort().min_improvement
+    }
+}
