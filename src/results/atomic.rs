@@ -1,4 +1,4 @@
-//! Files that appear whole or not at all, and the clearing of those that never did.
+//! Atomic file writes, and the removal of temporary files that an interrupted write left behind.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -8,13 +8,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-/// Begins the name of anything that is only half written, or half removed.
-pub const TEMPORARY: &str = ".exp-tmp";
+/// The name prefix of a file or folder that is still being written or removed.
+pub const TEMP_PREFIX: &str = ".exp-tmp";
 
-/// With the permissions of an ordinary file, less the umask; colleagues and cluster jobs must read these.
-pub fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
+/// A builder for a temporary file or folder with permissions `mode`, less the umask. The default permissions
+/// are private, and colleagues and cluster jobs must be able to read the results.
+pub fn temp_builder(mode: u32) -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(TEMPORARY).permissions(fs::Permissions::from_mode(mode));
+    builder.prefix(TEMP_PREFIX).permissions(fs::Permissions::from_mode(mode));
     builder
 }
 
@@ -25,32 +26,39 @@ pub fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let attempt = || {
-        let file = temporary(0o666).tempfile_in(scratch)?;
+        let file = temp_builder(0o666).tempfile_in(scratch)?;
         let mut buffered = BufWriter::with_capacity(1 << 16, file.as_file());
         write(&mut buffered)?;
         buffered.into_inner().map_err(io::Error::from)?.sync_all()?;
         file.persist(path).map_err(io::Error::from)?;
-        path.parent().into_iter().for_each(sync_folder);
+        if let Some(parent) = path.parent() {
+            sync_folder(parent);
+        }
         anyhow::Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Makes new names in a folder survive a power cut, on the file systems that can be asked to.
+/// Flushes a folder's entries to disk, so that new files survive a power cut. Errors are ignored, because
+/// some file systems do not support this.
 pub fn sync_folder(folder: &Path) {
     _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
 
 pub fn is_temporary(entry: &fs::DirEntry) -> bool {
-    entry.file_name().to_string_lossy().starts_with(TEMPORARY)
+    entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX)
 }
 
-/// Removes, as far as it can, what was left half made in `folder` at least `age` ago.
-pub fn clear_leftovers(folder: &Path, age: Duration) {
+/// Removes the temporary files and folders in `folder` that are at least `min_age` old. Errors are ignored.
+pub fn remove_temporaries(folder: &Path, min_age: Duration) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_temporary) {
-        let Ok(about) = entry.metadata() else { continue };
-        if about.modified().is_ok_and(|then| then.elapsed().unwrap_or_default() >= age) {
-            _ = if about.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) };
+        let Ok(metadata) = entry.metadata() else { continue };
+        if metadata.modified().is_ok_and(|modified| modified.elapsed().unwrap_or_default() >= min_age) {
+            _ = if metadata.is_dir() {
+                fs::remove_dir_all(entry.path())
+            } else {
+                fs::remove_file(entry.path())
+            };
         }
     }
 }

@@ -1,16 +1,16 @@
-//! Where in a file a trial's detail is to be found.
+//! The position of a trial's detail, such as its waypoints, in a journal or in `paths.csv`.
 
 use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
-/// Where a detail's line lies in its file.
+/// The bytes of the line that holds a detail. The default value is an empty range, and means "not found".
 #[derive(Clone, Copy, Default)]
 pub struct ByteRange {
     offset: u64,
     length: u32,
-    /// Of the detail, so that two can be compared without reading them.
+    /// The CRC-32 of the detail, so that two details can be compared without reading them.
     pub checksum: u32,
 }
 
@@ -27,6 +27,7 @@ impl ByteRange {
         self.length > 0
     }
 
+    /// Reads the line from `file`, and returns the detail in it.
     pub fn read(self, file: &File) -> io::Result<String> {
         let mut line = vec![0; self.length as usize];
         file.read_exact_at(&mut line, self.offset)?;

@@ -1,34 +1,36 @@
-//! How long the reference workloads took, which tells how fast the machine was.
+//! How long the calibration workloads took, which shows how fast the machine was during a run.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// By the map whose trials were running.
+/// The calibration for each map index, measured while that map's trials were running.
 pub type Calibrations = BTreeMap<usize, Calibration>;
 
-/// The readings of both workloads.
+/// The timings of both calibration workloads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
-    /// It mostly waits for mispredicted branches, and hardly minds sharing a core.
+    /// The workload that is limited by branch mispredictions. Sharing a core hardly slows it.
     pub branchy: Readings,
-    /// It keeps a core full, and minds very much.
+    /// The workload that is limited by instruction throughput. Sharing a core slows it greatly.
     pub dense: Readings,
 }
 
 impl Calibration {
-    /// One reading of each, in nanoseconds.
+    /// A calibration with one timing of each workload, in nanoseconds.
     pub fn of(branchy: u64, dense: u64) -> Self {
         Self { branchy: Readings::one(branchy), dense: Readings::one(dense) }
     }
 
+    /// Adds the timings of `other` to these.
     pub fn pool(&mut self, other: Self) {
         self.branchy.pool(other.branchy);
         self.dense.pool(other.dense);
     }
 }
 
-/// As sums, so that maps and writers can be pooled.
+/// The timings of one workload. They are stored as sums, so that those of several maps and writers can be
+/// pooled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Readings {
     count: u64,
@@ -38,8 +40,8 @@ pub struct Readings {
 
 impl Readings {
     fn one(nanoseconds: u64) -> Self {
-        let reading = nanoseconds as f64;
-        Self { count: 1, sum_ns: reading, sum_of_squares: reading * reading }
+        let timing = nanoseconds as f64;
+        Self { count: 1, sum_ns: timing, sum_of_squares: timing * timing }
     }
 
     fn pool(&mut self, other: Self) {
@@ -48,12 +50,13 @@ impl Readings {
         self.sum_of_squares += other.sum_of_squares;
     }
 
-    /// The mean, and its standard error as a share of it. `None` without two readings that could be real.
+    /// The mean and its relative standard error. `None` if there are fewer than 2 timings, or if the sums are
+    /// implausible, as in an edited file.
     pub fn mean_and_error(self) -> Option<(f64, f64)> {
         let count = self.count as f64;
         let mean = self.sum_ns / count;
-        let variance = (self.sum_of_squares / (mean * mean) - count).max(0.0) / (count - 1.0);
-        let is_sound = self.count > 1 && (1.0..1e12).contains(&mean) && variance <= count;
-        is_sound.then(|| (mean, (variance / count).sqrt()))
+        let relative_variance = (self.sum_of_squares / (mean * mean) - count).max(0.0) / (count - 1.0);
+        let is_plausible = self.count > 1 && (1.0..1e12).contains(&mean) && relative_variance <= count;
+        is_plausible.then(|| (mean, (relative_variance / count).sqrt()))
     }
 }

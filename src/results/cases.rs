@@ -10,21 +10,25 @@ use crate::model::hash::sha256;
 use crate::model::table;
 use crate::model::trial::CaseColumn;
 
+/// The values of every case, such as its start and goal.
 pub struct Cases {
     columns: Vec<CaseColumn>,
-    /// For each map, its rows end to end.
+    /// For each map, the rows of its cases in one flat list.
     by_map: Vec<Vec<f64>>,
 }
 
 impl Cases {
     pub const FILE: &str = super::files::CASES;
 
-    /// Values are rounded to what the file can hold.
+    /// Rounds the values to the 6 decimals that the file holds.
     pub fn new(columns: &[CaseColumn], mut by_map: Vec<Vec<f64>>) -> Self {
-        by_map.iter_mut().flatten().for_each(|value| *value = round6(*value));
+        for value in by_map.iter_mut().flatten() {
+            *value = round6(*value);
+        }
         Self { columns: columns.into(), by_map }
     }
 
+    /// Reads `cases.csv`, and checks it against the hashes in the manifest.
     pub fn read(folder: &Folder, manifest: &Manifest) -> Result<Self> {
         let path = folder.path(Self::FILE);
         let mut by_name = table::read_cases(&folder.open(Self::FILE)?, &path, &manifest.case_columns)?;
@@ -34,7 +38,7 @@ impl Cases {
             let is_intact = cases.rows(index).count() == map.cases && cases.sha256(index) == map.cases_sha256;
             ensure!(
                 is_intact,
-                "{} is damaged: the cases of {} are not those of the run",
+                "{} is damaged: the cases of {} differ from those that the run began with",
                 path.display(),
                 map.name
             );
@@ -50,14 +54,15 @@ impl Cases {
         &self.by_map[map][case * self.columns.len()..][..self.columns.len()]
     }
 
-    /// The bits of the values that make a case what it is, whatever its number.
+    /// The bit patterns of the values that define a case. Two cases on one map are the same if these are
+    /// equal.
     pub fn identity(&self, map: usize, case: usize) -> impl Iterator<Item = u64> {
         let values = self.row(map, case).iter().zip(&self.columns);
         values.filter(|(_, column)| column.defines_case).map(|(value, _)| value.to_bits())
     }
 
-    /// A trial's random stream comes from the run's seed, the map's content, the case and the repeat, and
-    /// from nothing else.
+    /// The seed of a trial's random stream. It depends only on the run's seed, the map's content, the case
+    /// and the repeat.
     pub fn seed(&self, manifest: &Manifest, id: super::TrialId) -> u64 {
         let content = u64::from_str_radix(&manifest.maps[id.map].sha256[..16], 16).unwrap_or_default();
         random::derive(
@@ -65,19 +70,17 @@ impl Cases {
         )
     }
 
+    /// The hash of the identities of one map's cases.
     pub fn sha256(&self, map: usize) -> String {
         let identities = (0..self.rows(map).count()).flat_map(|case| self.identity(map, case));
-        let mut bytes = Vec::new();
-        identities.for_each(|bits| bytes.extend_from_slice(&bits.to_le_bytes()));
-        sha256(bytes)
+        sha256(identities.flat_map(u64::to_le_bytes).collect::<Vec<_>>())
     }
 
     pub(super) fn to_csv(&self, manifest: &Manifest) -> Result<Vec<u8>> {
         let mut csv = csv::Writer::from_writer(Vec::new());
         csv.write_record(["map", "case"].into_iter().chain(self.columns.iter().map(|column| &*column.name)))?;
-        let cell = |(value, column): (&f64, &CaseColumn)| match column.defines_case {
-            true => value.to_string(),
-            false => fixed(*value, 6),
+        let cell = |(value, column): (&f64, &CaseColumn)| {
+            if column.defines_case { value.to_string() } else { fixed(*value, 6) }
         };
 
         for (index, map) in manifest.maps.iter().enumerate() {
@@ -86,6 +89,6 @@ impl Cases {
                 csv.write_record(key.into_iter().chain(row.iter().zip(&self.columns).map(cell)))?;
             }
         }
-        csv.into_inner().ok().context("cannot lay out the cases")
+        csv.into_inner().ok().context("cannot format the cases as CSV")
     }
 }

@@ -1,11 +1,13 @@
-//! Writing CSV tables, and the cells of a table of figures, which has the same values as CSV and as JSON.
+//! Writes CSV tables. A table of figures defines its columns once, so its CSV and its JSON have the same
+//! values.
 
 use anyhow::Result;
 use serde_json::Value;
 
 use super::{Folder, Manifest, write_atomically};
 
-/// A number to fixed precision; empty for none, and never `-0`.
+/// Formats a number with a fixed number of decimals. `None`, NaN and infinity give an empty string, and `-0`
+/// gives `0`.
 pub fn fixed(value: impl Into<Option<f64>>, decimals: u8) -> String {
     let finite = value.into().filter(|value| value.is_finite());
     let text = finite.map(|value| format!("{value:.*}", decimals.into())).unwrap_or_default();
@@ -14,6 +16,7 @@ pub fn fixed(value: impl Into<Option<f64>>, decimals: u8) -> String {
 
 pub type CsvOut<'a> = csv::Writer<&'a mut dyn std::io::Write>;
 
+/// Writes the CSV file `name` atomically. `rows` must write the header too.
 pub fn write_table(folder: &Folder, name: &str, rows: impl FnOnce(&mut CsvOut) -> Result<()>) -> Result<()> {
     write_atomically(&folder.path(name), folder.root(), |file| {
         let mut csv = csv::Writer::from_writer(file);
@@ -22,11 +25,12 @@ pub fn write_table(folder: &Folder, name: &str, rows: impl FnOnce(&mut CsvOut) -
     })
 }
 
+/// One value in a table of figures.
 pub enum Cell<'a> {
     Text(&'a str),
     Count(usize),
     Flag(bool),
-    /// With this many decimals.
+    /// A value and its number of decimals.
     Number(Option<f64>, u8),
     Probability(Option<f64>),
 }
@@ -36,7 +40,7 @@ impl Cell<'_> {
         Self::Number(value, 4)
     }
 
-    /// In a metric's own unit.
+    /// A value in a metric's own unit.
     pub fn amount(value: Option<f64>) -> Self {
         Self::Number(value, 6)
     }
@@ -61,7 +65,7 @@ impl Cell<'_> {
     }
 }
 
-/// A column's name, and the way to its cell in a row.
+/// A column's name, and the function that gets its cell from a row.
 pub type Column<R> = (&'static str, for<'a> fn(&'a R, &'a Manifest) -> Cell<'a>);
 
 /// A row of one of the tables of figures.

@@ -11,7 +11,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use anyhow::{Context, Result, anyhow};
 
 use super::byte_range::ByteRange;
-use super::folder::{has_gone, open_plain};
+use super::folder::{is_removed, open_regular};
 
 /// A cluster run may have more journals than a process may have open files.
 const MAX_OPEN_JOURNALS: usize = 128;
@@ -59,18 +59,18 @@ impl Details {
             }
             match open.entry(journal) {
                 Entry::Occupied(file) => range.read(file.get()),
-                Entry::Vacant(slot) => range.read(slot.insert(open_plain(path)?)),
+                Entry::Vacant(slot) => range.read(slot.insert(open_regular(path)?)),
             }
         };
         match read() {
-            Err(error) if has_gone(&error) => Ok(None),
+            Err(error) if is_removed(&error) => Ok(None),
             detail => detail.map(Some).with_context(|| format!("cannot read {}", path.display())),
         }
     }
 
-    /// The table, which `index` makes on the first call. `None` if `paths.csv` is missing.
+    /// The index of `paths.csv`, which `index` builds on the first call. `None` if the file is missing.
     pub fn table(&self, index: impl FnOnce() -> Result<Option<DetailTable>>) -> Result<Option<&DetailTable>> {
         let table = self.table.get_or_init(|| index().map_err(|error| format!("{error:#}")));
-        table.as_ref().map(Option::as_ref).map_err(|why| anyhow!("{why}"))
+        table.as_ref().map(Option::as_ref).map_err(|message| anyhow!("{message}"))
     }
 }

@@ -27,16 +27,17 @@ pub const RACE_TIMES: &str = "timing/race.csv";
 pub const CANDIDATES: &str = "candidates.csv";
 pub const CHANGES: &str = "changes.csv";
 pub const BEST: &str = "best.yaml";
-/// These two are result folders themselves.
+/// `CONFIRM` and `UNDONE` are subfolders, and each is a result folder itself.
 pub const CONFIRM: &str = "confirm";
 pub const UNDONE: &str = "undone";
 
-/// What a tuning's folder has in place of a run's tables.
+/// The files that a tuning's folder has instead of a run's tables.
 pub const TUNING: &[&str] = &[RACE, RACE_TRIALS, RACE_TIMES, CANDIDATES, CHANGES, BEST, CONFIRM, UNDONE];
 
-/// The files that hold what was measured. All other tables are worked out from these.
+/// The files that hold the inputs and the measurements.
 pub const SOURCES: &[&str] = &[MANIFEST, CASES, VARIANTS, TRIALS, PATHS, TRACES, TIMES];
 
+/// The files that are computed from the [`SOURCES`], and so can be written again.
 pub const DERIVED: &[&str] = &[
     SUMMARY,
     TIME_SUMMARY,

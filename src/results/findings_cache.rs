@@ -8,7 +8,8 @@ use super::{Folder, files, write_atomically};
 
 #[derive(Serialize, Deserialize)]
 pub struct FindingsCache {
-    /// Another version may compute the figures differently, and so does not use them.
+    /// The version that wrote the cache. Other versions ignore the cache, because they may compute the
+    /// figures differently.
     exp_version: String,
     /// How many trials failed.
     pub failed: usize,

@@ -1,7 +1,7 @@
-//! Where things are in a result folder, and the only way in which they are opened.
+//! The paths in a result folder, and safe access to its files.
 //!
-//! A folder may come from anyone. So nothing in it is opened unless it is a plain file, and no link in it is
-//! followed: one could lead a write elsewhere, and a pipe or a device could be read for ever.
+//! A folder may come from an untrusted source, so only regular files are opened and symbolic links are never
+//! followed. A link could redirect a write, and reading a pipe or a device might never end.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
@@ -12,14 +12,15 @@ use anyhow::{Context, Result, bail, ensure};
 use rustix::fs::{Mode, OFlags};
 
 use super::MapInfo;
-use super::atomic::{TEMPORARY, clear_leftovers, write_atomically};
+use super::atomic::{TEMP_PREFIX, remove_temporaries, write_atomically};
 use super::files;
 use crate::maps::MapFile;
 use crate::model::hash::sha256;
 
-/// Far more than any manifest, map or record holds.
-const LARGEST_TEXT: u64 = 1 << 30;
+/// The size limit of a text file. It is far above the size of any real manifest or map.
+const MAX_TEXT_BYTES: u64 = 1 << 30;
 
+/// The path of a result folder, which need not exist yet.
 #[derive(Clone)]
 pub struct Folder {
     root: PathBuf,
@@ -37,7 +38,7 @@ impl Folder {
         Self { root: root.into() }
     }
 
-    /// The result folder whose frozen experiment is `file`, if it is one.
+    /// If `file` is the `experiment.yaml` of a result folder, returns that folder.
     pub fn holding(file: &Path) -> Option<Self> {
         let folder = Self::at(file.parent()?);
         (file.ends_with(Self::EXPERIMENT) && folder.has(super::files::MANIFEST)).then_some(folder)
@@ -60,23 +61,25 @@ impl Folder {
         self.path(name).symlink_metadata().is_ok()
     }
 
-    /// Refuses a folder in which any of exp's own names is a link, a pipe or the like.
+    /// Fails if any file or subfolder that exp uses is a symbolic link, a pipe or another special file.
     pub fn check(&self) -> Result<()> {
         let others = [Self::EXPERIMENT, files::CHECKSUMS, "maps", Self::TIMING, Self::LIVE];
-        let mut waiting: Vec<_> = [files::SOURCES, files::DERIVED, files::TUNING, &others]
+        let mut unchecked: Vec<_> = [files::SOURCES, files::DERIVED, files::TUNING, &others]
             .concat()
             .iter()
             .map(|name| self.path(name))
             .collect();
-        while let Some(path) = waiting.pop() {
-            // Things come and go while a run lives.
-            let Ok(about) = path.symlink_metadata() else { continue };
-            if about.is_dir() {
-                waiting.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
-            } else if !about.is_file() {
-                let what = if about.is_symlink() { "a symbolic link" } else { "not a plain file" };
+        while let Some(path) = unchecked.pop() {
+            // A run in progress may remove a file at any moment.
+            let Ok(metadata) = path.symlink_metadata() else { continue };
+            if metadata.is_dir() {
+                unchecked
+                    .extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()));
+            } else if !metadata.is_file() {
+                let what = if metadata.is_symlink() { "a symbolic link" } else { "not a plain file" };
                 bail!(
-                    "{} is {what}, which exp never opens inside a result folder; remove it or put a copy in its place",
+                    "{} is {what}, and exp opens only plain files in a result folder; remove it or replace \
+                     it with a copy",
                     path.display()
                 );
             }
@@ -86,38 +89,39 @@ impl Folder {
 
     pub fn open(&self, name: &str) -> Result<File> {
         let path = self.path(name);
-        open_plain(&path).with_context(|| format!("cannot read {}", path.display()))
+        open_regular(&path).with_context(|| format!("cannot read {}", path.display()))
     }
 
-    /// `None` if it is not there.
+    /// Opens a file. `None` if the file does not exist.
     pub(super) fn open_optional(&self, name: &str) -> Result<Option<File>> {
         self.has(name).then(|| self.open(name)).transpose()
     }
 
+    /// Creates the `timing/` subfolder if it is missing.
     pub fn make_timing(&self) -> Result<()> {
         let timing = self.path(Self::TIMING);
         fs::create_dir_all(&timing).with_context(|| format!("cannot write {}", timing.display()))
     }
 
-    /// It appears whole or not at all.
+    /// Writes a text file atomically.
     pub fn write_text(&self, name: &str, text: &str) -> Result<()> {
         write_atomically(&self.path(name), &self.root, |file| Ok(file.write_all(text.as_bytes())?))
     }
 
-    /// With line ends as exp wrote them, as git may check a committed folder out with CRLF.
+    /// Reads a text file and converts CRLF to LF, because git may check out a committed folder with CRLF.
     pub fn read_text(&self, name: &str) -> Result<String> {
         let path = self.path(name);
         let bytes =
-            read_plain(&path, LARGEST_TEXT).with_context(|| format!("cannot read {}", path.display()))?;
+            read_regular(&path, MAX_TEXT_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
         Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"))
     }
 
-    /// A frozen text file, which must be what it was when the run began.
+    /// Reads a text file that was saved when the run began, and fails if the file has changed since.
     pub fn read_frozen(&self, name: &str, expected_sha256: &str) -> Result<String> {
         let text = self.read_text(name)?;
         ensure!(
             sha256(&text) == expected_sha256,
-            "{} has changed since the run began; put it back",
+            "{} has changed since the run began; restore the original file",
             self.path(name).display()
         );
         Ok(text)
@@ -127,7 +131,7 @@ impl Folder {
         Ok(MapFile::at(&map.file, self.read_frozen(&map.file, &map.sha256)?))
     }
 
-    /// Holds journals, heartbeats and requests while the run is unfinished.
+    /// The `live/` subfolder, which holds journals, heartbeats and requests while the run is unfinished.
     pub fn live(&self) -> PathBuf {
         self.path(Self::LIVE)
     }
@@ -141,58 +145,64 @@ impl Folder {
         files
     }
 
-    /// Whether every trial was in at some time.
+    /// Whether the final tables have been written. This stays true while a later process retries errors.
     pub(super) fn has_tables(&self) -> bool {
         [files::TRIALS, files::CHANGES, Self::RUN_INFO].iter().any(|name| self.has(name))
     }
 
-    /// A `live/` with no journal in it is only something that could not be removed.
+    /// Whether the run has tables and no journals. A `live/` without journals is only a leftover, and does
+    /// not count.
     pub fn is_finished(&self) -> bool {
-        // In this order: tables appear while the journals stand, and those go only after the last of them.
+        // The order of the two checks matters: the journals are removed only after the last table is written.
         self.has_tables() && self.live_files(Self::JOURNAL).is_empty()
     }
 
-    /// Finishes the run, in one step, by moving its journals aside. Call it only when the tables hold everything
-    /// that is in them.
-    pub fn retire_journals(&self, writer: &str) -> Result<()> {
-        if fs::rename(self.live(), self.path(Self::TIMING).join(format!("{TEMPORARY}-{writer}"))).is_err() {
-            self.live_files(Self::JOURNAL).iter().for_each(|journal| _ = fs::remove_file(journal));
+    /// Marks the run as finished, by moving `live/` away in one atomic step. Call this only when the tables
+    /// hold every trial of the journals.
+    pub fn remove_journals(&self, writer: &str) -> Result<()> {
+        if fs::rename(self.live(), self.path(Self::TIMING).join(format!("{TEMP_PREFIX}-{writer}"))).is_err() {
+            for journal in self.live_files(Self::JOURNAL) {
+                _ = fs::remove_file(journal);
+            }
         }
         ensure!(
             self.is_finished(),
-            "the tables are written, but the journals in {} cannot be removed; remove them",
+            "the tables are written, but the journals in {} cannot be removed; remove them by hand",
             self.live().display()
         );
         Ok(())
     }
 
-    /// Removes what a finished run no longer needs, as far as it can. On NFS, a file that some viewer has open
-    /// stays until the next time.
+    /// Removes the temporary files of a finished run, and ignores errors. On NFS, a file that a viewer has
+    /// open stays until the next call.
     pub fn tidy(&self) {
-        clear_leftovers(&self.root, Duration::ZERO);
-        clear_leftovers(&self.path(Self::TIMING), Duration::ZERO);
-        clear_leftovers(&self.live(), Duration::ZERO);
+        remove_temporaries(&self.root, Duration::ZERO);
+        remove_temporaries(&self.path(Self::TIMING), Duration::ZERO);
+        remove_temporaries(&self.live(), Duration::ZERO);
         _ = fs::remove_dir(self.live());
     }
 }
 
-/// Neither follows a link nor waits for a pipe, whatever has happened since [`Folder::check`].
-pub(super) fn open_plain(path: &Path) -> io::Result<File> {
+/// Opens a regular file for reading. It never follows a link or blocks on a pipe, even if the file was
+/// replaced after [`Folder::check`].
+pub(super) fn open_regular(path: &Path) -> io::Result<File> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
     if file.metadata()?.is_file() { Ok(file) } else { Err(io::Error::other("it is not a plain file")) }
 }
 
-pub(super) fn read_plain(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
-    let file = open_plain(path)?;
-    if file.metadata()?.len() > most_bytes {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", most_bytes >> 20)));
+/// Reads a whole regular file of at most `max_bytes`.
+pub(super) fn read_regular(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let file = open_regular(path)?;
+    if file.metadata()?.len() > max_bytes {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", max_bytes >> 20)));
     }
     let mut bytes = Vec::new();
-    file.take(most_bytes).read_to_end(&mut bytes).map(|_| bytes)
+    file.take(max_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
-/// Whether a file has been removed, here or by another host.
-pub(super) fn has_gone(error: &io::Error) -> bool {
+/// Whether `error` means that the file has been removed, by this host or by another.
+pub(super) fn is_removed(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::StaleNetworkFileHandle)
 }

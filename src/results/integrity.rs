@@ -1,4 +1,4 @@
-//! Whether a folder is still as exp left it.
+//! Detects files of a result folder that were edited or deleted after exp wrote them.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
@@ -41,7 +41,8 @@ impl Integrity {
         Self { experiment_is_intact, edited: Vec::new(), has_findings: false }
     }
 
-    /// Until a run is finished, its tables may be newer than their checksums, and so are not checked.
+    /// Compares the tables with their checksums. The tables of an unfinished run are skipped, because they
+    /// may be newer than the checksums.
     pub fn check_tables(&mut self, folder: &Folder, is_finished: bool) {
         let sums = if is_finished { Checksums::read(folder) } else { Checksums::default() };
         self.edited = sums.edited(folder);

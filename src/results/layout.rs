@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Manifest;
 
+/// Identifies a trial by the indices of its map, case, variant and repeat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TrialId {
     pub map: usize,
@@ -12,17 +13,21 @@ pub struct TrialId {
     pub repeat: usize,
 }
 
+/// Converts between a [`TrialId`] and a trial number. Trials are ordered by map, case, variant and repeat.
 #[derive(Clone)]
 pub struct Layout {
-    /// How many cases come before each map, and at the end how many there are in all.
-    cases_before: Vec<usize>,
-    /// Likewise for the trials of one case, by variant.
-    trials_before: Vec<usize>,
+    /// For each map, the number of cases on earlier maps. The last entry is the total.
+    case_offsets: Vec<usize>,
+    /// For each variant, the number of trials that earlier variants have on one case. The last entry is the
+    /// total.
+    variant_offsets: Vec<usize>,
 }
 
-fn running_sums(counts: impl Iterator<Item = usize>) -> Vec<usize> {
+fn prefix_sums(counts: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut sums = vec![0];
-    counts.for_each(|count| sums.push(sums[sums.len() - 1] + count));
+    for count in counts {
+        sums.push(sums[sums.len() - 1] + count);
+    }
     sums
 }
 
@@ -34,33 +39,35 @@ impl Layout {
         )
     }
 
+    /// `cases` gives the number of cases of each map, and `repeats` the number of repeats of each variant.
     pub fn new(cases: impl Iterator<Item = usize>, repeats: impl Iterator<Item = usize>) -> Self {
-        Self { cases_before: running_sums(cases), trials_before: running_sums(repeats) }
+        Self { case_offsets: prefix_sums(cases), variant_offsets: prefix_sums(repeats) }
     }
 
     pub fn maps(&self) -> usize {
-        self.cases_before.len() - 1
+        self.case_offsets.len() - 1
     }
 
     pub fn cases(&self, map: usize) -> usize {
-        self.cases_before[map + 1] - self.cases_before[map]
+        self.case_offsets[map + 1] - self.case_offsets[map]
     }
 
     pub fn trials_per_case(&self) -> usize {
-        self.trials_before[self.trials_before.len() - 1]
+        self.variant_offsets[self.variant_offsets.len() - 1]
     }
 
     pub fn total(&self) -> usize {
-        self.cases_before[self.maps()] * self.trials_per_case()
+        self.case_offsets[self.maps()] * self.trials_per_case()
     }
 
     /// A case's number, counted over all maps.
     pub fn case_number(&self, map: usize, case: usize) -> usize {
-        self.cases_before[map] + case
+        self.case_offsets[map] + case
     }
 
+    /// The numbers of every trial on one map.
     pub fn trials_on(&self, map: usize) -> Range<usize> {
-        self.cases_before[map] * self.trials_per_case()..self.cases_before[map + 1] * self.trials_per_case()
+        self.case_offsets[map] * self.trials_per_case()..self.case_offsets[map + 1] * self.trials_per_case()
     }
 
     /// The numbers of every trial on one case.
@@ -72,26 +79,27 @@ impl Layout {
     /// The numbers of one variant's trials on one case.
     pub fn repeats(&self, map: usize, case: usize, variant: usize) -> Range<usize> {
         let first = self.case_number(map, case) * self.trials_per_case();
-        first + self.trials_before[variant]..first + self.trials_before[variant + 1]
+        first + self.variant_offsets[variant]..first + self.variant_offsets[variant + 1]
     }
 
-    /// `None` for a trial that the run does not have.
+    /// A trial's number. `None` if the run has no such trial.
     pub fn number(&self, id: TrialId) -> Option<usize> {
-        let exists =
-            id.map < self.maps() && id.case < self.cases(id.map) && id.variant + 1 < self.trials_before.len();
-        exists.then(|| self.repeats(id.map, id.case, id.variant).nth(id.repeat)).flatten()
+        let exists = id.map < self.maps()
+            && id.case < self.cases(id.map)
+            && id.variant + 1 < self.variant_offsets.len();
+        if exists { self.repeats(id.map, id.case, id.variant).nth(id.repeat) } else { None }
     }
 
     pub fn id(&self, number: usize) -> TrialId {
         let case = number / self.trials_per_case();
         let column = number % self.trials_per_case();
-        let map = self.cases_before.partition_point(|&before| before <= case) - 1;
-        let variant = self.trials_before.partition_point(|&before| before <= column) - 1;
+        let map = self.case_offsets.partition_point(|&offset| offset <= case) - 1;
+        let variant = self.variant_offsets.partition_point(|&offset| offset <= column) - 1;
         TrialId {
             map,
-            case: case - self.cases_before[map],
+            case: case - self.case_offsets[map],
             variant,
-            repeat: column - self.trials_before[variant],
+            repeat: column - self.variant_offsets[variant],
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Finding variants and maps by what a user types of their names.
+//! Finds variants and maps from a full name, a glob or part of a name.
 
 use anyhow::{Result, bail, ensure};
 
@@ -6,7 +6,7 @@ use super::Manifest;
 use crate::input;
 
 impl Manifest {
-    /// Any part of a name will do, if only one variant has it.
+    /// The index of the one variant that matches `part`. Fails if none or several match.
     pub fn variant_named(&self, part: &str) -> Result<usize> {
         match self.variants_matching(part)?[..] {
             [only] => Ok(only),
@@ -17,7 +17,7 @@ impl Manifest {
                     .map(|&variant| format!("`{}`", self.variants[variant].name))
                     .collect();
                 bail!(
-                    "`{}` is part of {} variants' names, such as {}; give more of it",
+                    "`{}` is part of {} variants' names, such as {}; give more of the name",
                     input::printable(part),
                     several.len(),
                     names.join(", ")
@@ -35,23 +35,25 @@ impl Manifest {
     }
 }
 
-/// The places of the names that fit best, of which there is at least one: the very name, those that match it as a
-/// glob, those that have all its words, or those that have all its words as parts.
+/// The indices of the names that match `pattern`. Fails if there are none.
+///
+/// Four rules are tried in order, and the first rule that matches any name is used: the exact name, a glob,
+/// whole words, and substrings. So `size=10` finds `ea size=10` and not `ea size=100`.
 fn matching(noun: &str, pattern: &str, names: &[&str]) -> Result<Vec<usize>> {
     let glob = glob::Pattern::new(pattern).ok();
     let ends_a_word = |name: &str, part: &str| {
         name.split(' ').any(|word| word == part || word.ends_with(part) && part.contains('='))
     };
-    let ways: [&dyn Fn(&str) -> bool; 4] = [
+    let rules: [&dyn Fn(&str) -> bool; 4] = [
         &|name| name == pattern,
         &|name| glob.as_ref().is_some_and(|glob| glob.matches(name)),
         &|name| pattern.split_whitespace().all(|part| ends_a_word(name, part)),
         &|name| pattern.split_whitespace().all(|part| name.contains(part)),
     ];
-    let places = |fits: &dyn Fn(&str) -> bool| {
-        (0..names.len()).filter(|&place| fits(names[place])).collect::<Vec<_>>()
+    let indices = |rule: &dyn Fn(&str) -> bool| {
+        (0..names.len()).filter(|&index| rule(names[index])).collect::<Vec<_>>()
     };
-    let found = ways.into_iter().map(places).find(|places| !places.is_empty()).unwrap_or_default();
+    let found = rules.into_iter().map(indices).find(|indices| !indices.is_empty()).unwrap_or_default();
     ensure!(!found.is_empty(), input::unknown(noun, pattern, names));
     Ok(found)
 }
@@ -61,7 +63,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_whole_word_beats_a_part_and_the_very_name_beats_both() {
+    fn an_exact_name_is_preferred_to_whole_words_and_those_to_substrings() {
         let names = ["ea", "ea w.size=10 rate=0.5", "ea w.size=100 rate=0.5", "ea w.size=10 rate=1", "a[1]"];
         let found = |pattern| matching("variant", pattern, &names).unwrap_or_default();
         assert_eq!(

@@ -1,4 +1,4 @@
-//! `manifest.json`: all that is needed to read a result folder and to carry on its run.
+//! `manifest.json`: everything that is needed to read a result folder and to resume its run.
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub struct Manifest {
     pub kind: String,
     pub seed: u64,
     pub case_seed: u64,
-    /// How often a short trial is timed.
+    /// How many times a short trial is timed.
     pub timings: usize,
     /// Whether the trials of planners that iterate have traces.
     #[serde(default)]
@@ -30,14 +30,14 @@ pub struct Manifest {
     pub experiment_sha256: String,
     pub maps: Vec<MapInfo>,
     pub case_columns: Vec<CaseColumn>,
-    /// Every metric but time.
+    /// Every metric except time.
     pub metrics: Vec<Metric>,
-    /// The last column of `paths.csv`.
+    /// The name of the last column of `paths.csv`, such as `waypoints`.
     pub detail: String,
     /// Whether any map has terrain costs.
     #[serde(default)]
     pub has_costs: bool,
-    /// The name of the metric that says how long a case is, by the baseline's value on it.
+    /// The name of the metric that measures a case's length. The baseline's value is used.
     #[serde(default)]
     pub length: Option<String>,
     /// The name of the metric that traces follow.
@@ -48,11 +48,12 @@ pub struct Manifest {
     pub objective: Value,
     /// The baseline comes first.
     pub variants: Vec<Variant>,
-    /// Only in the folder of a tuning, whose contenders are the untuned settings.
+    /// Present only in the folder of a tuning. `variants` then holds the untuned settings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tuning: Option<Tuning>,
 }
 
+/// What the manifest records about one map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MapInfo {
     pub name: String,
@@ -61,12 +62,12 @@ pub struct MapInfo {
     pub stand_in: bool,
     pub stands_in_for: Option<String>,
     pub cases: usize,
-    /// Of the cases' values, so that it survives a spreadsheet's way of writing them.
+    /// The hash of the cases' values. It does not depend on how a spreadsheet formats the numbers.
     pub cases_sha256: String,
 }
 
 impl MapInfo {
-    /// The name as people are shown it, which never hides that a map is a stand-in.
+    /// The name to display. A stand-in is always marked as one.
     pub fn title(&self) -> String {
         if self.stand_in { format!("{} (stand-in)", self.name) } else { self.name.clone() }
     }
@@ -75,12 +76,12 @@ impl MapInfo {
 impl Manifest {
     pub const FILE: &str = super::files::MANIFEST;
 
-    /// A folder may come from anyone, so nothing in it is trusted to be harmless.
+    /// Validates the counts, paths and names, because a folder may come from an untrusted source.
     pub(super) fn check(&self) -> Result<()> {
         ensure!(!self.maps.is_empty() && !self.variants.is_empty(), "it lists no maps or no variants");
         ensure!(
             !self.case_columns.is_empty() && self.metrics.len() <= MAX_METRICS,
-            "its columns make no sense"
+            "it lists no case columns, or more than {MAX_METRICS} metrics"
         );
         ensure!(self.variants.iter().all(|variant| variant.repeats > 0), "a variant has no repeats");
         ensure!(self.maps.iter().all(|map| map.cases > 0), "a map has no cases");
@@ -92,7 +93,7 @@ impl Manifest {
             ensure!(!name.contains('/') && name != "..", "a map's file is outside maps/");
             ensure!(
                 map.sha256.len() == 64 && map.sha256.bytes().all(|b| b.is_ascii_hexdigit()),
-                "a hash is wrong"
+                "a map's `sha256` is not 64 hexadecimal digits"
             );
         }
 
@@ -102,7 +103,7 @@ impl Manifest {
             self.variants.iter().flat_map(|variant| [&variant.name, &variant.label, &variant.planner]);
         let names = [&self.name, &self.kind, &self.detail].into_iter().chain(maps).chain(variants);
         for name in names.map(String::as_str).chain(self.metrics.iter().map(|metric| &*metric.name)) {
-            // A variant's name may show a path that was swept; only its beginning must be harmless.
+            // A variant's name may contain a swept path, so `..` is allowed here.
             input::check_name(&name.replace("..", "_")).map_err(anyhow::Error::msg)?;
         }
 
@@ -111,7 +112,10 @@ impl Manifest {
         ensure!(swept.all(|text| input::printable(text) == *text), "a swept value holds a control character");
         let can_be_tuned =
             |tuning: &Tuning| tuning.is_sound(&self.variants) && self.maps.iter().all(|map| map.cases > 1);
-        ensure!(self.tuning.as_ref().is_none_or(can_be_tuned), "its tuning makes no sense");
+        ensure!(
+            self.tuning.as_ref().is_none_or(can_be_tuned),
+            "its `tuning` is not valid for its variants and maps"
+        );
         Ok(())
     }
 
@@ -132,20 +136,22 @@ impl Manifest {
         MetricId::all(&self.metrics)
     }
 
+    /// The metrics that are computed from a trial's answer, which are all except time.
     pub fn judged_metrics(&self) -> impl Iterator<Item = MetricId> + use<> {
         (0..self.metrics.len()).map(MetricId::Judged)
     }
 
+    /// The headline metrics other than time.
     pub fn quality_metrics(&self) -> Vec<MetricId> {
         self.judged_metrics().filter(|&id| self.metric(id).headline).collect()
     }
 
-    /// Time, for a kind that has no measure of quality.
+    /// The first quality metric, or time if the kind has none.
     pub fn first_quality(&self) -> MetricId {
         self.quality_metrics().first().copied().unwrap_or(MetricId::Time)
     }
 
-    /// The metric whose value for the baseline says how long a case is.
+    /// The metric that measures a case's length. The baseline's value is used.
     pub fn length_metric(&self) -> Option<MetricId> {
         self.metric_named(self.length.as_ref()?).ok()
     }
@@ -155,7 +161,7 @@ impl Manifest {
         self.metric_named(self.traced.as_ref().filter(|_| self.trace)?).ok()
     }
 
-    /// Time and the measures of quality.
+    /// Time and the quality metrics.
     pub fn headline_metrics(&self) -> Vec<MetricId> {
         [MetricId::Time].into_iter().chain(self.quality_metrics()).collect()
     }

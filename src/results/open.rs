@@ -1,4 +1,4 @@
-//! Reading a folder's manifest, which is the first step of opening any result folder.
+//! Reads a folder's manifest, which is the first step of opening any result folder.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ impl Manifest {
         let root = folder.root().display();
         let path = folder.path(Self::FILE);
         ensure!(folder.root().exists(), "there is no folder {root}");
-        ensure!(folder.root().is_dir(), "{root} is a file, and a result folder is needed here");
+        ensure!(folder.root().is_dir(), "{root} is a file, but a result folder is expected");
         folder.check()?;
         ensure!(path.exists(), "{root} is not a result folder: it has no {}", Self::FILE);
 
@@ -28,7 +28,7 @@ impl Manifest {
         let Version { format } = serde_json::from_str(&text).with_context(damaged)?;
         ensure!(
             format <= FORMAT,
-            "{} is in format {format}, and this exp reads up to {FORMAT}; install a newer exp",
+            "{} is in format {format}, but this exp reads only formats up to {FORMAT}; install a newer exp",
             path.display()
         );
 

@@ -9,7 +9,7 @@ pub struct Preparation {
     pub map: usize,
     pub variant: usize,
     pub wall_ns: u64,
-    /// `None` for a program, whose memory exp cannot see.
+    /// The size of the prepared data. `None` for a user's program, whose memory exp cannot measure.
     pub bytes: Option<u64>,
 }
 

@@ -5,7 +5,7 @@ use crate::model::metric::{Metric, MetricId};
 use crate::model::trace::Trace;
 use crate::model::trial::{Outcome, Status};
 
-/// In nanoseconds.
+/// Wall-clock time and CPU time, in nanoseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Times {
     pub wall: u64,
@@ -16,7 +16,8 @@ pub struct Times {
 pub struct Record {
     pub id: TrialId,
     pub status: Status,
-    /// In the order of the run's metrics. Any that lack at the end were not measured either.
+    /// The value of each of the run's metrics, in order. `None`, or a missing entry at the end, means not
+    /// measured.
     pub readings: Vec<Option<f64>>,
     pub detail: String,
     pub error: String,
@@ -25,7 +26,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Lines up the outcome's readings with the run's `metrics`.
+    /// Builds a record, with the outcome's readings in the order of `metrics`.
     pub fn new(id: TrialId, outcome: Outcome, times: Times, metrics: &[Metric]) -> Self {
         let readings = metrics.iter().map(|metric| outcome.reading(metric)).collect();
         let Outcome { status, detail, error, trace, .. } = outcome;

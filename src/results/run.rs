@@ -90,7 +90,8 @@ impl Run {
         Ok(())
     }
 
-    /// Replaces all that was read before. A retry may be rewriting the tables, so they must not change meanwhile.
+    /// Reads the tables, and replaces everything that was read before. Another process may be rewriting the
+    /// tables after a retry, so reading is repeated if they change meanwhile.
     fn read_tables(&mut self, need: Need) -> Result<()> {
         let mut attempts = 0;
         loop {
@@ -128,7 +129,7 @@ impl Run {
     fn read_journals(&mut self) -> Result<()> {
         self.journals.read_new(&self.folder, |record, line| {
             let Some(number) = self.layout.number(record.id) else { return };
-            if self.trials.enter(number, record.status, &record.readings, &record.error) {
+            if self.trials.set_outcome(number, record.status, &record.readings, &record.error) {
                 self.trials.set_times(number, record.times, line.session);
                 self.trials.set_trace(number, record.trace);
                 let range = ByteRange::new(line.bytes, &record.detail);

@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::{Folder, Writer, write_atomically};
 
-/// `last_writer` is this process, which is about to finish the run.
+/// Writes `timing/run.json`. `last_writer` is this process, which is about to finish the run.
 pub fn write_run_info(folder: &Folder, writers: &[Writer], last_writer: &Writer) -> Result<()> {
     let mut writers: Vec<_> = writers.iter().filter(|writer| writer.id != last_writer.id).cloned().collect();
-    writers.push(Writer { end: Utc::now(), has_left: true, ..last_writer.clone() });
+    writers.push(Writer { end: Utc::now(), has_exited: true, ..last_writer.clone() });
     let last = &writers[writers.len() - 1];
     let first = writers.iter().find(|writer| writer.reused_from.is_none()).unwrap_or(last);
     let info = json!({
@@ -44,10 +44,11 @@ pub fn read_writers(folder: &Folder) -> Result<Vec<Writer>> {
     let text = folder.read_text(Folder::RUN_INFO)?;
     let mut info: Info =
         serde_json::from_str(&text).with_context(|| format!("{} is damaged", path.display()))?;
-    // The top of the file speaks for the first writer that ran trials, and is what a person would correct.
+    // The top-level fields describe the first writer that ran trials. They take priority over that writer's
+    // own entry, because they are the ones that a person would correct.
     if let Some(first) = info.writers.iter_mut().find(|writer| writer.reused_from.is_none()) {
         first.exp_version = info.exp_version;
         first.host = info.host;
     }
-    Ok(info.writers.into_iter().map(Writer::made_harmless).collect())
+    Ok(info.writers.into_iter().map(Writer::sanitized).collect())
 }

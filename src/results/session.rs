@@ -1,24 +1,27 @@
-//! Which run a trial was timed in: this one, or an earlier one that it was reused from.
+//! Identifies the run in which a trial was timed: this run, or an earlier run from which the trial was
+//! reused.
 
-/// The id of a writer that copies trials ends so, and with it the name of its journal.
-pub(super) const COPYING: &str = "-copying";
+/// The suffix of the id, and so of the journal's name, of a writer that copies reused trials.
+pub(super) const COPYING_SUFFIX: &str = "-copying";
 
-/// Trials of one sitting were timed side by side. Between two, the machine's speed may have changed.
+/// A group of trials that were timed side by side. The machine's speed may differ between two sessions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TimingSession(u32);
 
 impl TimingSession {
+    /// The session of the trials that this run timed itself.
     pub const OWN: Self = Self(0);
 
-    /// An earlier one of which the folder has lost the record.
-    const FORGOTTEN: Self = Self(1);
+    /// An earlier session that `timing/run.json` no longer lists.
+    const UNKNOWN: Self = Self(1);
 
-    /// That of the trials in a writer's journal.
+    /// The session of the trials in the journal of the writer with this id.
     pub(super) fn of_writer(id: &str) -> Self {
-        if id.ends_with(COPYING) { Self(crc32fast::hash(id.as_bytes()).max(2)) } else { Self::OWN }
+        if id.ends_with(COPYING_SUFFIX) { Self(crc32fast::hash(id.as_bytes()).max(2)) } else { Self::OWN }
     }
 
-    /// As `timing/trials.csv` has it: 0 for the run's own, and otherwise its place among the `earlier`, from 1.
+    /// The value of the `reused` column of `timing/trials.csv`: 0 for the run's own session, and otherwise
+    /// the session's position in `earlier`, counted from 1.
     pub(super) fn number(self, earlier: &[Self]) -> usize {
         match self {
             Self::OWN => 0,
@@ -26,9 +29,11 @@ impl TimingSession {
         }
     }
 
-    pub(super) fn numbered(number: usize, earlier: &[Self]) -> Self {
-        number
-            .checked_sub(1)
-            .map_or(Self::OWN, |place| earlier.get(place).copied().unwrap_or(Self::FORGOTTEN))
+    /// The inverse of [`number`](Self::number).
+    pub(super) fn from_number(number: usize, earlier: &[Self]) -> Self {
+        match number {
+            0 => Self::OWN,
+            _ => earlier.get(number - 1).copied().unwrap_or(Self::UNKNOWN),
+        }
     }
 }

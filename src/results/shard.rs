@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// Share `index` of `count`, counted from 1. Cases are dealt out in turn, each with all its trials.
+/// Shard `index` of `count`, counted from 1. Cases are assigned round-robin, each with all its trials.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     index: usize,
@@ -17,14 +17,15 @@ impl Shard {
         number % self.count + 1 == self.index
     }
 
-    /// Whether any case belongs to both.
+    /// Whether any case belongs to both shards. That is so if their indices are equal modulo the greatest
+    /// common divisor of their counts.
     pub fn overlaps(self, other: Self) -> bool {
-        let mut divisor = self.count.get();
-        let mut rest = other.count.get();
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
+        let mut gcd = self.count.get();
+        let mut remainder = other.count.get();
+        while remainder != 0 {
+            (gcd, remainder) = (remainder, gcd % remainder);
         }
-        self.index % divisor == other.index % divisor
+        self.index % gcd == other.index % gcd
     }
 }
 

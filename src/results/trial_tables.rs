@@ -17,7 +17,7 @@ use crate::model::trial::Status;
 
 const KEY: [&str; 4] = ["map", "case", "variant", "repeat"];
 
-/// The last column of the times. The earliest folders lack it.
+/// The last column of `timing/trials.csv`. Folders from exp 0.1 may lack it.
 const REUSED: &str = "reused";
 
 pub fn variants_csv(manifest: &Manifest) -> Result<Vec<u8>> {
@@ -28,7 +28,7 @@ pub fn variants_csv(manifest: &Manifest) -> Result<Vec<u8>> {
         let values = keys.iter().map(|key| variant.swept_value(key).unwrap_or_default());
         csv.write_record([&variant.name, variant.role.as_str(), &variant.planner].into_iter().chain(values))?;
     }
-    csv.into_inner().ok().context("cannot lay out the variants")
+    csv.into_inner().ok().context("cannot format the variants as CSV")
 }
 
 pub fn trial_columns(manifest: &Manifest) -> Vec<&str> {
@@ -89,12 +89,12 @@ pub fn write_trial_rows<V: AsRef<str>, C: IntoIterator<Item = String>>(
 }
 
 /// Finds maps and variants by the names in a table's rows.
-struct Names<'a> {
+struct NameIndex<'a> {
     maps: FxHashMap<&'a str, usize>,
     variants: FxHashMap<&'a str, usize>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> NameIndex<'a> {
     fn of(manifest: &'a Manifest) -> Self {
         Self {
             maps: manifest.maps.iter().map(|map| map.name.as_str()).zip(0..).collect(),
@@ -102,6 +102,7 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// The number of the trial that a row's key names.
     fn trial(&self, layout: &Layout, row: &Row) -> Result<usize> {
         let map = *self.maps.get(row.text(0)).ok_or_else(|| row.wrong(0))?;
         let variant = *self.variants.get(row.text(2)).ok_or_else(|| row.wrong(2))?;
@@ -122,12 +123,13 @@ pub fn read(
     let mut parts = in_parallel(&readers, |read| read()).into_iter();
     let (outcomes, times) = parts.next().zip(parts.next()).expect("there are two readers");
     let mut trials = outcomes?.with_times_of(times?);
-    read_traces(folder, manifest, layout, &mut trials).map(|()| trials)
+    read_traces(folder, manifest, layout, &mut trials)?;
+    Ok(trials)
 }
 
 fn read_traces(folder: &Folder, manifest: &Manifest, layout: &Layout, trials: &mut Trials) -> Result<()> {
     let Some(file) = folder.open_optional(TRACES)? else { return Ok(()) };
-    let names = Names::of(manifest);
+    let names = NameIndex::of(manifest);
     table::read(&file, &folder.path(TRACES), &trace_columns(), |row| {
         trials.set_trace(names.trial(layout, &row)?, row.parse(KEY.len())?);
         Ok(())
@@ -135,22 +137,23 @@ fn read_traces(folder: &Folder, manifest: &Manifest, layout: &Layout, trials: &m
 }
 
 fn read_outcomes(folder: &Folder, manifest: &Manifest, layout: &Layout) -> Result<Trials> {
-    let names = Names::of(manifest);
+    let names = NameIndex::of(manifest);
     let status = KEY.len();
     let error = status + 1 + manifest.metrics.len();
     let mut trials = Trials::new(layout.total(), manifest.metrics.len());
     let mut readings = Vec::new();
     table::read(&folder.open(TRIALS)?, &folder.path(TRIALS), &trial_columns(manifest), |row| {
         let number = names.trial(layout, &row)?;
-        ensure!(trials.status(number).is_none(), "this trial has a row already");
+        ensure!(trials.status(number).is_none(), "this trial already has a row");
         readings.clear();
         for column in status + 1..error {
             readings.push(row.number(column)?);
         }
-        trials.enter(number, row.parse(status)?, &readings, row.text(error));
+        trials.set_outcome(number, row.parse(status)?, &readings, row.text(error));
         Ok(())
     })?;
-    require_all(folder, TRIALS, layout.total() - trials.done()).map(|()| trials)
+    require_all(folder, TRIALS, layout.total() - trials.done())?;
+    Ok(trials)
 }
 
 fn read_times(
@@ -161,40 +164,41 @@ fn read_times(
 ) -> Result<Trials> {
     let mut trials = Trials::unread(layout.total(), 0);
     let Some(file) = folder.open_optional(TIMES)? else { return Ok(trials) };
-    let names = Names::of(manifest);
+    let names = NameIndex::of(manifest);
     let mut has_row = vec![false; layout.total()];
-    let has_marks = csv::Reader::from_reader(&file)
+    let has_reused_column = csv::Reader::from_reader(&file)
         .headers()
         .is_ok_and(|header| header.iter().any(|name| name == REUSED));
     (&file).rewind()?;
     let mut columns = time_columns();
-    columns.retain(|&name| has_marks || name != REUSED);
+    columns.retain(|&name| has_reused_column || name != REUSED);
 
     table::read(&file, &folder.path(TIMES), &columns, |row| {
         let number = names.trial(layout, &row)?;
         has_row[number] = true;
         if let Some(wall) = row.number(KEY.len())? {
             let cpu = row.number(KEY.len() + 1)?.unwrap_or_default();
-            let mark = if has_marks { row.parse(KEY.len() + 2)? } else { 0 };
+            let session = if has_reused_column { row.parse(KEY.len() + 2)? } else { 0 };
             trials.set_times(
                 number,
                 Times { wall: wall as u64, cpu: cpu as u64 },
-                TimingSession::numbered(mark, earlier),
+                TimingSession::from_number(session, earlier),
             );
         }
         Ok(())
     })?;
-    require_all(folder, TIMES, has_row.iter().filter(|has_row| !**has_row).count()).map(|()| trials)
+    require_all(folder, TIMES, has_row.iter().filter(|has_row| !**has_row).count())?;
+    Ok(trials)
 }
 
-/// Where each trial's row is in `paths.csv`, by trial number.
+/// The byte range of each trial's row in `paths.csv`, by trial number.
 pub fn index_details(
     file: &File,
     folder: &Folder,
     manifest: &Manifest,
     layout: &Layout,
 ) -> Result<Vec<ByteRange>> {
-    let names = Names::of(manifest);
+    let names = NameIndex::of(manifest);
     let mut ranges = vec![ByteRange::default(); layout.total()];
     table::read(file, &folder.path(PATHS), &detail_columns(manifest), |row| {
         ranges[names.trial(layout, &row)?] = ByteRange::new(row.bytes.clone(), row.text(KEY.len()));
@@ -203,6 +207,7 @@ pub fn index_details(
     Ok(ranges)
 }
 
+/// Fails if the table `name` lacks the rows of any trials. `missing` is how many it lacks.
 pub fn require_all(folder: &Folder, name: &str, missing: usize) -> Result<()> {
     ensure!(
         missing == 0,

@@ -1,4 +1,4 @@
-//! What is known of every trial, packed tightly enough for a million of them.
+//! The outcome and times of every trial, stored compactly enough for millions of trials.
 
 use std::collections::BTreeMap;
 
@@ -7,20 +7,20 @@ use crate::model::metric::MetricId;
 use crate::model::trace::Trace;
 use crate::model::trial::Status;
 
-/// Stands for the times of a trial that has none.
+/// The sentinel for a trial that has no times.
 const UNTIMED: Times = Times { wall: u64::MAX, cpu: u64::MAX };
 
-/// Trials are known by their number in the [`Layout`](super::Layout).
+/// A run's trials, indexed by their numbers in the [`Layout`](super::Layout).
 pub struct Trials {
     statuses: Vec<Option<Status>>,
-    /// `metrics` for each trial. An `Option` would double the memory, so NaN stands for `None` in here.
+    /// `metrics` values for each trial. NaN stands for `None`, because an `Option` would double the memory.
     readings: Vec<f64>,
     metrics: usize,
-    /// Empty where no trial has its times.
+    /// Empty if no trial has times.
     times: Vec<Times>,
-    /// Empty where no trial is reused.
+    /// Empty if no trial is reused.
     sessions: Vec<TimingSession>,
-    /// Empty where no trial has a trace.
+    /// Empty if no trial has a trace.
     traces: Vec<Trace>,
     total: usize,
     errors: BTreeMap<usize, String>,
@@ -44,11 +44,13 @@ impl Trials {
         }
     }
 
-    /// Only the counts of a finished run that has no errors. Every trial looks as if it had not run.
+    /// A placeholder that holds only the counts of a finished run without errors. Every trial's status is
+    /// `None`.
     pub(super) fn unread(total: usize, failed: usize) -> Self {
         Self { total, done: total, failed, ..Self::new(0, 0) }
     }
 
+    /// False for a placeholder that holds only the counts.
     pub fn are_read(&self) -> bool {
         self.statuses.len() == self.total
     }
@@ -58,27 +60,27 @@ impl Trials {
         Self { times: other.times, sessions: other.sessions, ..self }
     }
 
-    /// Notes how a trial ended, unless that is an error in a trial that has succeeded since, and says whether
-    /// it did.
-    pub(super) fn enter(
+    /// Records how a trial ended. An `error` never replaces another status, because that status comes from a
+    /// later retry. Returns false if the outcome was ignored for this reason.
+    pub(super) fn set_outcome(
         &mut self,
         number: usize,
         status: Status,
         readings: &[Option<f64>],
         error: &str,
     ) -> bool {
-        let before = self.statuses[number];
-        if status == Status::Error && before.is_some_and(|before| before != Status::Error) {
+        let previous = self.statuses[number];
+        if status == Status::Error && previous.is_some_and(|previous| previous != Status::Error) {
             return false;
         }
 
         let is_failure = |status: Status| usize::from(status != Status::Ok);
-        self.done += usize::from(before.is_none());
-        self.failed = self.failed + is_failure(status) - before.map_or(0, is_failure);
+        self.done += usize::from(previous.is_none());
+        self.failed = self.failed + is_failure(status) - previous.map_or(0, is_failure);
         self.statuses[number] = Some(status);
         if status == Status::Error {
             self.errors.insert(number, crate::input::printable(error));
-        } else if before.is_some() {
+        } else if previous.is_some() {
             self.errors.remove(&number);
         }
 
@@ -97,7 +99,7 @@ impl Trials {
         }
     }
 
-    /// The run that a trial was timed in.
+    /// The session in which a trial was timed.
     pub fn session(&self, number: usize) -> TimingSession {
         self.sessions.get(number).copied().unwrap_or(TimingSession::OWN)
     }
@@ -126,7 +128,7 @@ impl Trials {
         self.statuses.get(number).copied().flatten()
     }
 
-    /// Of a trial that has run. `None` for what was not measured.
+    /// A metric's value in a trial that has run. `None` if the metric was not measured.
     pub fn value(&self, number: usize, metric: MetricId) -> Option<f64> {
         match metric {
             MetricId::Time => self.times(number).map(|times| times.wall as f64),
@@ -136,7 +138,7 @@ impl Trials {
         }
     }
 
-    /// `None` if `timing/` has been left out.
+    /// A trial's times. `None` if the trial has not run, or if `timing/` has been left out of the folder.
     pub fn times(&self, number: usize) -> Option<Times> {
         self.times.get(number).copied().filter(|&times| times != UNTIMED)
     }
@@ -160,7 +162,7 @@ impl Trials {
         self.done
     }
 
-    /// The trials that have run and are not `ok`.
+    /// How many trials have run and are not `ok`.
     pub fn failed(&self) -> usize {
         self.failed
     }

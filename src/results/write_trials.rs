@@ -7,7 +7,7 @@ use super::{Run, Times, Writer, files, write_atomically, write_trial_rows};
 use crate::model::metric::MetricId;
 use crate::model::trial::Status;
 
-/// Each table appears whole, by a rename. An interruption here loses nothing, because the journals are still there.
+/// Writes each table atomically. An interruption loses nothing, because the journals still exist.
 pub fn write_trial_tables(run: &Run) -> Result<()> {
     let Run { manifest, trials, .. } = run;
     let missing = trials.total() - trials.done();
@@ -45,7 +45,7 @@ pub fn write_trial_tables(run: &Run) -> Result<()> {
     Ok(())
 }
 
-/// `cells` gives what follows a trial's key in its row, or `None` if the trial has no row.
+/// Writes one table. `cells` gives the cells that follow a trial's key, or `None` if the trial has no row.
 fn write<C: IntoIterator<Item = String>>(
     run: &Run,
     name: &str,

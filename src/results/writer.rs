@@ -5,11 +5,12 @@ use std::fs;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::session::{COPYING, TimingSession};
+use super::session::{COPYING_SUFFIX, TimingSession};
 use super::{Calibrations, Preparation, Shard};
 use crate::input::printable;
 
-/// One process's part in a run. This is its heartbeat, and in the end its entry in `timing/run.json`.
+/// One process's part in a run. It is saved as the process's heartbeat, and finally as an entry in
+/// `timing/run.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Writer {
     pub id: String,
@@ -20,35 +21,37 @@ pub struct Writer {
     pub jobs: usize,
     pub shard: Option<Shard>,
     pub start: DateTime<Utc>,
-    /// When it was last heard from.
+    /// The time of the last heartbeat.
     pub end: DateTime<Utc>,
-    /// Whether it left in good order.
-    pub has_left: bool,
-    /// What ended its work, such as a full disk. A detached writer has nowhere else to say it.
+    /// Whether the process shut down in an orderly way, as opposed to being killed or still running.
+    #[serde(rename = "has_left")]
+    pub has_exited: bool,
+    /// The error that ended the process, such as a full disk. A detached process has no terminal to print it
+    /// on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
-    /// The files of planners' programs that were not as the run had recorded them.
+    /// The files of users' programs that had changed since the run began.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changed_files: Vec<String>,
-    /// Reading the experiment, the maps and any earlier trials.
+    /// The time spent on reading the experiment, the maps and any earlier trials.
     pub loading_seconds: f64,
-    /// Preparing maps and planners, summed over the workers.
+    /// The time spent on preparing maps and planners, summed over the workers.
     pub preparation_seconds: f64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub preparations: Vec<Preparation>,
-    /// What it noticed of users' planners.
+    /// Warnings about users' planners.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// Choosing a tuning's candidates.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub choosing_seconds: Option<f64>,
-    /// Its trials that lost the processor every time they were timed, so that their times may be too long.
+    /// The time that a tuning spent on choosing candidates.
+    #[serde(rename = "choosing_seconds", default, skip_serializing_if = "Option::is_none")]
+    pub optimizer_seconds: Option<f64>,
+    /// How many trials were disturbed in every timing, so that their times may be too long.
     #[serde(default)]
     pub disturbed_trials: usize,
-    /// How fast the machine was on each map. `None` from an exp that did not measure it.
+    /// How fast the machine was on each map. `None` if the folder's version of exp did not measure this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<Calibrations>,
-    /// Only for a writer that runs no trials, but copies them.
+    /// Present only for a writer that copies reused trials. Such a writer runs none itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reused_from: Option<Origin>,
 }
@@ -57,7 +60,7 @@ pub struct Writer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub folder: String,
-    /// Those that timed them, with their maps numbered as in this run.
+    /// The writers that timed the trials, with map and variant indices converted to those of this run.
     pub writers: Vec<Writer>,
 }
 
@@ -80,36 +83,36 @@ impl Writer {
             shard,
             start: now,
             end: now,
-            has_left: false,
+            has_exited: false,
             failure: None,
             changed_files: Vec::new(),
             loading_seconds: 0.0,
             preparation_seconds: 0.0,
             preparations: Vec::new(),
             warnings: Vec::new(),
-            choosing_seconds: None,
+            optimizer_seconds: None,
             disturbed_trials: 0,
             reference: Some(Calibrations::new()),
             reused_from: None,
         }
     }
 
-    /// The same process, as one that copies trials.
+    /// Turns this writer into one that copies trials from `origin`.
     pub fn copying(self, origin: Origin) -> Self {
-        Self { id: self.id + COPYING, reused_from: Some(origin), ..self }
+        Self { id: self.id + COPYING_SUFFIX, reused_from: Some(origin), ..self }
     }
 
-    /// That of the trials in its journal.
+    /// The timing session of the trials in this writer's journal.
     pub fn session(&self) -> TimingSession {
         TimingSession::of_writer(&self.id)
     }
 
-    /// Whoever timed those trials.
+    /// The writers that timed the trials in this writer's journal: itself, unless it copied them.
     pub fn timers(&self) -> &[Self] {
         self.reused_from.as_ref().map_or(std::slice::from_ref(self), |origin| &origin.writers)
     }
 
-    /// The sittings that the `writers` of a run have copied, in their order.
+    /// The sessions from which `writers` have copied trials, in the order of `writers`.
     pub(super) fn earlier_sessions(writers: &[Self]) -> Vec<TimingSession> {
         writers.iter().map(Self::session).filter(|&session| session != TimingSession::OWN).collect()
     }
@@ -119,8 +122,9 @@ impl Writer {
         writers.iter().map(|writer| writer.disturbed_trials).fold(0, usize::saturating_add)
     }
 
-    /// What another's folder says of itself must not reach the terminal, or a path, unchecked.
-    pub(super) fn made_harmless(mut self) -> Self {
+    /// Removes control characters from the texts, and makes the id safe to use in a path. The folder that
+    /// they were read from may be untrusted.
+    pub(super) fn sanitized(mut self) -> Self {
         for text in [&mut self.exp_version, &mut self.host, &mut self.cpu]
             .into_iter()
             .chain(&mut self.failure)
@@ -131,7 +135,7 @@ impl Writer {
         }
         if let Some(Origin { folder, writers }) = &mut self.reused_from {
             *folder = printable(folder);
-            *writers = writers.drain(..).map(Self::made_harmless).collect();
+            *writers = writers.drain(..).map(Self::sanitized).collect();
         }
         self.id = self.id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         self

@@ -50,8 +50,8 @@ impl TrialContext {
         self.manifest.trace && self.planners[variant].iterates
     }
 
-    /// Does one-off work, and counts its time as preparation.
-    pub(super) fn preparing<T>(&self, work: impl FnOnce() -> T) -> T {
+    /// Runs `work`, and counts its time as preparation.
+    pub(super) fn count_as_preparation<T>(&self, work: impl FnOnce() -> T) -> T {
         let began = Instant::now();
         let result = work();
         self.preparation_ns.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);

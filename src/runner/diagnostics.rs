@@ -1,4 +1,5 @@
-//! What workers notice about the planners, for the writer to put on record.
+//! Warnings and preparation costs that workers collect about the planners. They are saved in the writer's
+//! heartbeat.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -7,72 +8,86 @@ use crate::input::printable;
 use crate::programs;
 use crate::results::{Preparation, Writer};
 
-/// A program could make up new ones without end.
-const MOST_WARNINGS: usize = 20;
+/// The limit on warnings, because a user's program could cause any number of different ones.
+const MAX_WARNINGS: usize = 20;
 
-/// The pipe is a large part of a time that is under this many trips through it.
-const FEW_TRIPS: u32 = 10;
+/// A time is reliable only if it is at least this many times the round trip through a pipe.
+const MIN_ROUND_TRIPS: u32 = 10;
 
 #[derive(Default)]
 pub struct PlannerDiagnostics {
     warnings: BTreeSet<String>,
     /// By map and variant.
     preparations: BTreeMap<(usize, usize), Preparation>,
-    /// By label.
-    piped: BTreeMap<String, Piped>,
-    empty_trip: Option<Duration>,
+    /// By planner label.
+    piped: BTreeMap<String, PipeStats>,
+    /// How long a message takes to go through a pipe and back. It is measured on first use.
+    round_trip: Option<Duration>,
 }
 
-/// A program's trials, each asked and answered through a pipe.
+/// Totals over the trials of a program that communicates through a pipe.
 #[derive(Default)]
-struct Piped {
+struct PipeStats {
     trials: u32,
-    /// Of those that the runner timed.
+    /// The total time of the trials that exp timed, as opposed to self-timed trials.
     time: Duration,
-    /// Those that claim far less time than the pipe can account for.
-    modest_claims: u32,
+    /// How many self-timed trials reported under 1% of the measured time, where the pipe cannot explain the
+    /// gap.
+    implausible_claims: u32,
 }
 
-impl Piped {
-    fn warning(&self, label: &str, trip: Duration) -> Option<String> {
-        if self.modest_claims > self.trials / 2 {
+impl PipeStats {
+    fn warning(&self, label: &str, round_trip: Duration) -> Option<String> {
+        if self.implausible_claims > self.trials / 2 {
             return Some(format!(
-                "`{label}` claims under a hundredth of the time that it takes; is `time_ns` in nanoseconds?"
+                "`{label}` reports less than 1% of the time that exp measures; check that `time_ns` is in nanoseconds"
             ));
         }
-        (!self.time.is_zero() && self.time / self.trials < trip * FEW_TRIPS).then(|| {
-            format!("over a tenth of the time of `{label}` is the pipe's; let it time itself, with `self_timed: true`")
-        })
+        if !self.time.is_zero() && self.time / self.trials < round_trip * MIN_ROUND_TRIPS {
+            return Some(format!(
+                "over 10% of the time of `{label}` is spent in the pipe to exp; set `self_timed: true`, and let \
+                 the program report its own time"
+            ));
+        }
+        None
     }
 }
 
 impl PlannerDiagnostics {
+    /// Records warnings about the planner with this label.
     pub fn warn(&mut self, label: &str, warnings: &[String]) {
-        let room = MOST_WARNINGS.saturating_sub(self.warnings.len());
-        self.warnings
-            .extend(warnings.iter().take(room).map(|warning| printable(&format!("`{label}` {warning}"))));
+        let remaining = MAX_WARNINGS.saturating_sub(self.warnings.len());
+        self.warnings.extend(
+            warnings.iter().take(remaining).map(|warning| printable(&format!("`{label}` {warning}"))),
+        );
     }
 
-    /// Each worker's copy of a program prepares for itself, and the quickest counts.
-    pub fn note_preparation(&mut self, new: Preparation) {
+    /// Records a preparation. Each worker's copy of a program prepares separately, and the shortest time is
+    /// kept.
+    pub fn record_preparation(&mut self, new: Preparation) {
         let known = self.preparations.entry((new.map, new.variant)).or_insert(new);
         known.wall_ns = known.wall_ns.min(new.wall_ns);
     }
 
-    pub fn note_piped(&mut self, label: &str, measured: Duration, claimed_ns: Option<u64>) {
-        let trip = *self.empty_trip.get_or_insert_with(|| programs::empty_trip().unwrap_or_default());
+    /// Records one trial of a piped program. `claimed_ns` is the time that a self-timed program reported.
+    pub fn record_piped_trial(&mut self, label: &str, measured: Duration, claimed_ns: Option<u64>) {
+        let round_trip = *self.round_trip.get_or_insert_with(|| programs::empty_trip().unwrap_or_default());
         let piped = self.piped.entry(label.into()).or_default();
         piped.trials += 1;
         match claimed_ns.map(Duration::from_nanos) {
-            Some(claim) => piped.modest_claims += u32::from(measured > (trip * FEW_TRIPS).max(claim * 100)),
+            Some(claim) => {
+                piped.implausible_claims +=
+                    u32::from(measured > (round_trip * MIN_ROUND_TRIPS).max(claim * 100))
+            }
             None => piped.time += measured,
         }
     }
 
-    pub fn tell(&self, writer: &mut Writer) {
-        let trip = self.empty_trip.unwrap_or_default();
-        let of_times = self.piped.iter().filter_map(|(label, piped)| piped.warning(label, trip));
-        writer.warnings = self.warnings.iter().cloned().chain(of_times).collect();
+    /// Copies the warnings and preparations into `writer`.
+    pub fn copy_to(&self, writer: &mut Writer) {
+        let round_trip = self.round_trip.unwrap_or_default();
+        let timing_warnings = self.piped.iter().filter_map(|(label, piped)| piped.warning(label, round_trip));
+        writer.warnings = self.warnings.iter().cloned().chain(timing_warnings).collect();
         writer.preparations = self.preparations.values().copied().collect();
     }
 }
@@ -85,12 +100,14 @@ mod tests {
     fn a_time_that_is_mostly_the_pipes_or_a_claim_in_the_wrong_unit_gets_one_warning() {
         let warnings = |micros, claimed_ns| {
             let mut diagnostics = PlannerDiagnostics {
-                empty_trip: Some(Duration::from_micros(30)),
+                round_trip: Some(Duration::from_micros(30)),
                 ..PlannerDiagnostics::default()
             };
-            (0..9).for_each(|_| diagnostics.note_piped("mine", Duration::from_micros(micros), claimed_ns));
+            for _ in 0..9 {
+                diagnostics.record_piped_trial("mine", Duration::from_micros(micros), claimed_ns);
+            }
             let mut writer = Writer::here(1, None);
-            diagnostics.tell(&mut writer);
+            diagnostics.copy_to(&mut writer);
             writer.warnings.join("\n")
         };
         assert_eq!(warnings(200, None).matches("`self_timed: true`").count(), 1);

@@ -1,4 +1,4 @@
-//! One call of a planner, under the clock and with its panics caught.
+//! Calls a planner once, times the call and catches its panics.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::lazy_map::OpenMap;
-use super::timing::{self, Disturbance, SHORTEST_STALL, Timing};
+use super::timing::{self, Disturbance, MIN_STALL, Timing};
 use super::{TrialContext, lock, panics};
 use crate::kinds::Solver;
 use crate::model::trial::{Outcome, Status};
@@ -21,20 +21,20 @@ pub struct Executor<'a> {
 
 impl<'a> Executor<'a> {
     pub fn new(context: &'a TrialContext, map: &'a OpenMap) -> Self {
-        Self { context, map, solver: context.preparing(|| map.dyn_map.solver()) }
+        Self { context, map, solver: context.count_as_preparation(|| map.dyn_map.solver()) }
     }
 
-    /// Times a trial, and has its answer judged.
+    /// Runs and times a trial, and then checks and measures its answer.
     pub fn attempt(&mut self, id: TrialId) -> (Outcome, Timing) {
         let began = Instant::now();
         let failure = |error: anyhow::Error| Outcome::error(&format!("{error:#}"));
-        let judged = self.guarded(|executor| {
+        let judged = self.catching_panics(|executor| {
             let timing = executor.solve(id)?;
             Ok((executor.solver.judge().unwrap_or_else(failure), timing))
         });
         let (outcome, timing) = judged.unwrap_or_else(|error| (failure(error), Timing::default()));
         if outcome.status != Status::Error {
-            self.make_remarks(id, &outcome, timing);
+            self.record_diagnostics(id, &outcome, timing);
             let times = outcome.claimed_ns.map_or(timing.times, |claim| Times { wall: claim, cpu: claim });
             return (outcome, Timing { times, ..timing });
         }
@@ -45,19 +45,23 @@ impl<'a> Executor<'a> {
         (outcome, Timing { disturbance, ..timing })
     }
 
-    fn make_remarks(&self, id: TrialId, outcome: &Outcome, timing: Timing) {
+    fn record_diagnostics(&self, id: TrialId, outcome: &Outcome, timing: Timing) {
         let planner = &self.context.planners[id.variant];
         if !outcome.warnings.is_empty() {
             lock(&self.context.diagnostics).warn(&planner.label, &outcome.warnings);
         }
         if planner.program.as_ref().is_some_and(|program| program.is_piped) {
-            lock(&self.context.diagnostics).note_piped(&planner.label, timing.wall(), outcome.claimed_ns);
+            lock(&self.context.diagnostics).record_piped_trial(
+                &planner.label,
+                timing.wall(),
+                outcome.claimed_ns,
+            );
         }
     }
 
-    /// Only times a trial. `None` if the planner breaks down.
+    /// Runs and times a trial, without checking its answer. `None` if the planner fails or panics.
     pub fn time(&mut self, id: TrialId) -> Option<Timing> {
-        self.guarded(|executor| executor.solve(id)).ok()
+        self.catching_panics(|executor| executor.solve(id)).ok()
     }
 
     fn solve(&mut self, id: TrialId) -> Result<Timing> {
@@ -69,7 +73,7 @@ impl<'a> Executor<'a> {
             let wall_ns = began.elapsed().as_nanos() as u64;
             self.context.preparation_ns.fetch_add(wall_ns, Relaxed);
             let preparation = Preparation { map: id.map, variant: id.variant, wall_ns, bytes: None };
-            lock(&self.context.diagnostics).note_preparation(preparation);
+            lock(&self.context.diagnostics).record_preparation(preparation);
         }
 
         let times = timing::time(|| self.solver.solve());
@@ -81,10 +85,10 @@ impl<'a> Executor<'a> {
         Ok(Timing { times, disturbance })
     }
 
-    /// How long the process stood still during the `span` that has just passed.
+    /// How long the process was stalled during the `span` that has just passed.
     fn stalled_within(&self, span: Duration) -> Duration {
         // Most calls are too short to hold a stall, and need not take the lock.
-        if span < SHORTEST_STALL {
+        if span < MIN_STALL {
             return Duration::ZERO;
         }
 
@@ -92,9 +96,10 @@ impl<'a> Executor<'a> {
         lock(&self.context.stalls).between(now - span, now)
     }
 
-    /// A panic becomes an error, and the solver, whose memory may be in any state, is replaced.
-    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        panics::caught("the planner", || Ok(work(self)))
+    /// Runs `work`, and turns a panic into an error. After a panic the solver is replaced, because its state
+    /// may be corrupt.
+    fn catching_panics<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        panics::catch("the planner", || Ok(work(self)))
             .inspect_err(|_| self.solver = self.map.dyn_map.solver())?
     }
 }

@@ -1,4 +1,5 @@
-//! Freezing an experiment into a new result folder. From then on the originals do not matter.
+//! Freezes an experiment: copies it, with its maps and cases, into a new result folder. After that, the run
+//! no longer reads the original files.
 
 use std::path::Path;
 
@@ -9,16 +10,17 @@ use crate::model::hash::sha256;
 use crate::model::trial::BASELINE;
 use crate::results::{Cases, FORMAT, Folder, Manifest, MapInfo};
 
-/// With `shared`, a folder that holds this very experiment is accepted as it is.
-pub fn freeze(mut experiment: Experiment, root: &Path, shared: bool) -> Result<()> {
-    let (manifest, cases) = describe(&mut experiment)?;
+/// Creates the result folder at `root`. With `may_join`, an existing folder of the same experiment is
+/// accepted.
+pub fn freeze(mut experiment: Experiment, root: &Path, may_join: bool) -> Result<()> {
+    let (manifest, cases) = manifest_and_cases(&mut experiment)?;
     let maps = manifest.maps.iter().zip(&experiment.maps).map(|(info, map)| (&*info.file, &*map.file.text));
     let files: Vec<_> = maps.chain([(Folder::EXPERIMENT, &*experiment.frozen)]).collect();
-    Folder::at(root).create(&manifest, &cases, &files, shared)
+    Folder::at(root).create(&manifest, &cases, &files, may_join)
 }
 
-/// What the folder would hold. The cases are taken out of `experiment`.
-pub(super) fn describe(experiment: &mut Experiment) -> Result<(Manifest, Cases)> {
+/// Builds the experiment's manifest and cases. The cases are moved out of `experiment`.
+pub(super) fn manifest_and_cases(experiment: &mut Experiment) -> Result<(Manifest, Cases)> {
     super::programs::record(experiment.kind, &mut experiment.variants)?;
     let kind = experiment.kind.info();
     let baseline = experiment.kind.build(&experiment.variants[BASELINE])?;

@@ -1,4 +1,5 @@
-//! A map in use, and what has been prepared on it. It is freed when the last worker has moved on.
+//! A map that is opened on first use, with the data that planners have prepared on it. Both are freed when
+//! the last worker moves on to another map.
 
 use std::sync::{Arc, Once, OnceLock};
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use super::{TrialContext, lock, panics};
 use crate::kinds::{DynMap, DynPrepared};
 use crate::results::{Folder, Preparation, TrialId};
 
-/// Something that the first worker to need it makes, while any others wait.
+/// A value that is computed by the first worker that needs it, while any other workers wait.
 struct Lazy<T>(OnceLock<Result<T, String>>);
 
 impl<T> Lazy<T> {
@@ -19,23 +20,23 @@ impl<T> Lazy<T> {
 
     fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
         let made = self.0.get_or_init(|| make().map_err(|error| format!("{error:#}")));
-        made.as_ref().map_err(|why| anyhow!("{why}"))
+        made.as_ref().map_err(|message| anyhow!("{message}"))
     }
 }
 
 pub struct LazyMap {
     pub map: usize,
-    /// By number, whether each trial of the run is to come. `None` if any may.
+    /// By trial number, whether the trial will be run. `None` if any trial may be run.
     wanted: Option<Arc<Vec<bool>>>,
     opened: Lazy<OpenMap>,
 }
 
 pub struct OpenMap {
     pub dyn_map: Box<dyn DynMap>,
-    /// By variant, with the time that each took.
+    /// By variant: the prepared data, and how long preparing it took.
     preparations: Vec<Lazy<(DynPrepared, Duration)>>,
-    /// By variant, the noting of its preparation.
-    notings: Vec<Once>,
+    /// By variant: ensures that the preparation is recorded in the diagnostics only once.
+    recorded: Vec<Once>,
 }
 
 impl LazyMap {
@@ -44,48 +45,51 @@ impl LazyMap {
     }
 
     pub(super) fn open(&self, context: &TrialContext, folder: &Folder) -> Result<&OpenMap> {
-        self.opened.get(|| context.preparing(|| self.open_anew(context, folder)))
+        self.opened.get(|| context.count_as_preparation(|| self.load(context, folder)))
     }
 
-    fn open_anew(&self, context: &TrialContext, folder: &Folder) -> Result<OpenMap> {
+    fn load(&self, context: &TrialContext, folder: &Folder) -> Result<OpenMap> {
         let TrialContext { manifest, layout, cases, planners, .. } = context;
         let info = &manifest.maps[self.map];
         let file = folder.read_map(info)?;
-        let mut dyn_map = panics::caught("opening it", || context.kind.open(&file, &manifest.settings))
+        let mut dyn_map = panics::catch("the map loader", || context.kind.open(&file, &manifest.settings))
             .with_context(|| format!("cannot prepare {}", info.name))?;
         dyn_map.set_tracing(manifest.trace);
 
         if (0..manifest.variants.len()).any(|variant| planners[variant].program.is_some()) {
-            let is_to_come = |&case: &usize| {
+            let will_run = |&case: &usize| {
                 self.wanted
                     .as_ref()
                     .is_none_or(|wanted| wanted[layout.trials_of(self.map, case)].contains(&true))
             };
-            dyn_map.expect(&mut (0..info.cases).filter(is_to_come).map(|case| cases.row(self.map, case)));
+            dyn_map.expect(&mut (0..info.cases).filter(will_run).map(|case| cases.row(self.map, case)));
         }
 
         let variants = || 0..planners.capacity();
         let preparations = variants().map(|_| Lazy::new()).collect();
-        Ok(OpenMap { dyn_map, preparations, notings: variants().map(|_| Once::new()).collect() })
+        Ok(OpenMap { dyn_map, preparations, recorded: variants().map(|_| Once::new()).collect() })
     }
 }
 
 impl OpenMap {
+    /// The prepared data for a trial's planner. It is computed on first use, and shared by variants that need
+    /// the same preparation.
     pub fn prepared_for(
         &self,
         TrialId { map, variant, .. }: TrialId,
         context: &TrialContext,
     ) -> Result<&DynPrepared> {
         let planner = &context.planners[variant];
-        let (prepared, took) = self.preparations[context.planners.prepared_with(variant)].get(|| {
+        let (prepared, duration) = self.preparations[context.planners.prepared_with(variant)].get(|| {
             let began = Instant::now();
-            Ok((context.preparing(|| self.dyn_map.prepare(planner))?, began.elapsed()))
+            Ok((context.count_as_preparation(|| self.dyn_map.prepare(planner))?, began.elapsed()))
         })?;
         if planner.preparation.is_some() {
-            let (wall_ns, bytes) = (took.as_nanos() as u64, Some(prepared.bytes as u64));
-            let note =
-                || lock(&context.diagnostics).note_preparation(Preparation { map, variant, wall_ns, bytes });
-            self.notings[variant].call_once(note);
+            let (wall_ns, bytes) = (duration.as_nanos() as u64, Some(prepared.bytes as u64));
+            let record = || {
+                lock(&context.diagnostics).record_preparation(Preparation { map, variant, wall_ns, bytes })
+            };
+            self.recorded[variant].call_once(record);
         }
         Ok(prepared)
     }

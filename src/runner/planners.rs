@@ -1,4 +1,4 @@
-//! The planner of each variant. A tuning adds to them while workers read.
+//! The planner of each variant. A tuning adds planners while workers are reading the list.
 
 use std::ops::Index;
 use std::sync::OnceLock;
@@ -11,24 +11,25 @@ pub struct Planners(Vec<OnceLock<Entry>>);
 
 struct Entry {
     planner: BuiltPlanner,
-    /// The first variant that needs the same preparation.
+    /// The first variant that needs the same preparation. The two variants share the prepared data.
     prepared_with: usize,
 }
 
 impl Planners {
-    pub fn new(first: Vec<BuiltPlanner>, spare: usize) -> Result<Self> {
-        let planners = Self((0..first.len() + spare).map(|_| OnceLock::new()).collect());
-        first.into_iter().enumerate().try_for_each(|(variant, planner)| planners.add(variant, planner))?;
+    /// Holds the `initial` planners, with room for `spare` more.
+    pub fn new(initial: Vec<BuiltPlanner>, spare: usize) -> Result<Self> {
+        let planners = Self((0..initial.len() + spare).map(|_| OnceLock::new()).collect());
+        for (variant, planner) in initial.into_iter().enumerate() {
+            planners.add(variant, planner)?;
+        }
         Ok(planners)
     }
 
     pub fn add(&self, variant: usize, planner: BuiltPlanner) -> Result<()> {
-        let alike = self.iter().position(|other| other.preparation == planner.preparation);
-        let entry = Entry { planner, prepared_with: alike.unwrap_or(variant) };
-        ensure!(
-            self.0.get(variant).is_some_and(|slot| slot.set(entry).is_ok()),
-            "the race has too many candidates"
-        );
+        let same_preparation = self.iter().position(|other| other.preparation == planner.preparation);
+        let entry = Entry { planner, prepared_with: same_preparation.unwrap_or(variant) };
+        let was_added = self.0.get(variant).is_some_and(|slot| slot.set(entry).is_ok());
+        ensure!(was_added, "the race has too many candidates");
         Ok(())
     }
 
@@ -36,7 +37,7 @@ impl Planners {
         self.0.iter().map_while(OnceLock::get).map(|entry| &entry.planner)
     }
 
-    /// How many there is room for.
+    /// The maximum number of planners.
     pub fn capacity(&self) -> usize {
         self.0.len()
     }

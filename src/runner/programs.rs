@@ -1,4 +1,4 @@
-//! Users' own programs: the leave to run them, and the hashes by which a change to one is noticed.
+//! Users' own programs: permission to run them, and the hashes that reveal a change to their files.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
@@ -14,9 +14,12 @@ use crate::model::hash::hexadecimal;
 use crate::model::trial::Variant;
 use crate::programs::Program;
 
-/// Refuses to run a user's program without their say-so.
+/// Fails if any variant runs a user's program, unless that is `allowed`.
 pub fn check_commands(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> Result<()> {
-    for variant in variants.iter().filter(|_| !allowed) {
+    if allowed {
+        return Ok(());
+    }
+    for variant in variants {
         if let Some(program) = kind.build(variant)?.program {
             let words = printable(&serde_json::json!(program.words).to_string());
             bail!("`{}` runs the program {words}; if you trust it, add --allow-commands", variant.name);
@@ -25,9 +28,9 @@ pub fn check_commands(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> R
     Ok(())
 }
 
-/// Fills in what each variant says of its program.
+/// Records in each variant whether its program is self-timed, and the hashes of the program's files.
 pub fn record(kind: &dyn Kind, variants: &mut [Variant]) -> Result<()> {
-    let mut hashes = Hashes::default();
+    let mut hashes = HashCache::default();
     for variant in variants {
         let program = kind.build(variant)?.program;
         variant.self_timed = program.as_ref().is_some_and(|program| program.is_self_timed);
@@ -36,9 +39,10 @@ pub fn record(kind: &dyn Kind, variants: &mut [Variant]) -> Result<()> {
     Ok(())
 }
 
-/// The files that are no longer as they were recorded. They are refused unless `allowed`.
+/// The program files that no longer match their recorded hashes. Any such file is an error, unless changes
+/// are `allowed`.
 pub fn changed_files(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> Result<Vec<String>> {
-    let mut hashes = Hashes::default();
+    let mut hashes = HashCache::default();
     let mut changed = BTreeSet::new();
     for variant in variants.iter().filter(|variant| !variant.files.is_empty()) {
         let Some(program) = kind.build(variant)?.program else { continue };
@@ -52,22 +56,22 @@ pub fn changed_files(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> Re
 
     match changed.first() {
         Some(file) if !allowed => bail!(
-            "{file} has changed since the run began, so carrying on would mix the results of two programs; put it \
-             back, start a new run, or use `exp resume` with --allow-changed-files"
+            "{file} has changed since the run began, so resuming would mix the results of two programs; restore \
+             the file, start a new run, or use `exp resume` with --allow-changed-files"
         ),
         _ => Ok(changed.into_iter().collect()),
     }
 }
 
-/// So that a file which a whole sweep names is read once.
+/// A cache of file hashes, so that a file which every variant of a sweep names is read only once.
 #[derive(Default)]
-struct Hashes(HashMap<PathBuf, Option<String>>);
+struct HashCache(HashMap<PathBuf, Option<String>>);
 
-impl Hashes {
-    /// Of each word that is the path of a file, as in `planner.py` or `--model=net.bin`. A program that is looked
-    /// up in PATH, such as `python3`, belongs to the host and not to the experiment.
+impl HashCache {
+    /// The hash of each file that the command names, as in `planner.py` or `--model=net.bin`. A program that
+    /// is looked up in PATH, such as `python3`, is skipped: it belongs to the host and not to the experiment.
     fn of_named_files(&mut self, program: &Program) -> BTreeMap<String, String> {
-        let words = program.words.iter().enumerate().filter(|(place, word)| *place > 0 || word.contains('/'));
+        let words = program.words.iter().enumerate().filter(|(index, word)| *index > 0 || word.contains('/'));
         let names =
             words.flat_map(|(_, word)| [Some(word.as_str()), word.split_once('=').map(|(_, value)| value)]);
         let hashed =
@@ -75,12 +79,19 @@ impl Hashes {
         names.flatten().filter_map(hashed).collect()
     }
 
-    /// `None` for what is no readable file.
+    /// The SHA-256 of a file. `None` if `path` is not a readable file.
     fn of(&mut self, path: &Path) -> Option<String> {
         let hash = || {
-            let mut reader = BufReader::new(File::open(Some(path).filter(|path| path.is_file())?).ok()?);
+            if !path.is_file() {
+                return None;
+            }
+            let mut reader = BufReader::new(File::open(path).ok()?);
             let mut hash = Sha256::new();
-            while let chunk @ [_, ..] = reader.fill_buf().ok()? {
+            loop {
+                let chunk = reader.fill_buf().ok()?;
+                if chunk.is_empty() {
+                    break;
+                }
                 let length = chunk.len();
                 hash.update(chunk);
                 reader.consume(length);

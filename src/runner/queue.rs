@@ -1,8 +1,8 @@
 //! The order in which trials run.
 //!
-//! Maps go one at a time, so few are prepared at once. Within a map, a batch is a few variants on a few
-//! dozen cases, shuffled: variants meet a case at about the same moment, yet none always follows another or
-//! finds the caches warmed for its case.
+//! Maps are run one at a time, so that few are in memory at once. Within a map, trials are taken in shuffled
+//! blocks of a few variants on a few dozen cases. So all variants run a case at about the same moment, but no
+//! variant always follows another or finds the processor's caches warm for its case.
 
 use std::sync::Arc;
 
@@ -12,16 +12,17 @@ use super::lazy_map::LazyMap;
 use crate::algorithms::random::{self, Rng};
 use crate::results::{Layout, TrialId};
 
-const BATCH_CASES: usize = 32;
-const BATCH_COLUMNS: usize = 8;
+const BLOCK_CASES: usize = 32;
+/// A column is one repeat of one variant.
+const BLOCK_COLUMNS: usize = 8;
 
 pub struct Queue {
     layout: Layout,
-    /// By trial number.
+    /// By trial number, whether the trial is to be run.
     wanted: Arc<Vec<bool>>,
-    /// Where the next batch begins: its map, its first case and its first trial within a case.
+    /// Where the next block begins: its map, its first case and its first column.
     next: (usize, usize, usize),
-    batch: Vec<usize>,
+    block: Vec<usize>,
     lazy_map: Option<Arc<LazyMap>>,
     rng: Rng,
 }
@@ -32,7 +33,7 @@ impl Queue {
             layout,
             wanted: Arc::new(wanted),
             next: (0, 0, 0),
-            batch: Vec::new(),
+            block: Vec::new(),
             lazy_map: None,
             rng: random::seeded(0),
         }
@@ -42,22 +43,25 @@ impl Queue {
         let (map, first_case, first_column) = self.next;
         let cases = self.layout.cases(map);
         let columns = self.layout.trials_per_case();
-        let last_column = columns.min(first_column + BATCH_COLUMNS);
-        // A shard or a resumed run skips most cases, and must reach further to fill a batch.
+        let end_column = columns.min(first_column + BLOCK_COLUMNS);
+        // A shard or a resumed run skips most cases, so only cases with wanted trials count towards the
+        // block's size.
         let mut case = first_case;
         let mut taken = 0;
-        while case < cases && taken < BATCH_CASES {
+        while case < cases && taken < BLOCK_CASES {
             let first = self.layout.case_number(map, case) * columns;
             taken += usize::from(self.wanted[first..first + columns].contains(&true));
-            self.batch
-                .extend((first + first_column..first + last_column).filter(|&number| self.wanted[number]));
+            self.block
+                .extend((first + first_column..first + end_column).filter(|&number| self.wanted[number]));
             case += 1;
         }
-        self.batch.shuffle(&mut self.rng);
-        self.next = match (last_column < columns, case < cases) {
-            (true, _) => (map, first_case, last_column),
-            (false, true) => (map, case, 0),
-            (false, false) => (map + 1, 0, 0),
+        self.block.shuffle(&mut self.rng);
+        self.next = if end_column < columns {
+            (map, first_case, end_column)
+        } else if case < cases {
+            (map, case, 0)
+        } else {
+            (map + 1, 0, 0)
         };
     }
 }
@@ -66,12 +70,12 @@ impl Iterator for Queue {
     type Item = (TrialId, Arc<LazyMap>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.batch.is_empty() && self.next.0 < self.layout.maps() {
+        while self.block.is_empty() && self.next.0 < self.layout.maps() {
             self.refill();
         }
 
         let lazy_map = self.lazy_map.take();
-        let id = self.layout.id(self.batch.pop()?);
+        let id = self.layout.id(self.block.pop()?);
         let lazy_map = lazy_map
             .filter(|lazy_map| lazy_map.map == id.map)
             .unwrap_or_else(|| Arc::new(LazyMap::new(id.map, Some(self.wanted.clone()))));
@@ -102,7 +106,9 @@ mod tests {
     fn each_variant_is_first_on_a_case_about_equally_often() {
         let ids = drain(&Layout::new([900].into_iter(), [1; 3].into_iter()), |_| true);
         let mut firsts = [0; 3];
-        (0..900).for_each(|case| firsts[ids.iter().find(|id| id.case == case).unwrap().variant] += 1);
+        for case in 0..900 {
+            firsts[ids.iter().find(|id| id.case == case).unwrap().variant] += 1;
+        }
         assert!(firsts.iter().all(|count| (250..350).contains(count)), "{firsts:?}");
     }
 }

@@ -30,7 +30,7 @@ pub struct Running {
     pub(super) shared: Arc<Shared>,
     pub(super) total: usize,
     pub(super) ending: mpsc::Receiver<Result<RunEnd>>,
-    /// What was wrong with the folder when this process took it up.
+    /// The flaws that the folder had when this process opened it.
     pub flaws: Vec<Flaw>,
     /// The ways in which this process differs from those that began the run.
     pub warnings: Vec<String>,
@@ -43,7 +43,8 @@ impl Running {
         Progress { done, total: self.total, failed, errors, is_paused: self.shared.pause.load(Relaxed) }
     }
 
-    /// Ends the run within moments. A trial in progress is abandoned, and ends with the process.
+    /// Asks the run to stop, which takes a moment. A trial in progress is abandoned, and its thread ends with
+    /// the process.
     pub fn stop(&self) {
         self.shared.stop.store(true, Relaxed);
     }

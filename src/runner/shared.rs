@@ -28,8 +28,8 @@ pub struct Shared {
 }
 
 impl Shared {
-    /// Checks that the folder's run can be continued, and makes this process its writer. Only then is the folder
-    /// `read`, because only then can no other process be adding to our share.
+    /// Checks that the folder's run can be continued, and makes this process its writer. `read` is called
+    /// only after that, when no other process can be adding trials to this process's share.
     pub fn claim<T>(
         kind: &'static dyn Kind,
         folder: Folder,
@@ -75,13 +75,13 @@ impl Shared {
         let mut warnings = Vec::new();
         if let Some(other) = earlier().find(|other| other.exp_version != writer.exp_version) {
             warnings.push(format!(
-                "this run began with exp version {} and this is {}, so its trials may not be alike",
+                "this run began with exp version {} and this is {}, so earlier and later trials may not be comparable",
                 other.exp_version, writer.exp_version
             ));
         }
         if will_time_trials && let Some(other) = earlier().find(|other| other.host != writer.host) {
             warnings.push(format!(
-                "this run began on the host {} and this is {}, so its times may not be alike",
+                "this run began on the host {} and this is {}, so earlier and later times may not be comparable",
                 other.host, writer.host
             ));
         }
@@ -94,7 +94,7 @@ fn check_columns(TrialContext { kind, manifest, planners, .. }: &TrialContext) -
     let measures = kinds::measures_of(*kind, &manifest.settings, manifest.has_costs, planners.iter())?;
     ensure!(
         manifest.metrics == measures.metrics && manifest.case_columns == kind.info().case_columns,
-        "this run measures other things than this exp does; finish it with the exp that began it"
+        "this run's metrics or case columns differ from this version's; finish it with the version of exp that began it"
     );
     Ok(())
 }

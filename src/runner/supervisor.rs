@@ -1,6 +1,7 @@
-//! The thread that answers for a run: it keeps the heartbeat, polls requests, and says how the run ended.
+//! The thread that supervises a run: it writes heartbeats, polls for pause and stop requests, and reports how
+//! the run ended.
 //!
-//! It never waits for a worker, so a run can be stopped in the middle of any trial.
+//! It never blocks on a worker, so a run can be stopped in the middle of any trial.
 
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,23 +13,23 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::lazy_map::LazyMap;
-use super::timing::{Stalls, TICK};
+use super::timing::{Stalls, TICK_INTERVAL};
 use super::{Options, RunEnd, Running, Shared, lock, panics, worker};
 use crate::results::{TrialId, Writer};
 
-const POLL: Duration = Duration::from_millis(50);
-const BEAT: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Ends whatever a [`Supervisor`] was at, without being a failure.
+/// The error that unwinds a [`Supervisor`]'s work after a stop request. It is not reported as a failure.
 #[derive(Debug, thiserror::Error)]
 #[error("the run was stopped")]
 struct Stopped;
 
-/// Each of its ways to wait sees to the writer's duties meanwhile.
+/// Every method that waits keeps writing heartbeats and polling for requests meanwhile.
 pub struct Supervisor {
     pub shared: Arc<Shared>,
     jobs: usize,
-    last_beat: Instant,
+    last_heartbeat: Instant,
 }
 
 impl Supervisor {
@@ -45,8 +46,9 @@ impl Supervisor {
         panics::silence_panics_of_workers();
 
         let shared = Arc::new(shared);
-        let mut supervisor = Self { shared: shared.clone(), jobs: options.jobs, last_beat: Instant::now() };
-        let ending = in_thread("supervisor", move || {
+        let mut supervisor =
+            Self { shared: shared.clone(), jobs: options.jobs, last_heartbeat: Instant::now() };
+        let ending = spawn_thread("supervisor", move || {
             let result = watch_for_stalls(supervisor.shared.clone()).and_then(|()| work(&mut supervisor));
             supervisor.shut_down(result)
         })?;
@@ -70,11 +72,11 @@ impl Supervisor {
         let synced = shared.journal.sync();
         let ending = ending.and_then(|ending| synced.map(|()| ending));
         let failure = ending.as_ref().err().map(|error| format!("{error:#}"));
-        let last_heartbeat = up_to_date_writer(shared).leave(&shared.folder, failure);
+        let last_heartbeat = up_to_date_writer(shared).write_final_heartbeat(&shared.folder, failure);
         ending.and_then(|ending| last_heartbeat.map(|()| ending))
     }
 
-    /// Runs trials on all its workers, until they are in the journal.
+    /// Runs `trials` on the worker threads, and waits until all of them are in the journal.
     pub fn run(
         &mut self,
         trials: impl Iterator<Item = (TrialId, Arc<LazyMap>)> + Send + 'static,
@@ -83,62 +85,67 @@ impl Supervisor {
         let (sender, workers) = channel();
         for _ in 0..self.jobs {
             let (shared, queue, sender) = (self.shared.clone(), queue.clone(), sender.clone());
-            in_thread(panics::WORKER_THREAD, move || {
-                sender.send(panics::caught("a worker", || worker::work(&shared, &queue))).ok()
+            spawn_thread(panics::WORKER_THREAD, move || {
+                sender.send(panics::catch("a worker", || worker::work(&shared, &queue))).ok()
             })?;
         }
         drop((queue, sender));
-        (0..self.jobs).try_for_each(|_| self.wait_for(&workers))
+        for _ in 0..self.jobs {
+            self.wait_for(&workers)?;
+        }
+        Ok(())
     }
 
-    /// Has another thread do work that may take long.
-    pub fn aside<T: Send + 'static>(
+    /// Runs slow `work` on another thread and waits for its result, so that heartbeats continue.
+    pub fn run_in_background<T: Send + 'static>(
         &mut self,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.wait_for(&in_thread("aside", work)?)
+        self.wait_for(&spawn_thread("background", work)?)
     }
 
-    /// Waits for a run in another folder, which pauses and stops with this one.
-    pub fn follow(&mut self, other: &Running) -> Result<()> {
+    /// Waits for a run in another folder, and passes this run's pause and stop requests on to it.
+    pub fn wait_for_run(&mut self, other: &Running) -> Result<()> {
         let mut was_paused = false;
         loop {
-            match other.wait(POLL).transpose()? {
+            match other.wait(POLL_INTERVAL).transpose()? {
                 Some(RunEnd::Done) => return Ok(()),
                 Some(RunEnd::Stopped) => bail!(Stopped),
                 None => {}
             }
-            if let Err(ending) = self.attend() {
+            if let Err(ending) = self.poll() {
                 other.stop();
                 other.wait(Duration::MAX);
                 return Err(ending);
             }
             let is_paused = self.shared.pause.load(Relaxed);
-            if std::mem::replace(&mut was_paused, is_paused) != is_paused {
+            if is_paused != was_paused {
+                was_paused = is_paused;
                 other.shared.folder.set_paused(is_paused)?;
             }
         }
     }
 
-    /// Ends the run, once `write` has put all that its journals hold into tables.
+    /// Finishes the run: `write` writes the tables, and then the journals are removed.
     pub fn finish(
         &mut self,
         write: impl FnOnce(&Path, &Writer) -> Result<()> + Send + 'static,
     ) -> Result<()> {
-        self.beat()?;
+        self.write_heartbeat()?;
         let root = self.shared.folder.root().to_owned();
         let writer = lock(&self.shared.writer).clone();
-        self.aside(move || write(&root, &writer))?;
-        self.shared.folder.retire_journals(&lock(&self.shared.writer).id)
+        self.run_in_background(move || write(&root, &writer))?;
+        self.shared.folder.remove_journals(&lock(&self.shared.writer).id)
     }
 
+    /// Waits for one result from another thread.
     fn wait_for<T>(&mut self, reports: &Receiver<Result<T>>) -> Result<T> {
         loop {
-            let report = reports.recv_timeout(POLL);
-            if matches!(report, Ok(Err(_))) && !self.is_to_stop() {
+            let report = reports.recv_timeout(POLL_INTERVAL);
+            if matches!(report, Ok(Err(_))) && !self.is_stop_requested() {
                 return report?;
             }
-            self.attend()?;
+            self.poll()?;
             match report {
                 Ok(report) => return report,
                 Err(RecvTimeoutError::Disconnected) => bail!("a thread of the runner panicked"),
@@ -147,25 +154,28 @@ impl Supervisor {
         }
     }
 
-    fn is_to_stop(&self) -> bool {
+    fn is_stop_requested(&self) -> bool {
         self.shared.stop.load(Relaxed) || lock(&self.shared.writer).is_asked_to_stop(&self.shared.folder)
     }
 
-    fn attend(&mut self) -> Result<()> {
-        ensure!(!self.is_to_stop(), Stopped);
+    /// Handles pause and stop requests, and writes a heartbeat if one is due. Fails with [`Stopped`] after a
+    /// stop request.
+    fn poll(&mut self) -> Result<()> {
+        ensure!(!self.is_stop_requested(), Stopped);
         self.shared.pause.store(self.shared.folder.is_paused(), Relaxed);
-        if self.last_beat.elapsed() >= BEAT { self.beat() } else { Ok(()) }
+        if self.last_heartbeat.elapsed() >= HEARTBEAT_INTERVAL { self.write_heartbeat() } else { Ok(()) }
     }
 
-    fn beat(&mut self) -> Result<()> {
+    fn write_heartbeat(&mut self) -> Result<()> {
         self.shared.journal.sync()?;
-        up_to_date_writer(&self.shared).beat(&self.shared.folder)?;
-        self.last_beat = Instant::now();
+        up_to_date_writer(&self.shared).write_heartbeat(&self.shared.folder)?;
+        self.last_heartbeat = Instant::now();
         Ok(())
     }
 }
 
-fn in_thread<T: Send + 'static>(
+/// Starts a named thread. The returned channel receives the result of `work`.
+fn spawn_thread<T: Send + 'static>(
     name: &str,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<Receiver<T>> {
@@ -177,21 +187,23 @@ fn in_thread<T: Send + 'static>(
     Ok(receiver)
 }
 
-/// This takes a thread of its own, as the supervisor's may wait long for a disk.
+/// Starts the thread that detects stalls. The supervisor cannot do this itself, because it may block on a
+/// slow disk.
 fn watch_for_stalls(shared: Arc<Shared>) -> Result<()> {
     let watch = move || {
         while !shared.stop.load(Relaxed) {
             lock(&shared.context.stalls).tick(Instant::now());
-            thread::sleep(TICK);
+            thread::sleep(TICK_INTERVAL);
         }
     };
-    in_thread("stalls", watch).map(drop)
+    spawn_thread("stalls", watch).map(drop)
 }
 
+/// Locks the writer, and updates it with the workers' latest totals.
 fn up_to_date_writer(shared: &Shared) -> MutexGuard<'_, Writer> {
     let mut writer = lock(&shared.writer);
     writer.preparation_seconds = shared.context.preparation_ns.load(Relaxed) as f64 / 1e9;
-    lock(&shared.context.diagnostics).tell(&mut writer);
+    lock(&shared.context.diagnostics).copy_to(&mut writer);
     writer.disturbed_trials = shared.disturbed.load(Relaxed);
     writer.reference = Some(lock(&shared.calibrations).clone());
     writer

@@ -1,4 +1,4 @@
-//! The runner on a kind that exists only here, which also shows how little a kind needs.
+//! Tests the runner with a minimal kind that exists only here.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -25,9 +25,9 @@ use crate::results::{Folder, Manifest, Run};
 const DOUBLE: Metric = Metric::count("double");
 
 static PREPARATIONS: AtomicUsize = AtomicUsize::new(0);
-static IS_MENDED: AtomicBool = AtomicBool::new(false);
+static IS_FIXED: AtomicBool = AtomicBool::new(false);
 
-/// Doubles a number, sleeps on a thirteen, and panics on a seven until it is mended.
+/// Doubles a number. It sleeps on 13, and panics on 7 until `IS_FIXED` is set.
 struct Doubling;
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -91,7 +91,7 @@ impl Adapter for Doubling {
     }
 
     fn solve(&self, (): &(), factor: &f64, number: &f64, _: u64, (): &mut ()) -> Result<f64> {
-        assert!(*number != 7.0 || IS_MENDED.load(Relaxed), "unlucky\t{number}");
+        assert!(*number != 7.0 || IS_FIXED.load(Relaxed), "unlucky\t{number}");
         if *number == 13.0 {
             std::thread::sleep(Duration::from_millis(25));
         }
@@ -107,7 +107,8 @@ impl Adapter for Doubling {
     }
 }
 
-/// Freezes twenty cases on a map with this text, and gives the way to run them, with or without retrying errors.
+/// Freezes 20 cases on a map with this text. Returns a function that runs them, with or without retrying
+/// errors.
 fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
     let kind = &*Box::leak(kinds::kind::<Doubling>(Doubling::planners()));
 
@@ -164,7 +165,7 @@ fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
 fn a_panic_while_a_map_is_opened_keeps_its_message() {
     let scratch = tempfile::tempdir().unwrap();
     let failure = frozen(scratch.path(), "no room")(false).err().unwrap();
-    assert_eq!(failure.to_string(), "cannot prepare double: opening it panicked: no room");
+    assert_eq!(failure.to_string(), "cannot prepare double: the map loader panicked: no room");
 }
 
 #[test]
@@ -178,7 +179,7 @@ fn a_panic_costs_one_trial_and_a_retry_runs_only_that_one() {
     assert_eq!((PREPARATIONS.load(Relaxed), first.preparations()[0].bytes), (1, Some(8)), "for two workers");
     assert!(first.writers()[0].disturbed_trials > 0, "no retry helps a planner that sleeps");
 
-    IS_MENDED.store(true, Relaxed);
+    IS_FIXED.store(true, Relaxed);
     let second = finish(true).unwrap();
     assert_eq!(
         (second.trials.failed(), second.detail(7).unwrap(), second.detail(8).unwrap()),

@@ -11,7 +11,9 @@ use rand::seq::SliceRandom;
 use super::executor::Executor;
 use super::lazy_map::{LazyMap, OpenMap};
 use super::panics::WORKER_THREAD;
-use super::timing::{self, Batch, Calibrator, LONG_TRIAL, Patience, Pending, RETRIES, Timing, WarmUpPolicy};
+use super::timing::{
+    self, Batch, Calibrator, LONG_TRIAL, MAX_RETRIES, PendingTrial, RetryPolicy, Timing, WarmUpPolicy,
+};
 use super::{Shared, lock};
 use crate::algorithms::random::{self, Rng};
 use crate::model::trial::{Outcome, Status};
@@ -36,10 +38,11 @@ pub fn work(shared: &Shared, queue: &Mutex<impl Iterator<Item = (TrialId, Arc<La
     Ok(())
 }
 
-/// The processor could learn a smaller batch by heart, were no other cases put between its rounds.
+/// The branch predictor could learn a batch smaller than this, so such a batch gets a full warm-up on other
+/// cases between its rounds.
 const SMALL_BATCH: usize = 32;
 
-/// A thread at work on one map.
+/// One thread's state while it runs trials on one map.
 struct Worker<'a> {
     shared: &'a Shared,
     map: &'a OpenMap,
@@ -48,7 +51,7 @@ struct Worker<'a> {
     calibrator: Calibrator,
     /// By variant.
     warm_up: Vec<WarmUpPolicy>,
-    patience: Vec<Patience>,
+    retry_policy: Vec<RetryPolicy>,
     rng: Rng,
 }
 
@@ -61,35 +64,37 @@ impl<'a> Worker<'a> {
             batch: Batch::default(),
             calibrator: Calibrator::new(),
             warm_up: vec![WarmUpPolicy::default(); shared.context.planners.capacity()],
-            patience: vec![Patience::default(); shared.context.planners.capacity()],
+            retry_policy: vec![RetryPolicy::default(); shared.context.planners.capacity()],
             rng: random::seeded(0),
         }
     }
 
+    /// Runs a trial, and then saves it or adds it to the batch for more timings.
     fn run(&mut self, id: TrialId) -> Result<()> {
         while self.shared.pause.load(Relaxed) && !self.is_stopped() {
             self.close_batch()?;
             thread::sleep(Duration::from_millis(20));
         }
 
-        self.get_ready(id);
+        self.calibrate_and_warm_up(id);
         let is_program = self.shared.context.planners[id.variant].program.is_some();
-        let (outcome, timing) = if is_program { self.ask_program(id)? } else { self.call_planner(id) };
+        let (outcome, timing) = if is_program { self.call_program(id)? } else { self.call_planner(id) };
 
-        // Stopping kills the user's programs, and what that does to their trials is no result.
+        // Stopping kills users' programs, so the outcome may be an error that the stop caused. It is not
+        // saved.
         if self.is_stopped() {
             return Ok(());
         }
 
         let record = Record::new(id, outcome, timing.times, &self.shared.context.manifest.metrics);
         let may_run_again = self.shared.needs_times && !is_program && record.status != Status::Error;
-        let trial = Pending::new(
+        let trial = PendingTrial::new(
             record,
             timing,
             if may_run_again { self.shared.context.manifest.timings } else { 1 },
         );
-        self.batch.count(&trial);
-        if may_run_again && (timing.wall() < LONG_TRIAL || self.wants_more(&trial)) {
+        self.batch.add_work(&trial);
+        if may_run_again && (timing.wall() < LONG_TRIAL || self.needs_more_timings(&trial)) {
             self.batch.trials.push(trial);
         } else {
             self.save(vec![trial])?;
@@ -101,19 +106,19 @@ impl<'a> Worker<'a> {
         self.shared.stop.load(Relaxed)
     }
 
-    fn wants_more(&self, trial: &Pending) -> bool {
-        trial.wants_more(self.patience[trial.record.id.variant])
+    fn needs_more_timings(&self, trial: &PendingTrial) -> bool {
+        trial.needs_more_timings(self.retry_policy[trial.record.id.variant])
     }
 
-    /// What comes before each timing, off the clock.
-    fn get_ready(&mut self, id: TrialId) {
+    /// The untimed work before each timing: calibration and warm-up, when they are due.
+    fn calibrate_and_warm_up(&mut self, id: TrialId) {
         if !self.shared.needs_times {
             return;
         }
 
         let now = Instant::now();
-        if let Some(reading) = self.calibrator.read_if_due(now) {
-            lock(&self.shared.calibrations).entry(id.map).or_default().pool(reading);
+        if let Some(calibration) = self.calibrator.measure_if_due(now) {
+            lock(&self.shared.calibrations).entry(id.map).or_default().pool(calibration);
         }
 
         let calls = self.warm_up[id.variant].calls_wanted(now);
@@ -125,70 +130,76 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn note_call(&mut self, id: TrialId, timing: Timing) {
+    fn record_call(&mut self, id: TrialId, timing: Timing) {
         if !timing.is_disturbed() {
-            self.warm_up[id.variant].note_call(timing.wall(), Instant::now());
+            self.warm_up[id.variant].record_call(timing.wall(), Instant::now());
         }
     }
 
     fn call_planner(&mut self, id: TrialId) -> (Outcome, Timing) {
         let (outcome, timing) = self.executor.attempt(id);
         if outcome.status != Status::Error {
-            self.note_call(id, timing);
+            self.record_call(id, timing);
         }
         (outcome, timing)
     }
 
-    /// A user's program may remember a case, so it is never warmed up and never asked twice. After a stall, a
-    /// new copy is asked: programs belong to their threads, so a new thread starts one.
-    fn ask_program(&mut self, id: TrialId) -> Result<(Outcome, Timing)> {
+    /// Runs a trial of a user's program. A program may cache its answers, so it is never warmed up, and no
+    /// copy is asked the same trial twice. After a stall, a new copy is asked. Each thread has its own copy,
+    /// so this needs a new thread.
+    fn call_program(&mut self, id: TrialId) -> Result<(Outcome, Timing)> {
         let mut best = self.executor.attempt(id);
         let Self { shared, map, .. } = *self;
         let rank = |(outcome, timing): &(Outcome, Timing)| {
             (timing.disturbance, outcome.status == Status::Error, timing.times)
         };
-        for _ in 0..RETRIES {
+        for _ in 0..MAX_RETRIES {
             if !best.1.is_disturbed() || self.is_stopped() {
                 break;
             }
             let again = thread::scope(|scope| {
                 let builder = thread::Builder::new().name(WORKER_THREAD.into());
-                let asking = builder.spawn_scoped(scope, || Executor::new(&shared.context, map).attempt(id));
-                asking.context("cannot start a thread")?.join().map_err(|_| anyhow!("a worker panicked"))
+                let handle = builder.spawn_scoped(scope, || Executor::new(&shared.context, map).attempt(id));
+                handle.context("cannot start a thread")?.join().map_err(|_| anyhow!("a worker panicked"))
             })?;
             best = std::cmp::min_by_key(best, again, rank);
         }
         Ok(best)
     }
 
-    /// Times the batch's trials again, round after round, until none wants more.
+    /// Times the batch's trials again, in shuffled rounds, until each has enough timings. Then saves them.
     fn close_batch(&mut self) -> Result<()> {
         let mut round = std::mem::take(&mut self.batch).trials;
-        let mut settled = Vec::with_capacity(round.len());
+        let mut complete = Vec::with_capacity(round.len());
         while !round.is_empty() {
-            settled.extend(round.extract_if(.., |trial| !self.wants_more(trial)));
+            complete.extend(round.extract_if(.., |trial| !self.needs_more_timings(trial)));
             if round.len() < SMALL_BATCH {
-                round.iter().for_each(|trial| self.warm_up[trial.record.id.variant].reset());
+                for trial in &round {
+                    self.warm_up[trial.record.id.variant].reset();
+                }
             }
             round.shuffle(&mut self.rng);
-            settled.extend(round.extract_if(.., |trial| !self.time_again(trial)));
+            complete.extend(round.extract_if(.., |trial| !self.time_again(trial)));
         }
-        self.save(settled)
+        self.save(complete)
     }
 
-    /// False if the planner broke down this time.
-    fn time_again(&mut self, trial: &mut Pending) -> bool {
+    /// Adds one timing to `trial`. Returns false if the planner failed this time.
+    fn time_again(&mut self, trial: &mut PendingTrial) -> bool {
         let id = trial.record.id;
-        self.get_ready(id);
+        self.calibrate_and_warm_up(id);
         let Some(timing) = self.executor.time(id) else { return false };
-        self.note_call(id, timing);
+        self.record_call(id, timing);
         trial.add(timing);
         true
     }
 
-    fn save(&mut self, trials: Vec<Pending>) -> Result<()> {
+    /// Appends the trials to the journal, and updates the progress counters.
+    fn save(&mut self, trials: Vec<PendingTrial>) -> Result<()> {
         let disturbed = trials.iter().filter(|trial| trial.kept().is_disturbed()).count();
-        trials.iter().for_each(|trial| self.patience[trial.record.id.variant].note(trial.kept()));
+        for trial in &trials {
+            self.retry_policy[trial.record.id.variant].record(trial.kept());
+        }
         let records: Vec<_> =
             trials.into_iter().map(|trial| Record { times: trial.kept().times, ..trial.record }).collect();
         self.shared.journal.append(&records)?;

@@ -1,4 +1,4 @@
-//! What the fresh cases say of a tuning's winner, and of each change that it made.
+//! The results of a tuning's winner, and of each parameter change in it, on the held-out cases.
 
 use anyhow::{Context, Result};
 
@@ -10,26 +10,30 @@ use crate::results::live::State;
 use crate::results::{Cell, Column, Run, TableRow};
 use crate::stats::{self, Comparison};
 
+/// The winner's results on the held-out cases.
 pub struct Confirmed<'a> {
     pub winner: &'a Candidate,
-    /// Its place in `confirm/`.
+    /// The winner's variant index in `confirm/`.
     pub variant: usize,
     /// The winner against the baseline.
     pub score: Comparison,
-    /// Its untuned settings against the baseline, and the winner against them. `None` if they won the race.
+    /// Two comparisons: the untuned settings against the baseline, and the winner against the untuned
+    /// settings. `None` if the untuned settings won the race.
     pub untuned: Option<[Comparison; 2]>,
-    /// The limit that the winner is furthest from keeping.
+    /// The limit that the winner exceeds by the most, if it exceeds any.
     pub breach: Option<LimitCheck>,
     pub untuned_breach: Option<LimitCheck>,
-    /// The most useful first.
+    /// The winner's changes, with the largest gain first.
     pub changes: Vec<ParameterChange>,
 }
 
+/// One parameter in which the winner differs from the untuned settings.
 pub struct ParameterChange {
     pub key: String,
     pub untuned: String,
     pub tuned: String,
-    /// The winner against itself without this change. Empty if the planner refuses that, or it has yet to run.
+    /// The winner against the same settings with this change undone. Empty if those settings are invalid or
+    /// have not run yet.
     pub gain: Comparison,
     /// A limit that the winner breaks without this change.
     pub breach: Option<LimitCheck>,
@@ -49,22 +53,22 @@ impl TableRow for ParameterChange {
     ];
 }
 
-/// Of the variant in `undone/` that lacks one change.
+/// The label of the variant in `undone/` that has the change to `key` undone.
 pub fn undone_label(key: &str) -> String {
     format!("{key} (undone)")
 }
 
 impl TuningRun {
-    /// `None` until every trial of the confirmation is in.
+    /// The winner's results. `None` until the run in `confirm/` has finished.
     pub fn confirmed(&self) -> Result<Option<Confirmed<'_>>> {
         let Some((winner, run)) = self.race.winner.zip(finished(&self.confirm)) else { return Ok(None) };
         let winner = &self.race.candidates[winner];
         let label = &winner.untuned(&self.manifest).label;
         let [untuned_name, tuned_name] = Tuning::names_for(label);
-        let untuned = place(run, &untuned_name).or(place(run, label));
-        let untuned =
-            untuned.with_context(|| format!("{} is of another tuning", run.folder.root().display()))?;
-        let tuned = place(run, &tuned_name);
+        let untuned = variant_index(run, &untuned_name).or(variant_index(run, label));
+        let untuned = untuned
+            .with_context(|| format!("{} belongs to a different tuning", run.folder.root().display()))?;
+        let tuned = variant_index(run, &tuned_name);
 
         let spec = AnalysisSpec::of(&run.manifest)?;
         let scorer = scorer(run, &spec);
@@ -83,8 +87,8 @@ impl TuningRun {
         let undone = finished(&self.undone).map(|run| (run, scorer(run, spec)));
         let measure = |key: &str| {
             let (run, scorer) = undone.as_ref()?;
-            let without = place(run, &undone_label(key))?;
-            Some((scorer.compare(without, place(run, tuned_name)?), scorer.breach(without)))
+            let without = variant_index(run, &undone_label(key))?;
+            Some((scorer.compare(without, variant_index(run, tuned_name)?), scorer.breach(without)))
         };
         let change = |key: &String| {
             let (gain, breach) = measure(key).unwrap_or_default();
@@ -110,7 +114,7 @@ fn finished(run: &Option<Run>) -> Option<&Run> {
     run.as_ref().filter(|run| run.state() == State::Finished)
 }
 
-fn place(run: &Run, name: &str) -> Option<usize> {
+fn variant_index(run: &Run, name: &str) -> Option<usize> {
     run.manifest.variants.iter().position(|variant| variant.name == name)
 }
 

@@ -1,4 +1,5 @@
-//! The ordinary experiments that follow a tuning's race, written from its frozen file.
+//! Writes the experiment files that follow a tuning's race. They are derived from the tuning's own
+//! `experiment.yaml`.
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -6,30 +7,39 @@ use serde_json::{Value, json};
 use crate::input::{Settings, yaml};
 use crate::model::trial::Variant;
 
-/// The same maps, rules, baseline and objective, with other contenders.
+/// An experiment with the tuning's maps, rules, baseline and objective, but other contenders.
 pub struct FollowUpExperiment(Value);
 
 impl FollowUpExperiment {
     pub fn new(frozen: &str, contenders: &[Variant]) -> Result<Self> {
         let tree = yaml::parse(frozen).ok().and_then(|tree| tree.as_object().cloned());
-        let mut top = tree.context("the folder's experiment cannot be read")?;
-        top.shift_remove("budget");
-        top.insert("contenders".into(), contenders.iter().map(|one| (&one.label, entry_of(one))).collect());
-        Ok(Self(top.into()))
+        let mut root = tree.context("the folder's experiment cannot be read")?;
+        root.shift_remove("budget");
+        root.insert(
+            "contenders".into(),
+            contenders.iter().map(|variant| (&variant.label, entry_of(variant))).collect(),
+        );
+        Ok(Self(root.into()))
     }
 
     fn maps(&mut self) -> impl Iterator<Item = &mut Settings> {
         self.0["maps"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
     }
 
-    /// On so many cases of each map, which are listed beside it.
+    /// The YAML of an experiment that reads its cases from `cases.csv`. `counts` gives the number of cases of
+    /// each map.
     pub fn on_listed_cases(mut self, counts: impl Iterator<Item = usize>) -> String {
-        self.maps().zip(counts).for_each(|(map, count)| _ = map.insert("cases".into(), count.into()));
+        for (map, count) in self.maps().zip(counts) {
+            map.insert("cases".into(), count.into());
+        }
         yaml::write(&self.0)
     }
 
+    /// The YAML of an experiment that draws new cases with `case_seed`.
     pub fn on_drawn_cases(mut self, case_seed: u64) -> String {
-        self.maps().for_each(|map| map.retain(|key, _| !["cases", "case_file"].contains(&key.as_str())));
+        for map in self.maps() {
+            map.retain(|key, _| !["cases", "case_file"].contains(&key.as_str()));
+        }
         self.0["case_seed"] = case_seed.into();
         yaml::write(&self.0)
     }

@@ -1,4 +1,4 @@
-//! What follows the race: `best.yaml`, and the two ordinary runs on the cases that the race never saw.
+//! What follows the race: `best.yaml`, and two ordinary runs on the held-out cases.
 
 use std::path::PathBuf;
 
@@ -15,14 +15,15 @@ use crate::model::tuning::Tuning;
 use crate::results::{Folder, Manifest, files};
 use crate::runner::{self, Options, Reuse, Shared, Supervisor};
 
-/// Undoing takes about as many trials as the race, but never fewer cases than this if there are so many.
-const LEAST_CASES_UNDONE: usize = 100;
+/// The run in `undone/` has about as many trials as the race, but it uses at least this many cases if they
+/// exist.
+const MIN_UNDONE_CASES: usize = 100;
 
 fn winner(run: &TuningRun) -> Result<&Candidate> {
     run.race.winner.map(|winner| &run.race.candidates[winner]).context("the race has no winner")
 }
 
-fn sequel(run: &TuningRun, contenders: &[Variant]) -> Result<FollowUpExperiment> {
+fn follow_up(run: &TuningRun, contenders: &[Variant]) -> Result<FollowUpExperiment> {
     FollowUpExperiment::new(
         &run.folder.read_frozen(Folder::EXPERIMENT, &run.manifest.experiment_sha256)?,
         contenders,
@@ -30,33 +31,43 @@ fn sequel(run: &TuningRun, contenders: &[Variant]) -> Result<FollowUpExperiment>
 }
 
 /// The text of `best.yaml`.
-pub fn best(shared: &Shared, run: &TuningRun) -> Result<String> {
+pub fn best_yaml(shared: &Shared, run: &TuningRun) -> Result<String> {
     let winner = winner(run)?;
     let variant =
         variant_of(winner, winner.untuned(&run.manifest).label.clone(), shared.context.kind, &run.manifest)?;
-    Ok(sequel(run, &[variant])?.on_drawn_cases(run.manifest.case_seed.wrapping_add(1)))
+    Ok(follow_up(run, &[variant])?.on_drawn_cases(run.manifest.case_seed.wrapping_add(1)))
 }
 
+/// Runs `confirm/`, and then `undone/` if the winner changed any parameter.
 pub fn run_both(supervisor: &mut Supervisor, run: &TuningRun, options: Options) -> Result<()> {
     let shared = &supervisor.shared.clone();
     let manifest = &run.manifest;
     let winner = winner(run)?;
     let labelled = |candidate: &Candidate, label| variant_of(candidate, label, shared.context.kind, manifest);
 
-    let untuned = |(place, variant): (usize, &Variant)| match run.tuning.parameters_of(place).next() {
-        Some(_) => {
-            let [name, _] = Tuning::names_for(&variant.label);
-            Variant { name: name.clone(), label: name, ..variant.clone() }
+    let untuned = |(index, variant): (usize, &Variant)| {
+        let is_tuned = run.tuning.parameters_of(index).next().is_some();
+        if !is_tuned {
+            return variant.clone();
         }
-        None => variant.clone(),
+        let [name, _] = Tuning::names_for(&variant.label);
+        Variant { name: name.clone(), label: name, ..variant.clone() }
     };
     let mut contenders: Vec<_> = manifest.variants.iter().enumerate().skip(1).map(untuned).collect();
     let [_, name] = Tuning::names_for(&winner.untuned(manifest).label);
     let tuned = labelled(winner, name)?;
     let changed: Vec<_> = winner.changed_keys(manifest).collect();
-    contenders.extend((!changed.is_empty()).then(|| tuned.clone()));
-    let confirm = experiment(shared, run, contenders, usize::MAX)?;
-    carry_on(supervisor, confirm, run.folder.subfolder(files::CONFIRM), run.reuse_sources(), options)?;
+    if !changed.is_empty() {
+        contenders.push(tuned.clone());
+    }
+    let confirm = held_out_experiment(shared, run, contenders, usize::MAX)?;
+    run_to_completion(
+        supervisor,
+        confirm,
+        run.folder.subfolder(files::CONFIRM),
+        run.reuse_sources(),
+        options,
+    )?;
     if changed.is_empty() {
         return Ok(());
     }
@@ -66,27 +77,32 @@ pub fn run_both(supervisor: &mut Supervisor, run: &TuningRun, options: Options) 
         candidate.values.shift_remove(key);
         labelled(&candidate, undone_label(key)).ok()
     };
-    let cases = (run.tuning.budget / (changed.len() * tuned.repeats as usize)).max(LEAST_CASES_UNDONE);
-    let undone = experiment(
+    let cases = (run.tuning.budget / (changed.len() * tuned.repeats as usize)).max(MIN_UNDONE_CASES);
+    let undone = held_out_experiment(
         shared,
         run,
         [tuned].into_iter().chain(changed.iter().filter_map(without)).collect(),
         cases,
     )?;
-    // Times are compared best within one run.
-    let source = (!shared.needs_times).then(|| run.folder.subfolder(files::CONFIRM).root().to_owned());
-    carry_on(supervisor, undone, run.folder.subfolder(files::UNDONE), source.into_iter().collect(), options)
+    // If the objective involves time, nothing is reused, because times are best compared within one run.
+    let sources = if shared.needs_times { Vec::new() } else { vec![run.folder.path(files::CONFIRM)] };
+    run_to_completion(supervisor, undone, run.folder.subfolder(files::UNDONE), sources, options)
 }
 
-/// On about `most` of the fresh cases, spread evenly over them all.
-fn experiment(shared: &Shared, run: &TuningRun, contenders: Vec<Variant>, most: usize) -> Result<Experiment> {
+/// An experiment with these contenders on about `max_cases` of the held-out cases, evenly spaced among them.
+fn held_out_experiment(
+    shared: &Shared,
+    run: &TuningRun,
+    contenders: Vec<Variant>,
+    max_cases: usize,
+) -> Result<Experiment> {
     let manifest = &run.manifest;
-    let all: usize = manifest.maps.iter().map(|map| map.cases / 2).sum();
+    let total_held_out: usize = manifest.maps.iter().map(|map| map.cases / 2).sum();
     let mut maps = Vec::new();
     for (map, info) in manifest.maps.iter().enumerate() {
-        let fresh = info.cases / 2;
-        let case_count = (fresh * most.min(all)).div_ceil(all);
-        let row = |place: usize| shared.context.cases.row(map, place * fresh / case_count * 2 + 1);
+        let held_out = info.cases / 2;
+        let case_count = (held_out * max_cases.min(total_held_out)).div_ceil(total_held_out);
+        let row = |index: usize| shared.context.cases.row(map, index * held_out / case_count * 2 + 1);
         maps.push(PlannedMap {
             name: info.name.clone(),
             file: run.folder.read_map(info)?,
@@ -96,7 +112,7 @@ fn experiment(shared: &Shared, run: &TuningRun, contenders: Vec<Variant>, most: 
         });
     }
 
-    let frozen = sequel(run, &contenders)?.on_listed_cases(maps.iter().map(|map| map.case_count));
+    let frozen = follow_up(run, &contenders)?.on_listed_cases(maps.iter().map(|map| map.case_count));
     let variants: Vec<_> = [manifest.variants[BASELINE].clone()].into_iter().chain(contenders).collect();
     let planners: Vec<_> =
         variants.iter().map(|variant| shared.context.kind.build(variant)).collect::<Result<_>>()?;
@@ -120,8 +136,8 @@ fn experiment(shared: &Shared, run: &TuningRun, contenders: Vec<Variant>, most: 
     })
 }
 
-/// Makes the run's folder unless it is there, and sees the run to its end.
-fn carry_on(
+/// Creates the run's folder if it is missing, reuses trials from `sources`, and runs the remaining trials.
+fn run_to_completion(
     supervisor: &mut Supervisor,
     experiment: Experiment,
     folder: Folder,
@@ -130,7 +146,7 @@ fn carry_on(
 ) -> Result<()> {
     let options = Options { loading: Default::default(), ..options };
     let root = folder.root().to_owned();
-    supervisor.aside(move || {
+    supervisor.run_in_background(move || {
         if !folder.has(Manifest::FILE) {
             runner::freeze(experiment, folder.root(), false)?;
         }
@@ -139,5 +155,8 @@ fn carry_on(
         }
         Ok(())
     })?;
-    runner::start(&root, options)?.map_or(Ok(()), |running| supervisor.follow(&running))
+    if let Some(running) = runner::start(&root, options)? {
+        supervisor.wait_for_run(&running)?;
+    }
+    Ok(())
 }

@@ -1,9 +1,9 @@
 //! A tuning, from its search space to its confirmed winner.
 //!
-//! First a race runs candidate settings on common cases, round by round, as the `optimizer` directs. Then two
-//! ordinary runs follow, on cases that the race never saw. `confirm/` compares the baseline, the untuned settings and
-//! the winner. `undone/` takes back one of the winner's changes at a time. Only the race's trials go through the
-//! tuning folder's own journals.
+//! First comes a race: in each round, the `optimizer` chooses a few candidate settings, and they all run on
+//! the same cases. Then two ordinary runs follow, on cases that were held out from the race. `confirm/`
+//! compares the baseline, the untuned settings and the winner. `undone/` is an ablation: it undoes one of the
+//! winner's changes at a time. Only the race's trials go through the tuning folder's own journals.
 
 mod case_order;
 mod confirmation;

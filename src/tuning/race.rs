@@ -11,22 +11,24 @@ use crate::model::trial::Variant;
 use crate::model::tuning::Tuning;
 use crate::results::{Folder, Manifest, files};
 
-/// In trials, candidate `n` is variant `n + 1`, after the baseline. The first candidates are the untuned contenders.
+/// The saved state of a race. Candidate `n` has the variant index `n + 1` in trials, because the baseline is
+/// variant 0. The first candidates are the untuned contenders.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Race {
     pub candidates: Vec<Candidate>,
-    /// A round is saved before its first trial, so that a resumed race has the same ones.
+    /// The rounds so far. Each is saved before its first trial, so that a resumed race has the same rounds.
     pub rounds: Vec<Round>,
     /// The few candidates that look best so far, the leader first.
     pub favourites: Vec<usize>,
     pub winner: Option<usize>,
 }
 
+/// One set of parameter values that the race tries.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
-    /// The variant whose settings it changes.
+    /// The index of the untuned variant that the candidate is derived from.
     pub contender: usize,
-    /// By dotted key. Untuned settings have none.
+    /// The tuned values, by dotted key. Empty for the untuned settings.
     pub values: Settings,
     pub standing: Standing,
 }
@@ -42,18 +44,21 @@ pub struct Standing {
     pub error: Option<String>,
 }
 
+/// One round, in which a few candidates run on the same cases.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Round {
+    /// The indices of the candidates in the round.
     pub entrants: Vec<usize>,
     pub cases: usize,
-    /// The contenders' trials in it and in all rounds before.
+    /// How many trials of the budget this round and all earlier rounds use.
     pub spent: usize,
-    /// Of the leader after it, over all that leader's trials. `None` until the round is over.
+    /// The score, over all its trials, of the candidate that leads after this round. `None` until the round
+    /// is over.
     pub leading_score: Option<f64>,
 }
 
 impl Race {
-    /// One that has not begun has only the untuned candidates.
+    /// Reads `race.json`. A race that has not begun has only the untuned candidates.
     pub(super) fn read(folder: &Folder, manifest: &Manifest, tuning: &Tuning) -> Result<Self> {
         if !folder.has(files::RACE) && !folder.is_finished() {
             let candidates =
@@ -63,44 +68,46 @@ impl Race {
 
         let damaged = || format!("{} is damaged", folder.path(files::RACE).display());
         let mut race: Self = serde_json::from_str(&folder.read_text(files::RACE)?).with_context(damaged)?;
-        ensure!(race.is_sound(manifest, tuning), damaged());
+        ensure!(race.is_valid(manifest, tuning), damaged());
         for error in race.candidates.iter_mut().flat_map(|candidate| &mut candidate.standing.error) {
             *error = printable(error);
         }
         Ok(race)
     }
 
-    /// A folder may come from anyone.
-    fn is_sound(&self, manifest: &Manifest, tuning: &Tuning) -> bool {
+    /// Whether all indices and values are in range. The folder may come from an untrusted source.
+    fn is_valid(&self, manifest: &Manifest, tuning: &Tuning) -> bool {
         let contenders = 1..manifest.variants.len();
-        let is_sound = |(place, Candidate { contender, values, .. }): (usize, &Candidate)| {
+        let is_valid = |(index, Candidate { contender, values, .. }): (usize, &Candidate)| {
             let is_in_domain = |(key, value): (&String, &Value)| {
                 tuning
                     .parameters_of(*contender)
-                    .any(|own| own.key == *key && own.domain.share_of(value).is_some())
+                    .any(|parameter| parameter.key == *key && parameter.domain.share_of(value).is_some())
             };
-            match contenders.contains(&(place + 1)) {
-                true => *contender == place + 1 && values.is_empty(),
-                false => contenders.contains(contender) && values.iter().all(is_in_domain),
+            let is_untuned = contenders.contains(&(index + 1));
+            if is_untuned {
+                *contender == index + 1 && values.is_empty()
+            } else {
+                contenders.contains(contender) && values.iter().all(is_in_domain)
             }
         };
         let entrants = self.rounds.iter().flat_map(|round| &round.entrants);
         self.candidates.len() >= contenders.len()
-            && self.candidates.iter().enumerate().all(is_sound)
+            && self.candidates.iter().enumerate().all(is_valid)
             && self.rounds.iter().all(|round| {
                 (1..=tuning.budget).contains(&(round.cases.saturating_mul(round.entrants.len())))
             })
             && entrants
                 .chain(&self.favourites)
                 .chain(&self.winner)
-                .all(|&place| place < self.candidates.len())
+                .all(|&index| index < self.candidates.len())
     }
 
     pub fn write(&self, folder: &Folder) -> Result<()> {
         folder.write_text(files::RACE, &(serde_json::to_string_pretty(self)? + "\n"))
     }
 
-    /// The contenders' trials in the rounds that are over.
+    /// How many trials of the budget the completed rounds have used.
     pub fn spent(&self) -> usize {
         let is_over = |round: &&Round| self.winner.is_some() || round.leading_score.is_some();
         self.rounds.iter().rfind(is_over).map_or(0, |round| round.spent)
@@ -118,18 +125,20 @@ impl Race {
         self.winner.or(self.favourites.first().copied())
     }
 
-    /// Those of the latest round.
+    /// The candidates in the latest round.
     pub fn entrants(&self) -> &[usize] {
         self.rounds.last().map_or(&[], |round| &round.entrants)
     }
 
-    /// How many trials had been spent at the end of its last round. `None` for the winner.
+    /// How many trials had been spent at the end of a candidate's last round. `None` for the winner, and for
+    /// a candidate that is still in the race.
     pub fn dropped_at(&self, candidate: usize) -> Option<usize> {
-        let is_in = self.winner.map_or(self.entrants().contains(&candidate), |winner| winner == candidate);
-        self.rounds
-            .iter()
-            .rfind(|round| !is_in && round.entrants.contains(&candidate))
-            .map(|round| round.spent)
+        let is_still_in =
+            self.winner.map_or(self.entrants().contains(&candidate), |winner| winner == candidate);
+        if is_still_in {
+            return None;
+        }
+        self.rounds.iter().rfind(|round| round.entrants.contains(&candidate)).map(|round| round.spent)
     }
 }
 
@@ -138,25 +147,26 @@ impl Candidate {
         Self { contender, values, standing: Standing::default() }
     }
 
+    /// The variant that this candidate is derived from.
     pub fn untuned<'a>(&self, manifest: &'a Manifest) -> &'a Variant {
         &manifest.variants[self.contender]
     }
 
-    /// Whether tuned or not.
+    /// A parameter's value: the tuned value if there is one, and otherwise the untuned value.
     pub fn value<'a>(&'a self, key: &str, manifest: &'a Manifest) -> Option<&'a Value> {
         self.values.get(key).or_else(|| setting::get(&self.untuned(manifest).params, key))
     }
 
-    /// As names show it.
+    /// A parameter's value as text, formatted as in variants' names.
     pub fn shown(&self, key: &str, manifest: &Manifest) -> String {
         self.value(key, manifest).map(|value| printable(&setting::show(value))).unwrap_or_default()
     }
 
-    /// The keys at which it differs from its untuned settings.
+    /// The keys whose values differ from the untuned settings.
     pub fn changed_keys<'a>(&'a self, manifest: &'a Manifest) -> impl Iterator<Item = &'a String> {
         let is_changed = |&(key, value): &(&String, &Value)| {
             !setting::get(&self.untuned(manifest).params, key)
-                .is_some_and(|usual| setting::is_same(usual, value))
+                .is_some_and(|untuned| setting::is_same(untuned, value))
         };
         self.values.iter().filter(is_changed).map(|(key, _)| key)
     }

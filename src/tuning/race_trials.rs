@@ -1,6 +1,7 @@
 //! The trials of a race, and their scores.
 //!
-//! Only a few of a race's candidates meet any one case, so the trials are kept in a map and not in a run's layout.
+//! Only a few of a race's candidates run on any one case, so the trials are kept in a `BTreeMap` and not in a
+//! run's dense layout.
 
 use std::collections::BTreeMap;
 
@@ -28,12 +29,12 @@ pub struct Scores {
     /// How many of the cases the baseline solved.
     pub cases: usize,
     /// For each limit, the share of it that is used. A share over 1 breaks the limit.
-    pub loads: Vec<Option<f64>>,
+    pub limit_usage: Vec<Option<f64>>,
 }
 
 impl RaceTrials {
     /// Reads the trials that have been added to the journals.
-    pub fn catch_up(&mut self, folder: &Folder) -> Result<()> {
+    pub fn refresh(&mut self, folder: &Folder) -> Result<()> {
         self.journals.read_new(folder, |record, _| {
             let id = record.id;
             let is_new = self.records.insert(id, Record { detail: String::new(), ..record }).is_none();
@@ -52,7 +53,7 @@ impl RaceTrials {
         self.spent
     }
 
-    /// Each of `pairs` is the baseline's trial and a candidate's trial on one case.
+    /// Scores a candidate. Each of `pairs` is the baseline's trial and the candidate's trial on one case.
     pub fn score(&self, objective: &Objective, metrics: &[Metric], pairs: &[[TrialId; 2]]) -> Result<Scores> {
         const CANDIDATE: usize = 1;
 
@@ -70,6 +71,6 @@ impl RaceTrials {
             within_limits: scorer.breach(CANDIDATE).is_none(),
             error: first_error.map(|record| printable(&record.error)),
         };
-        Ok(Scores { standing, cases: scorer.scored_cases(), loads: scorer.loads(CANDIDATE) })
+        Ok(Scores { standing, cases: scorer.scored_cases(), limit_usage: scorer.loads(CANDIDATE) })
     }
 }

@@ -1,4 +1,4 @@
-//! The race: round after round, the strategy chooses and the workers run.
+//! Runs the race: in each round, the strategy chooses the candidates and the workers run their trials.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
@@ -9,7 +9,7 @@ use anyhow::Result;
 use rand::seq::SliceRandom;
 
 use super::case_order::CaseOrder;
-use super::optimizer::{self, Entrant, Heat, Lineup, Strategy, UnitPoint};
+use super::optimizer::{self, EntrantResult, RoundPlan, RoundResult, Strategy, UnitPoint};
 use super::race_trials::Scores;
 use super::search_space::{SearchSpaces, variant_of};
 use super::{Candidate, Round, TuningRun};
@@ -19,16 +19,18 @@ use crate::model::trial::BASELINE;
 use crate::results::TrialId;
 use crate::runner::{LazyMap, Shared, Supervisor, TrialContext, lock};
 
-const FAVOURITES: usize = 10;
+/// How many of the best candidates `race.json` lists.
+const MAX_FAVOURITES: usize = 10;
 
-/// So many maps stay open from round to round. Any others are opened anew.
-const OPEN_MAPS: usize = 16;
+/// This many maps stay open between rounds. Any other map is opened again in each round.
+const MAX_OPEN_MAPS: usize = 16;
 
-/// Goes over the rounds that the folder has, running what they lack, and then on until there is a winner.
+/// Runs the race until it has a winner. The rounds that the folder already has are replayed first, and their
+/// missing trials are run.
 pub fn race(supervisor: &mut Supervisor, run: &mut TuningRun) -> Result<()> {
     let shared = supervisor.shared.clone();
     let mut racing = Racing::new(&shared.context, run)?;
-    let untuned = racing.places[..shared.context.manifest.variants.len() - 1].to_vec();
+    let untuned = racing.points[..shared.context.manifest.variants.len() - 1].to_vec();
     let limits = limits_of(&shared.context.manifest.objective()?).count();
     let mut strategy = Strategy::new(
         racing.spaces.axes(),
@@ -37,37 +39,40 @@ pub fn race(supervisor: &mut Supervisor, run: &mut TuningRun) -> Result<()> {
         racing.run.tuning.budget,
         shared.context.manifest.seed,
     );
-    let lazy_maps: Vec<_> = (0..shared.context.manifest.maps.len().min(OPEN_MAPS))
+    let lazy_maps: Vec<_> = (0..shared.context.manifest.maps.len().min(MAX_OPEN_MAPS))
         .map(|map| Arc::new(LazyMap::new(map, None)))
         .collect();
 
     for round in 0.. {
         if round == racing.run.race.rounds.len() {
-            let Some(lineup) = choosing(&shared, || strategy.next(|place| racing.admit(place))) else {
+            let Some(plan) =
+                count_as_optimizer_time(&shared, || strategy.next(|point| racing.try_add_point(point)))
+            else {
                 break;
             };
-            racing.add_round(lineup)?;
+            racing.add_round(plan)?;
         }
 
         let mut lazy_maps = lazy_maps.clone();
         supervisor.run(racing.missing_trials(round).into_iter().map(move |id| {
             if lazy_maps.iter().all(|lazy_map| lazy_map.map != id.map) {
-                lazy_maps.truncate(OPEN_MAPS);
+                lazy_maps.truncate(MAX_OPEN_MAPS);
                 lazy_maps.push(Arc::new(LazyMap::new(id.map, None)));
             }
-            (id, lazy_maps[id.map.min(OPEN_MAPS)].clone())
+            (id, lazy_maps[id.map.min(MAX_OPEN_MAPS)].clone())
         }))?;
-        racing.run.trials.catch_up(&shared.folder)?;
-        choosing(&shared, || racing.judge(round, &mut strategy))?;
+        racing.run.trials.refresh(&shared.folder)?;
+        count_as_optimizer_time(&shared, || racing.score_round(round, &mut strategy))?;
     }
-    racing.crown(&strategy);
+    racing.choose_winner(&strategy);
     Ok(())
 }
 
-fn choosing<T>(shared: &Shared, work: impl FnOnce() -> T) -> T {
+/// Runs `work`, and counts its time as the optimizer's.
+fn count_as_optimizer_time<T>(shared: &Shared, work: impl FnOnce() -> T) -> T {
     let began = Instant::now();
     let result = work();
-    *lock(&shared.writer).choosing_seconds.get_or_insert(0.0) += began.elapsed().as_secs_f64();
+    *lock(&shared.writer).optimizer_seconds.get_or_insert(0.0) += began.elapsed().as_secs_f64();
     result
 }
 
@@ -76,9 +81,9 @@ struct Racing<'a> {
     run: &'a mut TuningRun,
     case_order: CaseOrder,
     spaces: SearchSpaces,
-    /// By candidate.
-    places: Vec<UnitPoint>,
-    /// Of every candidate, so that none comes twice.
+    /// Each candidate's point in its search space.
+    points: Vec<UnitPoint>,
+    /// The settings of every candidate, so that none is added twice.
     settings: HashSet<String>,
 }
 
@@ -87,34 +92,39 @@ impl<'a> Racing<'a> {
         let candidates = std::mem::take(&mut run.race.candidates);
         let (case_order, spaces) = (CaseOrder::of(&run.manifest), SearchSpaces::of(run));
         let mut racing =
-            Self { context, run, case_order, spaces, places: Vec::new(), settings: HashSet::new() };
-        candidates.into_iter().try_for_each(|candidate| racing.enter(candidate).map(drop))?;
+            Self { context, run, case_order, spaces, points: Vec::new(), settings: HashSet::new() };
+        for candidate in candidates {
+            racing.add_candidate(candidate)?;
+        }
         Ok(racing)
     }
 
-    fn enter(&mut self, candidate: Candidate) -> Result<usize> {
+    /// Adds a candidate to the race, and returns its index.
+    fn add_candidate(&mut self, candidate: Candidate) -> Result<usize> {
         let TrialContext { kind, manifest, planners, .. } = self.context;
-        let number = self.places.len();
+        let index = self.points.len();
         let variant = variant_of(&candidate, String::new(), *kind, manifest)?;
-        if number + 1 >= manifest.variants.len() {
-            planners.add(number + 1, kind.build(&variant)?)?;
+        if index + 1 >= manifest.variants.len() {
+            planners.add(index + 1, kind.build(&variant)?)?;
         }
         self.settings.insert(variant.setting());
-        self.places.push(self.spaces.place_of(&candidate, manifest));
+        self.points.push(self.spaces.point_of(&candidate, manifest));
         self.run.race.candidates.push(candidate);
-        Ok(number)
+        Ok(index)
     }
 
-    /// `None` for settings that have been tried, or that the planner or the experiment's rules refuse.
-    fn admit(&mut self, place: &UnitPoint) -> Option<usize> {
+    /// Adds the candidate at `point`, and returns its index. `None` if its settings have been tried already,
+    /// or if the planner or the experiment's rules reject them.
+    fn try_add_point(&mut self, point: &UnitPoint) -> Option<usize> {
         let TrialContext { kind, manifest, .. } = self.context;
-        let candidate = self.spaces.candidate_at(place);
+        let candidate = self.spaces.candidate_at(point);
         let variant = variant_of(&candidate, String::new(), *kind, manifest).ok()?;
         kind.admit(&kind.build(&variant).ok()?, &manifest.settings, manifest.has_costs).ok()?;
-        if self.settings.contains(&variant.setting()) { None } else { self.enter(candidate).ok() }
+        if self.settings.contains(&variant.setting()) { None } else { self.add_candidate(candidate).ok() }
     }
 
-    fn add_round(&mut self, Lineup { entrants, mut cases }: Lineup) -> Result<()> {
+    /// Saves a new round. If no entrant uses randomness, the round uses each case at most once.
+    fn add_round(&mut self, RoundPlan { entrants, mut cases }: RoundPlan) -> Result<()> {
         if entrants.iter().all(|entrant| !self.context.planners[entrant + 1].is_random) {
             cases = cases.min(self.case_order.len());
         }
@@ -129,7 +139,8 @@ impl<'a> Racing<'a> {
         self.run.race.rounds[..round].last().map_or(0, |last| last.spent)
     }
 
-    /// The baseline's trial and a candidate's, for each case in these rounds of each candidate that `is_wanted`.
+    /// The pairs of a baseline trial and a candidate's trial in these rounds, for each candidate that
+    /// `is_wanted` accepts.
     fn pairs(&self, rounds: Range<usize>, is_wanted: impl Fn(usize) -> bool) -> Vec<[TrialId; 2]> {
         let trial =
             |step, variant| self.case_order.trial(step, variant, self.context.planners[variant].is_random);
@@ -147,7 +158,8 @@ impl<'a> Racing<'a> {
         pairs
     }
 
-    /// Map by map, and otherwise in an order that favours no one's times.
+    /// The round's trials that have not run. They are grouped by map and shuffled within each map, so that
+    /// the order favours no candidate's times.
     fn missing_trials(&self, round: usize) -> Vec<TrialId> {
         let all: BTreeSet<_> = self.pairs(round..round + 1, |_| true).into_iter().flatten().collect();
         let mut missing: Vec<_> = all.into_iter().filter(|&id| !self.run.trials.has(id)).collect();
@@ -156,46 +168,49 @@ impl<'a> Racing<'a> {
         missing
     }
 
-    /// A trial that serves in two rounds counts once.
+    /// The pooled score of the wanted candidates in these rounds. A trial that is used in two rounds counts
+    /// once.
     fn score(&self, rounds: Range<usize>, is_wanted: impl Fn(usize) -> bool) -> Result<Scores> {
         let mut pairs = self.pairs(rounds, is_wanted);
-        pairs.sort_unstable_by_key(|&[baseline, own]| (own, baseline));
-        pairs.dedup_by_key(|[_, own]| *own);
+        pairs.sort_unstable_by_key(|&[baseline, candidate]| (candidate, baseline));
+        pairs.dedup_by_key(|[_, candidate]| *candidate);
         self.run.trials.score(&self.run.manifest.objective()?, &self.run.manifest.metrics, &pairs)
     }
 
-    /// Tells the strategy how a round went, and notes who leads after it.
-    fn judge(&mut self, round: usize, strategy: &mut Strategy) -> Result<()> {
-        let recent_loads = self.score(optimizer::recent(round + 1), |_| true)?.loads;
-        let mut heat = Heat { cases: 0, entrants: Vec::new(), recent_loads };
+    /// Gives a round's results to the strategy, and updates the standings and the leader.
+    fn score_round(&mut self, round: usize, strategy: &mut Strategy) -> Result<()> {
+        let recent_limit_usage = self.score(optimizer::recent_rounds(round + 1), |_| true)?.limit_usage;
+        let mut result = RoundResult { cases: 0, entrants: Vec::new(), recent_limit_usage };
         for candidate in self.run.race.rounds[round].entrants.clone() {
-            let Scores { standing, cases, loads } =
+            let Scores { standing, cases, limit_usage } =
                 self.score(round..round + 1, |other| other == candidate)?;
-            heat.cases = heat.cases.max(cases);
-            heat.entrants.extend(standing.score.map(|lead| Entrant { candidate, lead, loads }));
+            result.cases = result.cases.max(cases);
+            if let Some(score) = standing.score {
+                result.entrants.push(EntrantResult { candidate, score, limit_usage });
+            }
             self.run.race.candidates[candidate].standing =
                 self.score(0..round + 1, |other| other == candidate)?.standing;
         }
 
-        let so_far = self.run.race.rounds[..=round].iter().flat_map(|round| &round.entrants).max();
+        let last_candidate = self.run.race.rounds[..=round].iter().flat_map(|round| &round.entrants).max();
         let trials = self.run.race.rounds[round].spent.saturating_sub(self.spent_before(round));
-        strategy.learn(&self.places[..so_far.map_or(0, |last| last + 1)], heat, trials);
+        strategy.update(&self.points[..last_candidate.map_or(0, |last| last + 1)], result, trials);
 
         let race = &mut self.run.race;
-        race.favourites = strategy.ranking().take(FAVOURITES).collect();
+        race.favourites = strategy.ranking().take(MAX_FAVOURITES).collect();
         race.rounds[round].leading_score =
             race.leader().and_then(|leader| race.candidates[leader].standing.score);
         Ok(())
     }
 
-    /// The best finalist that has kept the limits, or if none has, the leader.
-    fn crown(&mut self, strategy: &Strategy) {
+    /// Sets the winner: the best finalist that is within the limits or, if there is none, the leader.
+    fn choose_winner(&mut self, strategy: &Strategy) {
         let race = &mut self.run.race;
         let may_win = |candidate: &usize| {
             race.entrants().contains(candidate) && race.candidates[*candidate].standing.within_limits
         };
         race.winner = strategy.ranking().find(may_win).or(strategy.ranking().next());
-        // Any that were entered for a round which the budget did not allow.
+        // Drop the candidates that were added for a round which the budget did not allow.
         race.candidates.truncate(strategy.ranking().count());
     }
 }

@@ -1,4 +1,5 @@
-//! Between candidates, which have values, and the places by which the strategy knows them.
+//! Converts between candidates, which have parameter values, and the points in the unit cube that the
+//! optimizer uses.
 
 use std::path::Path;
 
@@ -12,7 +13,8 @@ use crate::model::trial::Variant;
 use crate::model::tuning::Parameter;
 use crate::results::Manifest;
 
-/// By contender, its tuned parameters. Then comes an empty space for each, for untuned settings outside the ranges.
+/// The tuned parameters of each contender, followed by one empty space for each contender. The empty space
+/// holds the contender's untuned settings if they lie outside the tuned ranges.
 pub struct SearchSpaces(Vec<Vec<Parameter>>);
 
 impl SearchSpaces {
@@ -24,32 +26,34 @@ impl SearchSpaces {
     }
 
     pub fn axes(&self) -> Vec<Vec<Axis>> {
-        let axis = |Parameter { domain, .. }: &Parameter| match domain.is_ordered() {
-            true => Axis::Ordered,
-            false => Axis::Choice(domain.landmarks().len()),
+        let axis = |Parameter { domain, .. }: &Parameter| {
+            if domain.is_ordered() { Axis::Ordered } else { Axis::Categorical(domain.landmarks().len()) }
         };
         self.0.iter().map(|parameters| parameters.iter().map(axis).collect()).collect()
     }
 
-    pub fn place_of(&self, candidate: &Candidate, manifest: &Manifest) -> UnitPoint {
+    pub fn point_of(&self, candidate: &Candidate, manifest: &Manifest) -> UnitPoint {
         let space = candidate.contender - 1;
-        let share =
+        let coordinate =
             |Parameter { key, domain, .. }: &Parameter| domain.share_of(candidate.value(key, manifest)?);
-        match self.0[space].iter().map(share).collect() {
-            Some(at) => UnitPoint { space, at },
-            None => UnitPoint { space: space + self.0.len() / 2, at: Vec::new() },
+        match self.0[space].iter().map(coordinate).collect() {
+            Some(coordinates) => UnitPoint { space, coordinates },
+            None => UnitPoint { space: space + self.0.len() / 2, coordinates: Vec::new() },
         }
     }
 
-    pub fn candidate_at(&self, place: &UnitPoint) -> Candidate {
-        let value = |(Parameter { key, domain, .. }, &share): (&Parameter, &f64)| {
-            (key.clone(), domain.value_at(share))
+    pub fn candidate_at(&self, point: &UnitPoint) -> Candidate {
+        let value = |(Parameter { key, domain, .. }, &coordinate): (&Parameter, &f64)| {
+            (key.clone(), domain.value_at(coordinate))
         };
-        Candidate::new(place.space + 1, self.0[place.space].iter().zip(&place.at).map(value).collect())
+        Candidate::new(
+            point.space + 1,
+            self.0[point.space].iter().zip(&point.coordinates).map(value).collect(),
+        )
     }
 }
 
-/// Fails on values that the planner will not have together.
+/// The variant that runs a candidate's settings. Fails if the planner rejects that combination of values.
 pub fn variant_of(
     candidate: &Candidate,
     label: String,
@@ -57,7 +61,9 @@ pub fn variant_of(
     manifest: &Manifest,
 ) -> Result<Variant> {
     let mut variant = Variant { name: label.clone(), label, ..candidate.untuned(manifest).clone() };
-    candidate.values.iter().for_each(|(key, value)| setting::put(&mut variant.params, key, value.clone()));
+    for (key, value) in &candidate.values {
+        setting::put(&mut variant.params, key, value.clone());
+    }
     variant.params = kind.settle_params(&variant.planner, variant.params, Path::new(""))?;
     Ok(variant)
 }

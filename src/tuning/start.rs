@@ -10,9 +10,10 @@ use super::{TuningRun, follow_ups, racing};
 use crate::results::{self, Folder, Manifest};
 use crate::runner::{Options, Running, Shared, Supervisor};
 
-pub const NO_SHARDS: &str = "a tuning cannot be shared out, as each round needs the last; leave out --shard";
+pub const NO_SHARDS: &str =
+    "a tuning cannot be split into shards, because each round depends on the one before; leave out --shard";
 
-/// `None` if it is finished and there is nothing to retry.
+/// Starts the tuning on other threads. `None` if it is finished and there is nothing to retry.
 pub fn start(root: &Path, options: Options) -> Result<Option<Running>> {
     let began = Instant::now();
     ensure!(options.shard.is_none(), NO_SHARDS);
@@ -31,7 +32,7 @@ pub fn start(root: &Path, options: Options) -> Result<Option<Running>> {
     let untraced = Manifest { trace: false, ..manifest };
     let kind = untraced.kind()?;
     let (mut shared, mut run) =
-        Shared::claim(kind, folder, untraced, Strategy::MOST_NEWCOMERS, options, TuningRun::open)?;
+        Shared::claim(kind, folder, untraced, Strategy::MAX_NEW_CANDIDATES, options, TuningRun::open)?;
     shared.needs_times = needs_times;
     let warnings = shared.differences_from(&run.activity.writers, needs_times);
 
@@ -39,7 +40,7 @@ pub fn start(root: &Path, options: Options) -> Result<Option<Running>> {
     let mut running = Supervisor::spawn(shared, options, run.tuning.budget, move |supervisor| {
         if run.race.winner.is_none() {
             racing::race(supervisor, &mut run)?;
-            run.write_race(&follow_ups::best(&supervisor.shared, &run)?)?;
+            run.write_race(&follow_ups::best_yaml(&supervisor.shared, &run)?)?;
         }
         follow_ups::run_both(supervisor, &run, options)?;
         supervisor.finish(move |_, writer| {

@@ -8,7 +8,8 @@ use crate::results::{
     Cell, CsvOut, Record, TableRow, files, outcome_cells, outcome_columns, write_table, write_trial_rows,
 };
 
-/// The first columns of the race's tables. A candidate is known by its number, where a variant has a name.
+/// The first columns of the race's tables. They identify a candidate by its number, because candidates have
+/// no names.
 const KEY: [&str; 4] = ["map", "case", "candidate", "repeat"];
 
 impl TuningRun {
@@ -29,7 +30,7 @@ impl TuningRun {
                 vec![times.wall.to_string(), times.cpu.to_string()]
             })?;
         }
-        write_table(&self.folder, files::CANDIDATES, |csv| self.list_candidates(csv))?;
+        write_table(&self.folder, files::CANDIDATES, |csv| self.write_candidates(csv))?;
         self.folder.write_text(files::BEST, best)?;
         self.race.write(&self.folder)
     }
@@ -48,24 +49,27 @@ impl TuningRun {
         write_trial_rows(&self.folder, &self.manifest, name, &[&KEY, columns].concat(), rows)
     }
 
-    fn list_candidates(&self, csv: &mut CsvOut) -> Result<()> {
+    fn write_candidates(&self, csv: &mut CsvOut) -> Result<()> {
         let mut keys = Vec::new();
         for parameter in &self.tuning.parameters {
-            keys.extend(Some(parameter.key.as_str()).filter(|key| !keys.contains(key)));
+            let key = parameter.key.as_str();
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
         }
         let columns = ["candidate", "contender", "trials", "failed", "score", "within_limits", "dropped_at"];
         csv.write_record(columns.iter().chain(&keys))?;
 
-        for (place, candidate) in self.race.candidates.iter().enumerate() {
+        for (index, candidate) in self.race.candidates.iter().enumerate() {
             let standing = &candidate.standing;
             let cells = [
-                Cell::Count(place + 1),
+                Cell::Count(index + 1),
                 Cell::Text(&candidate.untuned(&self.manifest).label),
                 Cell::Count(standing.trials),
                 Cell::Count(standing.failed),
                 Cell::percent(standing.score),
                 Cell::Flag(standing.within_limits),
-                self.race.dropped_at(place).map_or(Cell::Text(""), Cell::Count),
+                self.race.dropped_at(index).map_or(Cell::Text(""), Cell::Count),
             ];
             let values = keys.iter().map(|key| candidate.shown(key, &self.manifest));
             csv.write_record(cells.iter().map(Cell::to_text).chain(values))?;
@@ -73,6 +77,7 @@ impl TuningRun {
         Ok(())
     }
 
+    /// Writes `changes.csv`.
     pub fn write_changes(&self) -> Result<()> {
         self.folder.make_timing()?;
         let changes = self.confirmed()?.map(|confirmed| confirmed.changes).unwrap_or_default();
@@ -81,16 +86,16 @@ impl TuningRun {
         })
     }
 
-    /// Writes the tables that a finished tuning lacks and that follow from the rest, and gives their names.
+    /// Writes any derived table that a finished tuning lacks, and returns the names of those written.
     pub fn restore_tables(&self) -> Result<Vec<&'static str>> {
-        let lost: Vec<_> =
+        let missing: Vec<_> =
             [files::CANDIDATES, files::CHANGES].into_iter().filter(|name| !self.folder.has(name)).collect();
-        if lost.contains(&files::CANDIDATES) {
-            write_table(&self.folder, files::CANDIDATES, |csv| self.list_candidates(csv))?;
+        if missing.contains(&files::CANDIDATES) {
+            write_table(&self.folder, files::CANDIDATES, |csv| self.write_candidates(csv))?;
         }
-        if lost.contains(&files::CHANGES) {
+        if missing.contains(&files::CHANGES) {
             self.write_changes()?;
         }
-        Ok(lost)
+        Ok(missing)
     }
 }

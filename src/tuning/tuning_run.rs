@@ -1,4 +1,4 @@
-//! A tuning as it stands in its folder.
+//! Reads a tuning's folder, whether the tuning is finished, in progress or interrupted.
 
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ pub struct TuningRun {
     pub manifest: Manifest,
     pub tuning: Tuning,
     pub race: Race,
-    /// Those that are in the journals, for as long as the race lasts.
+    /// The race's trials, read from the journals. They are no longer read once the race has a winner.
     pub trials: RaceTrials,
     pub confirm: Option<Run>,
     pub undone: Option<Run>,
@@ -34,7 +34,7 @@ pub struct TuningRun {
 }
 
 impl TuningRun {
-    /// `None` for the folder of an ordinary run.
+    /// Opens the tuning at `root`. `None` if the folder holds an ordinary run.
     pub fn find(root: &Path) -> Result<Option<Self>> {
         let folder = Folder::at(root);
         let manifest = Manifest::read(&folder)?;
@@ -50,16 +50,17 @@ impl TuningRun {
             tuning,
         };
         run.activity.writers = read_writers(&run.folder)?;
-        run.refresh().map(|()| Some(run))
+        run.refresh()?;
+        Ok(Some(run))
     }
 
     pub fn open(root: &Path) -> Result<Self> {
         Self::find(root)?.with_context(|| format!("{} holds no tuning", root.display()))
     }
 
-    /// Catches up with the folder.
+    /// Reads whatever has been written to the folder since the last call.
     pub fn refresh(&mut self) -> Result<()> {
-        // First, so that all that is read next is at least as far on.
+        // The state is read first, so that the data read below is at least as recent as the state.
         self.activity.refresh(&self.folder);
         if self.folder.is_finished() {
             self.activity.finish();
@@ -69,7 +70,7 @@ impl TuningRun {
             self.race = Race::read(&self.folder, &self.manifest, &self.tuning)?;
         }
         if self.race.winner.is_none() {
-            self.trials.catch_up(&self.folder)?;
+            self.trials.refresh(&self.folder)?;
         }
         for (run, name) in [(&mut self.confirm, files::CONFIRM), (&mut self.undone, files::UNDONE)] {
             let folder = self.folder.subfolder(name);
@@ -83,18 +84,18 @@ impl TuningRun {
         Ok(())
     }
 
-    /// A tuning is paused too if one of its follow-up runs is.
+    /// The tuning's state. It counts as paused if one of its follow-up runs is paused.
     pub fn state(&self) -> State {
         let has_paused_follow_up = self.follow_ups().any(|run| run.state() == State::Paused);
         if self.activity.is_live() && has_paused_follow_up { State::Paused } else { self.activity.state }
     }
 
-    /// The runs that follow the race, as far as they have begun.
+    /// The follow-up runs that have begun.
     pub fn follow_ups(&self) -> impl Iterator<Item = &Run> {
         self.confirm.iter().chain(&self.undone)
     }
 
-    /// What it is at, with the trials that this has done and will have in all.
+    /// The current phase, the number of its trials that are done, and its total number of trials.
     pub fn progress(&self) -> (Phase, usize, usize) {
         let of = |phase, run: &Run| (phase, run.trials.done(), run.trials.total());
         match (&self.confirm, &self.undone) {
@@ -106,14 +107,17 @@ impl TuningRun {
 
     pub fn set_paused(&self, paused: bool) -> Result<()> {
         let follow_ups = self.follow_ups().map(|run| &run.folder);
-        follow_ups.chain([&self.folder]).try_for_each(|folder| folder.set_paused(paused))
+        for folder in follow_ups.chain([&self.folder]) {
+            folder.set_paused(paused)?;
+        }
+        Ok(())
     }
 
     pub fn best_file(&self) -> PathBuf {
         self.folder.path(files::BEST)
     }
 
-    /// Those of the saved runs to reuse that still exist.
+    /// The folders that were given with `--reuse` and still exist.
     pub(super) fn reuse_sources(&self) -> Vec<PathBuf> {
         let text = self.folder.read_text(REUSE_SOURCES).unwrap_or_default();
         let roots: Vec<PathBuf> = serde_json::from_str(&text).unwrap_or_default();

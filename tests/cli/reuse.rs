@@ -79,7 +79,7 @@ fn an_edited_folder_gives_nothing_and_without_checksums_the_sample_finds_the_var
     assert!(reuses(&sandbox, "e.yaml", "r", 0).contains("trials.csv has been edited"));
 
     fs::remove_file(sandbox.path("r/checksums.csv")).unwrap();
-    assert!(reuses(&sandbox, "e.yaml", "r", 4).contains("`jps` is run afresh"));
+    assert!(reuses(&sandbox, "e.yaml", "r", 4).contains("`jps` is run again"));
 
     fs::remove_dir_all(sandbox.path("r/timing")).unwrap();
     assert!(reuses(&sandbox, "e.yaml", "r", 0).contains("timing/trials.csv is missing"));

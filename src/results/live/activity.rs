@@ -1,4 +1,4 @@
-//! Who is working on a folder, and the state that follows from that.
+//! Which processes are writing to a folder, and the run's state that follows from that.
 
 use std::time::{Duration, Instant};
 
@@ -40,8 +40,8 @@ impl Activity {
     /// Reads the heartbeats and requests of an unfinished folder.
     pub fn refresh(&mut self, folder: &Folder) {
         self.living = folder.living_writers().len();
-        folder.hear_from(&mut self.writers);
-        self.look_for_jobs(folder);
+        folder.update_writers(&mut self.writers);
+        self.poll_queue(folder);
         self.state = match self.living {
             0 if self.queued.is_some() => State::Queued,
             0 => State::Interrupted,
@@ -50,7 +50,7 @@ impl Activity {
         };
     }
 
-    /// Notes that the folder's tables are complete.
+    /// Marks the run as finished.
     pub fn finish(&mut self) {
         self.state = State::Finished;
         self.living = 0;
@@ -66,7 +66,7 @@ impl Activity {
         }
     }
 
-    fn look_for_jobs(&mut self, folder: &Folder) {
+    fn poll_queue(&mut self, folder: &Folder) {
         let submissions = folder.submissions();
         if submissions.is_empty() || self.living > 0 {
             self.queued = None;

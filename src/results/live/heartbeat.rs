@@ -9,40 +9,44 @@ use anyhow::{Context, Result};
 use chrono::{TimeDelta, Utc};
 
 use super::Journal;
-use crate::results::folder::{open_plain, read_plain};
+use crate::results::folder::{open_regular, read_regular};
 use crate::results::writer::this_host;
 use crate::results::{Folder, Writer};
 
+/// The extension of heartbeat files.
 const HEARTBEAT: &str = "heartbeat";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Liveness {
     Alive,
     Dead,
-    /// Only its heartbeat can tell, and that is fresh.
-    HeardLately,
+    /// The writer's lock cannot be checked, as on another host, but its heartbeat is recent.
+    RecentHeartbeat,
 }
 
 impl Writer {
-    /// Writers beat twice a second. One that is silent for this long has died.
-    pub const SILENCE: TimeDelta = TimeDelta::seconds(15);
+    /// A writer counts as dead after this long without a heartbeat. Heartbeats are written twice a second.
+    pub const HEARTBEAT_TIMEOUT: TimeDelta = TimeDelta::seconds(15);
 
     fn file(&self, folder: &Folder, extension: &str) -> PathBuf {
         folder.live().join(format!("{}.{extension}", self.id))
     }
 
-    pub fn beat(&mut self, folder: &Folder) -> Result<()> {
+    /// Replaces this writer's heartbeat file atomically.
+    pub fn write_heartbeat(&mut self, folder: &Folder) -> Result<()> {
         self.end = Utc::now();
-        let draft = self.file(folder, "draft");
+        let temporary = self.file(folder, "draft");
         let path = self.file(folder, HEARTBEAT);
-        let written = fs::write(&draft, serde_json::to_vec(self)?).and_then(|()| fs::rename(draft, &path));
+        let written =
+            fs::write(&temporary, serde_json::to_vec(self)?).and_then(|()| fs::rename(temporary, &path));
         written.with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// The last beat. It goes over the one before, as a full disk has no room for a draft.
-    pub fn leave(&mut self, folder: &Folder, failure: Option<String>) -> Result<()> {
+    /// Writes the final heartbeat. It overwrites the file directly, because a full disk has no room for a
+    /// temporary copy.
+    pub fn write_final_heartbeat(&mut self, folder: &Folder, failure: Option<String>) -> Result<()> {
         self.end = Utc::now();
-        self.has_left = true;
+        self.has_exited = true;
         self.failure = failure;
         let json = serde_json::to_vec(self)?;
         let path = self.file(folder, HEARTBEAT);
@@ -53,7 +57,7 @@ impl Writer {
         written.with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Removes every trace of a writer that has run nothing.
+    /// Removes the journal and the heartbeat of a writer that has run no trials.
     pub fn withdraw(&self, folder: &Folder, journal: &Journal) {
         journal.close();
         _ = fs::remove_file(self.file(folder, HEARTBEAT));
@@ -61,25 +65,38 @@ impl Writer {
         _ = fs::remove_dir(folder.live());
     }
 
+    /// Whether this writer's process is alive. On the same host, the lock on its journal decides. Otherwise,
+    /// the age of its heartbeat does.
     pub fn liveness(&self, folder: &Folder) -> Liveness {
-        let probe =
-            || open_plain(&Journal::path_of(folder, &self.id)).map(|journal| journal.try_lock_shared());
-        match (!self.has_left && self.host == this_host()).then(probe) {
-            Some(Ok(Err(TryLockError::WouldBlock))) => Liveness::Alive,
-            Some(Ok(Ok(()))) => Liveness::Dead,
-            _ if self.has_left || Utc::now() - self.end > Self::SILENCE => Liveness::Dead,
-            _ => Liveness::HeardLately,
+        if self.has_exited {
+            return Liveness::Dead;
+        }
+        if self.host == this_host()
+            && let Ok(journal) = open_regular(&Journal::path_of(folder, &self.id))
+        {
+            match journal.try_lock_shared() {
+                Ok(()) => return Liveness::Dead,
+                Err(TryLockError::WouldBlock) => return Liveness::Alive,
+                // The file system may not support locks.
+                Err(TryLockError::Error(_)) => {}
+            }
+        }
+        if Utc::now() - self.end > Self::HEARTBEAT_TIMEOUT {
+            Liveness::Dead
+        } else {
+            Liveness::RecentHeartbeat
         }
     }
 
-    /// Whether the two would run any of the same trials.
-    pub fn competes_with(&self, other: &Self) -> bool {
+    /// Whether the two writers would run any of the same trials.
+    pub fn overlaps(&self, other: &Self) -> bool {
         self.id != other.id && self.shard.zip(other.shard).is_none_or(|(ours, theirs)| ours.overlaps(theirs))
     }
 
-    /// The request names the writer, so it cannot stop a later one.
+    /// Asks this writer to stop. The request has the writer's id in its name, so it cannot stop a later
+    /// writer.
     pub fn ask_to_stop(&self, folder: &Folder) -> Result<()> {
-        request(self.file(folder, "stop"), true)
+        set_request(self.file(folder, "stop"), true)
     }
 
     pub fn is_asked_to_stop(&self, folder: &Folder) -> bool {
@@ -87,21 +104,23 @@ impl Writer {
     }
 }
 
-/// Makes or takes back a request. A run that has just ended needs neither.
-fn request(path: PathBuf, wanted: bool) -> Result<()> {
-    let done: io::Result<()> =
+/// Creates or removes a request file. A missing `live/` is not an error, because the run may have just
+/// finished.
+fn set_request(path: PathBuf, wanted: bool) -> Result<()> {
+    let result: io::Result<()> =
         if wanted { File::create_new(&path).map(drop) } else { fs::remove_file(&path) };
-    match done {
+    match result {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) => Ok(()),
-        done => done.with_context(|| format!("cannot write {}", path.display())),
+        result => result.with_context(|| format!("cannot write {}", path.display())),
     }
 }
 
 impl Folder {
-    /// The writers that have a heartbeat here, the earliest first. One cut off by a power cut is left out.
+    /// The writers that have a heartbeat file, the earliest first. An unreadable file, as after a power cut,
+    /// is skipped.
     pub fn heartbeats(&self) -> Vec<Writer> {
         let read = |path: &PathBuf| {
-            serde_json::from_slice(&read_plain(path, 1 << 26).ok()?).ok().map(Writer::made_harmless)
+            serde_json::from_slice(&read_regular(path, 1 << 26).ok()?).ok().map(Writer::sanitized)
         };
         let read_all = || self.live_files(HEARTBEAT).iter().filter_map(read).collect::<Vec<_>>();
         let writers = read_all();
@@ -113,8 +132,8 @@ impl Folder {
         read_all()
     }
 
-    /// Brings a list of its writers up to date with their heartbeats.
-    pub(super) fn hear_from(&self, writers: &mut Vec<Writer>) {
+    /// Updates `writers` from the heartbeat files, and adds any new writers.
+    pub(super) fn update_writers(&self, writers: &mut Vec<Writer>) {
         for writer in self.heartbeats() {
             writers.retain(|known| known.id != writer.id);
             writers.push(writer);
@@ -131,7 +150,7 @@ impl Folder {
     }
 
     pub fn set_paused(&self, paused: bool) -> Result<()> {
-        request(self.live().join("pause"), paused)
+        set_request(self.live().join("pause"), paused)
     }
 }
 
@@ -145,15 +164,17 @@ mod tests {
         let folder = Folder::at(scratch.path());
         let here = Writer::here(1, None);
         let elsewhere = Writer { host: format!("not-{}", here.host), ..here.clone() };
-        let silent = |writer: &Writer| Writer { end: writer.end - Writer::SILENCE * 2, ..writer.clone() };
+        let silent =
+            |writer: &Writer| Writer { end: writer.end - Writer::HEARTBEAT_TIMEOUT * 2, ..writer.clone() };
 
         let journal = Journal::create(&folder, &here.id).unwrap();
         assert_eq!(silent(&here).liveness(&folder), Liveness::Alive);
         assert_eq!(silent(&elsewhere).liveness(&folder), Liveness::Dead);
 
-        // Another host's lock may not show here, so a journal that is not locked proves nothing of it.
+        // Another host's lock may be invisible here, so an unlocked journal does not prove that its writer is
+        // dead.
         drop(journal);
-        assert_eq!(elsewhere.liveness(&folder), Liveness::HeardLately);
-        assert_eq!(Writer { has_left: true, ..elsewhere }.liveness(&folder), Liveness::Dead);
+        assert_eq!(elsewhere.liveness(&folder), Liveness::RecentHeartbeat);
+        assert_eq!(Writer { has_exited: true, ..elsewhere }.liveness(&folder), Liveness::Dead);
     }
 }

@@ -12,13 +12,13 @@ use anyhow::{Context, Result};
 use crate::results::atomic::sync_folder;
 use crate::results::{Folder, Record};
 
-/// A writer's own journal. It stays locked for as long as the writer lives, which is how others on the
-/// same host can tell at once that a writer has died.
+/// A writer's own journal. The file is locked while the writer lives, so other processes on the same host can
+/// tell at once when the writer has died.
 pub struct Journal {
     path: PathBuf,
-    /// `None` once it is closed.
+    /// `None` after the journal is closed.
     file: RwLock<Option<File>>,
-    appending: Mutex<()>,
+    append_lock: Mutex<()>,
 }
 
 impl Journal {
@@ -31,35 +31,36 @@ impl Journal {
         let file = fs::create_dir_all(folder.live())
             .and_then(|()| File::create_new(&path))
             .with_context(|| format!("cannot write {}", path.display()))?;
-        // Where the file system has no locks, the heartbeat does the job alone.
+        // If the file system has no locks, other processes rely on the heartbeat alone.
         _ = file.try_lock();
-        [&folder.live(), folder.root()].into_iter().for_each(sync_folder);
-        Ok(Self { path, file: RwLock::new(Some(file)), appending: Mutex::new(()) })
+        sync_folder(&folder.live());
+        sync_folder(folder.root());
+        Ok(Self { path, file: RwLock::new(Some(file)), append_lock: Mutex::new(()) })
     }
 
-    /// Once this returns, the records outlive the process.
+    /// Appends the records. After this returns, they survive a crash of the process.
     pub fn append(&self, records: &[Record]) -> Result<()> {
         let mut lines = String::new();
         for record in records {
             record.write_line(&mut lines);
         }
-        let _turn = self.appending.lock().unwrap_or_else(PoisonError::into_inner);
+        let _guard = self.append_lock.lock().unwrap_or_else(PoisonError::into_inner);
         self.with_file(|mut file| file.write_all(lines.as_bytes()))
     }
 
-    /// Once this returns, they outlive a power cut too.
+    /// Flushes the journal to disk. After this returns, its records survive a power cut too.
     pub fn sync(&self) -> Result<()> {
         self.with_file(File::sync_data)
     }
 
-    /// On NFS, a file that is removed while it is open leaves a hidden one behind.
+    /// Closes the file. On NFS, removing a file that is still open leaves a hidden file behind.
     pub fn close(&self) {
         *self.file.write().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
     fn with_file(&self, work: impl FnOnce(&File) -> io::Result<()>) -> Result<()> {
         let file = self.file.read().unwrap_or_else(PoisonError::into_inner);
-        let done = file.as_ref().map_or_else(|| Err(io::Error::other("it is closed")), work);
-        done.with_context(|| format!("cannot write {}", self.path.display()))
+        let result = file.as_ref().map_or_else(|| Err(io::Error::other("the journal is closed")), work);
+        result.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

@@ -10,7 +10,7 @@ use crate::results::{Record, Times, TrialId};
 
 impl Record {
     /// Whether the two records are equal to the precision that is saved.
-    pub fn is_saved_like(&self, other: &Self) -> bool {
+    pub fn equals_when_saved(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|record| {
             let mut line = String::new();
             record.write_line(&mut line);
@@ -19,7 +19,7 @@ impl Record {
         own == others
     }
 
-    pub(super) fn write_line(&self, to: &mut String) {
+    pub(super) fn write_line(&self, out: &mut String) {
         let Self { id, status, readings, detail, error, trace, times: Times { wall, cpu } } = self;
         let TrialId { map, case, variant, repeat } = id;
         let mut fields = format!("{map}\t{case}\t{variant}\t{repeat}\t{status}\t{wall}\t{cpu}\t");
@@ -27,10 +27,11 @@ impl Record {
             _ = write!(fields, "{} ", reading.map_or(f64::NAN, round6));
         }
         _ = write!(fields, "\t{error}\t{trace}\t{detail}");
-        _ = writeln!(to, "{:08x}\t{fields}", crc32fast::hash(fields.as_bytes()));
+        _ = writeln!(out, "{:08x}\t{fields}", crc32fast::hash(fields.as_bytes()));
     }
 
-    /// `None` for a damaged line. The line may end in CRLF, as it does after a copy through Windows.
+    /// Parses a line. `None` if it is damaged. The line may end in CRLF, as it does after a copy through
+    /// Windows.
     pub(super) fn from_line(line: &[u8]) -> Option<Self> {
         let line = str::from_utf8(line).ok()?.trim_matches(['\0', '\r', '\n', '\u{feff}']);
         let (checksum, fields) = line.split_once('\t')?;

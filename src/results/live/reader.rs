@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::results::folder::{has_gone, open_plain};
+use crate::results::folder::{is_removed, open_regular};
 use crate::results::{Folder, Record, TimingSession};
 
 /// In bytes. This is twice the longest reply that a planner may give.
@@ -45,7 +45,7 @@ impl JournalReader {
             });
             match cursor.read_new(&path, &mut each) {
                 // The run has just finished, and its tables now hold the trials.
-                Err(error) if has_gone(&error) => {}
+                Err(error) if is_removed(&error) => {}
                 result => result.with_context(|| format!("cannot read {}", path.display()))?,
             }
         }
@@ -67,7 +67,7 @@ impl JournalReader {
 impl Cursor {
     fn read_new(&mut self, path: &Path, mut each: impl FnMut(Record, LinePosition)) -> io::Result<()> {
         let session = TimingSession::of_writer(&path.file_stem().unwrap_or_default().to_string_lossy());
-        let mut file = open_plain(path)?;
+        let mut file = open_regular(path)?;
         file.seek(SeekFrom::Start(self.offset))?;
         let mut reader = BufReader::with_capacity(1 << 16, file);
         let mut line = Vec::new();

@@ -7,19 +7,19 @@ use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::results::folder::read_plain;
+use crate::results::folder::read_regular;
 use crate::results::{Folder, write_atomically};
 
 const EXTENSION: &str = "slurm";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Submission {
-    /// The job array, and then the job that finishes the folder.
+    /// The ids of the job array and of the job that finishes the folder, in that order.
     pub jobs: Vec<u64>,
-    /// Only where the user chose one.
+    /// The cluster's name, if the user chose one.
     pub cluster: Option<String>,
     pub time: DateTime<Utc>,
-    /// The folder that the jobs work on. A copy of it has nothing to do with them.
+    /// The absolute path of the folder that the jobs write to. A copy of the folder ignores this record.
     pub folder: PathBuf,
 }
 
@@ -29,7 +29,7 @@ impl Submission {
     }
 
     pub fn save(&self, folder: &Folder) -> Result<()> {
-        // The jobs may have been quicker than we are.
+        // The jobs may have finished the run already.
         if folder.is_finished() {
             return Ok(());
         }
@@ -43,16 +43,18 @@ impl Submission {
         _ = fs::remove_file(self.path(folder));
     }
 
+    /// The job ids, joined by `separator`.
     pub fn numbers(&self, separator: &str) -> String {
         self.jobs.iter().map(u64::to_string).collect::<Vec<_>>().join(separator)
     }
 }
 
 impl Folder {
-    /// Those that were made for this very folder, the earliest first.
+    /// The submissions for this folder, the earliest first. Records that were copied from another folder are
+    /// skipped.
     pub fn submissions(&self) -> Vec<Submission> {
         let read =
-            |path: &PathBuf| serde_json::from_slice::<Submission>(&read_plain(path, 1 << 20).ok()?).ok();
+            |path: &PathBuf| serde_json::from_slice::<Submission>(&read_regular(path, 1 << 20).ok()?).ok();
         let is_ours =
             |submission: &Submission| self.root().canonicalize().is_ok_and(|root| root == submission.folder);
         self.live_files(EXTENSION).iter().filter_map(read).filter(is_ours).collect()

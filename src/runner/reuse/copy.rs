@@ -11,39 +11,41 @@ use super::source::SourceRun;
 use crate::experiment::Experiment;
 use crate::results::live;
 use crate::results::{Cases, Folder, Run, TimingSession, Writer};
-use crate::runner::freeze::describe;
+use crate::runner::freeze::manifest_and_cases;
 use crate::runner::{Options, TrialContext, check_commands};
 
-const MOST_FOLDERS: usize = 1000;
+const MAX_SOURCES: usize = 1000;
 
-/// Trials are copied so many at a time, with a heartbeat between.
-const BATCH: usize = 4096;
+/// Trials are copied in batches of this size, with a heartbeat after each batch.
+const BATCH_SIZE: usize = 4096;
 
-/// The runs to take trials from. Of two that have the same trial, the first gives it.
+/// The runs to reuse trials from. If two runs have the same trial, it is taken from the first.
 pub struct Reuse(Vec<SourceRun>);
 
+/// The result of reusing trials.
 pub struct Reused {
     pub trials: usize,
-    /// Why trials that might be expected among them are not.
+    /// Why other trials could not be reused.
     pub warnings: Vec<String>,
 }
 
 impl Reuse {
-    /// Fails on what is no result folder, or a damaged one.
+    /// Opens the runs. Fails if a path is not a result folder, or if a folder is damaged.
     pub fn open(roots: &[PathBuf]) -> Result<Self> {
-        ensure!(roots.len() <= MOST_FOLDERS, "at most 1,000 folders can be reused; merge some of them first");
+        ensure!(roots.len() <= MAX_SOURCES, "at most 1,000 folders can be reused; merge some of them first");
         roots.iter().map(|root| SourceRun::open(root)).collect::<Result<_>>().map(Self)
     }
 
-    /// What a run of `experiment` would be given, if every variant passed its recheck. This runs nothing.
+    /// What a run of `experiment` would reuse, if every variant passed its recheck. This runs no trials.
     pub fn foresee(&self, mut experiment: Experiment) -> Result<Reused> {
-        let (manifest, cases) = describe(&mut experiment)?;
+        let (manifest, cases) = manifest_and_cases(&mut experiment)?;
         let target = TrialContext::new(experiment.kind, manifest, cases, 0)?;
         let plan = Plan::new(&target, &self.0, |_| true);
         Ok(Reused { trials: plan.reused_trials().count(), warnings: plan.warnings })
     }
 
-    /// Gives the run at `root` what it lacks, within the shard of `options` if there is one.
+    /// Copies into the run at `root` the trials that it lacks. If `options` has a shard, only that shard's
+    /// trials are copied.
     pub fn copy_into(&self, root: &Path, options: Options) -> Result<Reused> {
         let run = Run::open(root)?;
         let cases = Cases::read(&run.folder, &run.manifest)?;
@@ -55,8 +57,8 @@ impl Reuse {
         let mut plan = Plan::new(&target, &self.0, is_wanted);
         for (variant, difference) in recheck::differences(&plan, &run.folder, options.jobs)? {
             plan.warnings
-                .push(format!("`{}` is run afresh: {difference}", run.manifest.variants[variant].name));
-            plan.forget(variant);
+                .push(format!("`{}` is run again: {difference}", run.manifest.variants[variant].name));
+            plan.exclude(variant);
         }
 
         let mut by_session = BTreeMap::<(usize, TimingSession), Vec<usize>>::new();
@@ -74,10 +76,10 @@ impl Reuse {
 
 fn copy(plan: &Plan, numbers: &[usize], folder: &Folder, writer: Writer) -> Result<()> {
     let (journal, mut writer) = live::claim(folder, writer)?;
-    for batch in numbers.chunks(BATCH) {
+    for batch in numbers.chunks(BATCH_SIZE) {
         journal.append(&batch.iter().map(|&number| plan.record(number)).collect::<Result<Vec<_>>>()?)?;
-        writer.beat(folder)?;
+        writer.write_heartbeat(folder)?;
     }
     journal.sync()?;
-    writer.leave(folder, None)
+    writer.write_final_heartbeat(folder, None)
 }

@@ -1,6 +1,7 @@
-//! Copying into a new run the trials that earlier runs have done already.
+//! Copies into a new run the trials that earlier runs have already done.
 //!
-//! They go into journals, as if a writer had just run them. So all else sees only a run that is partly done.
+//! The trials are written to journals, as if a writer had just run them. So the rest of exp sees only a run
+//! that is partly done.
 
 mod copy;
 mod plan;

@@ -1,4 +1,4 @@
-//! Which trial of which earlier run stands for each trial of a new one.
+//! Matches each trial of a new run (the target) with an equal trial of an earlier run (a source).
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,20 +12,22 @@ use crate::runner::TrialContext;
 /// A trial of an earlier run.
 #[derive(Clone, Copy)]
 pub struct ReusedTrial {
+    /// The index of the run in [`Plan::sources`].
     pub source: usize,
+    /// The trial's number in that run.
     pub number: usize,
 }
 
 pub struct Plan<'a> {
     pub target: &'a TrialContext,
     pub sources: &'a [SourceRun],
-    /// By trial.
+    /// By trial number in the target.
     reused_trials: Vec<Option<ReusedTrial>>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Plan<'a> {
-    /// For the trials whose numbers `is_wanted` accepts.
+    /// Plans the reuse of the trials whose numbers `is_wanted` accepts.
     pub fn new(
         target: &'a TrialContext,
         sources: &'a [SourceRun],
@@ -33,30 +35,33 @@ impl<'a> Plan<'a> {
     ) -> Self {
         let mut plan =
             Self { target, sources, reused_trials: vec![None; target.layout.total()], warnings: Vec::new() };
-        for (source, earlier) in sources.iter().enumerate() {
-            if let Err(why) = plan.borrow_from(source, &is_wanted) {
-                plan.warnings.push(format!("nothing is reused from {}: {why}", earlier.name));
+        for (source, source_run) in sources.iter().enumerate() {
+            if let Err(reason) = plan.add_source(source, &is_wanted) {
+                plan.warnings.push(format!("nothing is reused from {}: {reason}", source_run.name));
             }
         }
         plan
     }
 
-    /// Fails, with the reason, if the two runs have no trial in common.
-    fn borrow_from(&mut self, source: usize, is_wanted: impl Fn(usize) -> bool) -> Result<(), String> {
-        let (target, earlier) = (self.target, &self.sources[source]);
-        let cases = same_cases(target, earlier)?;
-        let variants = self.same_variants(earlier)?;
+    /// Adds the trials that one source can supply. Fails, with the reason, if the source has no trial in
+    /// common with the target.
+    fn add_source(&mut self, source: usize, is_wanted: impl Fn(usize) -> bool) -> Result<(), String> {
+        let (target, source_run) = (self.target, &self.sources[source]);
+        let cases = same_cases(target, source_run)?;
+        let variants = self.same_variants(source_run)?;
 
-        let trials = &earlier.run.trials;
-        for ((map, case), (its_map, its_case)) in cases {
-            for &(variant, its_variant) in &variants {
-                let its_numbers = earlier.run.layout.repeats(its_map, its_case, its_variant);
-                for (number, its_number) in target.layout.repeats(map, case, variant).zip(its_numbers) {
-                    let is_whole = trials.status(its_number).is_some_and(|status| status != Status::Error)
-                        && trials.times(its_number).is_some()
-                        && (!target.traces(variant) || trials.trace(its_number).is_some());
-                    if is_whole && is_wanted(number) {
-                        self.reused_trials[number].get_or_insert(ReusedTrial { source, number: its_number });
+        let trials = &source_run.run.trials;
+        for ((map, case), (source_map, source_case)) in cases {
+            for &(variant, source_variant) in &variants {
+                let source_numbers = source_run.run.layout.repeats(source_map, source_case, source_variant);
+                for (number, source_number) in target.layout.repeats(map, case, variant).zip(source_numbers) {
+                    let is_complete =
+                        trials.status(source_number).is_some_and(|status| status != Status::Error)
+                            && trials.times(source_number).is_some()
+                            && (!target.traces(variant) || trials.trace(source_number).is_some());
+                    if is_complete && is_wanted(number) {
+                        self.reused_trials[number]
+                            .get_or_insert(ReusedTrial { source, number: source_number });
                     }
                 }
             }
@@ -64,61 +69,75 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Each as its place in the target and in the earlier run.
-    fn same_variants(&mut self, earlier: &SourceRun) -> Result<Vec<(usize, usize)>, String> {
-        let by_setting = earlier.variants_by_setting(self.target.kind);
-        let its_variants = &earlier.run.manifest.variants;
+    /// The variants that both runs have, each as its index in the target and its index in the source.
+    fn same_variants(&mut self, source_run: &SourceRun) -> Result<Vec<(usize, usize)>, String> {
+        let by_setting = source_run.variants_by_setting(self.target.kind);
+        let source_variants = &source_run.run.manifest.variants;
         let mut pairs = Vec::new();
-        let mut refused = BTreeMap::<&str, Vec<&str>>::new();
-        for (variant, own) in self.target.manifest.variants.iter().enumerate() {
-            let mut twins = by_setting.get(&own.setting()).cloned().unwrap_or_default();
-            // Of several with one setting, each keeps its own times.
-            twins.sort_by_key(|&twin| its_variants[twin].name != own.name);
-            match twins.first().and_then(|&twin| self.objection(variant, &its_variants[twin], earlier)) {
-                Some(why) => refused.entry(why).or_default().push(&own.name),
-                None => pairs.extend(twins.into_iter().map(|twin| (variant, twin))),
+        let mut rejected = BTreeMap::<&str, Vec<&str>>::new();
+        for (variant, target_variant) in self.target.manifest.variants.iter().enumerate() {
+            let mut matches = by_setting.get(&target_variant.setting()).cloned().unwrap_or_default();
+            // If several variants have the same settings, prefer the one with the same name, so that each
+            // keeps its own times.
+            matches.sort_by_key(|&index| source_variants[index].name != target_variant.name);
+            match matches
+                .first()
+                .and_then(|&index| self.rejection_reason(variant, &source_variants[index], source_run))
+            {
+                Some(reason) => rejected.entry(reason).or_default().push(&target_variant.name),
+                None => pairs.extend(matches.into_iter().map(|index| (variant, index))),
             }
         }
-        if pairs.is_empty() && refused.is_empty() {
+        if pairs.is_empty() && rejected.is_empty() {
             return Err("it has none of these planners with the same parameters".into());
         }
 
-        for (why, names) in refused {
+        for (reason, names) in rejected {
             let more = if names.len() > 1 { format!(" and {} more", names.len() - 1) } else { String::new() };
-            self.warnings.push(format!("`{}`{more} cannot be reused from {}: {why}", names[0], earlier.name));
+            self.warnings
+                .push(format!("`{}`{more} cannot be reused from {}: {reason}", names[0], source_run.name));
         }
         Ok(pairs)
     }
 
-    /// Why `twin`, which has the same setting, cannot stand for a variant.
-    fn objection(&self, variant: usize, twin: &Variant, earlier: &SourceRun) -> Option<&'static str> {
+    /// Why `source_variant` cannot be reused for `variant`, although their settings are equal. `None` if it
+    /// can.
+    fn rejection_reason(
+        &self,
+        variant: usize,
+        source_variant: &Variant,
+        source_run: &SourceRun,
+    ) -> Option<&'static str> {
         let files = &self.target.manifest.variants[variant].files;
         if self.target.planners[variant].program.is_none() {
-            (self.target.traces(variant) && !earlier.run.manifest.trace).then_some("that run has no traces")
-        } else if !earlier.run.changed_files().is_empty() {
+            (self.target.traces(variant) && !source_run.run.manifest.trace)
+                .then_some("that run has no traces")
+        } else if !source_run.run.changed_files().is_empty() {
             Some("a program was changed during that run")
         } else if files.is_empty() {
-            Some("the command names no file by which to tell that it is the same program")
+            Some("the command names no file, so exp cannot check that the program is unchanged")
         } else {
-            (*files != twin.files).then_some("the program's files are not those that it recorded")
+            (*files != source_variant.files)
+                .then_some("the program's files are not those that the earlier run used")
         }
     }
 
-    /// Each with the number of the trial that it stands for.
+    /// Each reused trial, with its number in the target.
     pub fn reused_trials(&self) -> impl Iterator<Item = (usize, ReusedTrial)> {
         self.reused_trials.iter().enumerate().filter_map(|(number, reused)| Some((number, (*reused)?)))
     }
 
-    /// Has a variant run afresh.
-    pub fn forget(&mut self, variant: usize) {
+    /// Removes a variant's trials from the plan, so that they are run again.
+    pub fn exclude(&mut self, variant: usize) {
         let layout = &self.target.layout;
         for map in 0..layout.maps() {
-            (0..layout.cases(map))
-                .for_each(|case| self.reused_trials[layout.repeats(map, case, variant)].fill(None));
+            for case in 0..layout.cases(map) {
+                self.reused_trials[layout.repeats(map, case, variant)].fill(None);
+            }
         }
     }
 
-    /// A borrowed trial, as the target would have put it in a journal.
+    /// The record of a reused trial, as the target would have written it to a journal.
     pub fn record(&self, number: usize) -> Result<Record> {
         let reused = self.reused_trials[number].context("the trial is not reused")?;
         let run = &self.sources[reused.source].run;
@@ -147,26 +166,27 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A map, and a case's number there.
+/// A map's index, and a case's index on that map.
 type Case = (usize, usize);
 
-/// Each as it is in the target and in the earlier run.
-fn same_cases(target: &TrialContext, earlier: &SourceRun) -> Result<Vec<(Case, Case)>, String> {
-    let its_cases = earlier.cases_for(target.kind, &target.manifest)?;
+/// The cases that both runs have, each as its indices in the target and its indices in the source.
+fn same_cases(target: &TrialContext, source_run: &SourceRun) -> Result<Vec<(Case, Case)>, String> {
+    let source_cases = source_run.cases_for(target.kind, &target.manifest)?;
     let mut pairs = Vec::new();
     for (map, info) in target.manifest.maps.iter().enumerate() {
-        for its_map in earlier.maps_like(info) {
+        for source_map in source_run.same_maps(info) {
             let mut by_identity = HashMap::<Vec<u64>, Vec<usize>>::new();
-            for case in 0..earlier.run.layout.cases(its_map) {
-                by_identity.entry(its_cases.identity(its_map, case).collect()).or_default().push(case);
+            for case in 0..source_run.run.layout.cases(source_map) {
+                by_identity.entry(source_cases.identity(source_map, case).collect()).or_default().push(case);
             }
             for case in 0..info.cases {
-                let Some(twins) = by_identity.get(&Vec::from_iter(target.cases.identity(map, case))) else {
+                let Some(matches) = by_identity.get(&Vec::from_iter(target.cases.identity(map, case))) else {
                     continue;
                 };
-                // A case that comes up twice keeps the times that it had under its own number.
-                let twin = twins[twins.binary_search(&case).unwrap_or(0)];
-                pairs.push(((map, case), (its_map, twin)));
+                // If the source has the same case twice, prefer the one with the same index, so that each
+                // keeps its own times.
+                let index = matches[matches.binary_search(&case).unwrap_or(0)];
+                pairs.push(((map, case), (source_map, index)));
             }
         }
     }

@@ -41,7 +41,7 @@ pub fn differences(plan: &Plan, folder: &Folder, jobs: usize) -> Result<BTreeMap
             let source = &plan.sources[source].name;
             found
                 .entry(variant)
-                .or_insert(format!("case {case} of {map} no longer comes out as in {source}"));
+                .or_insert(format!("case {case} of {map} now gives a different result than in {source}"));
         }
     }
     Ok(found)
@@ -64,7 +64,7 @@ fn sample(plan: &Plan) -> Vec<Sampled> {
     sample
 }
 
-/// Those of `trials` that give another result now.
+/// Runs `trials` again, and returns those whose results differ from the saved ones.
 fn differing(plan: &Plan, map: &OpenMap, trials: &[Sampled], jobs: usize) -> Result<BTreeSet<Sampled>> {
     let queue = Mutex::new(trials.iter().copied());
     let next = || lock(&queue).next();
@@ -75,7 +75,7 @@ fn differing(plan: &Plan, map: &OpenMap, trials: &[Sampled], jobs: usize) -> Res
             let saved = plan.record(number)?;
             let (outcome, _) = executor.attempt(saved.id);
             if !Record::new(saved.id, outcome, saved.times, &plan.target.manifest.metrics)
-                .is_saved_like(&saved)
+                .equals_when_saved(&saved)
             {
                 differing.push((number, source));
             }

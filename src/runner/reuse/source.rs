@@ -1,4 +1,4 @@
-//! A run that may lend its trials, and which of its maps, cases and variants are those of another.
+//! An earlier run whose trials may be reused, and how its maps, cases and variants match those of a new run.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,10 +11,10 @@ use crate::model::trial::Variant;
 use crate::results::{Cases, Flaw, Manifest, MapInfo, Origin, Preparation, Run, TimingSession, Writer};
 
 pub struct SourceRun {
-    /// Its folder, as people are shown it.
+    /// The folder's path, for messages.
     pub name: String,
     pub run: Run,
-    /// Or why none of its trials can be trusted.
+    /// The run's cases, or the reason why none of its trials can be trusted.
     cases: Result<Cases, String>,
 }
 
@@ -23,8 +23,8 @@ impl SourceRun {
         let name = printable(&root.to_string_lossy());
         let read = || {
             let run = Run::open(root)?;
-            if let Some(objection) = objection_to(&run) {
-                return Ok((run, Err(objection)));
+            if let Some(problem) = integrity_problem(&run) {
+                return Ok((run, Err(problem)));
             }
             run.index_details()?;
             let cases = Cases::read(&run.folder, &run.manifest)?;
@@ -34,7 +34,7 @@ impl SourceRun {
         Ok(Self { name, run, cases })
     }
 
-    /// Its cases, or why no trial of it can be one of `manifest`'s.
+    /// This run's cases, or the reason why none of its trials can be reused in the run of `manifest`.
     pub fn cases_for(&self, kind: &dyn Kind, manifest: &Manifest) -> Result<&Cases, String> {
         let own = &self.run.manifest;
         let cases = self.cases.as_ref()?;
@@ -46,51 +46,58 @@ impl SourceRun {
         } else if kind.settle_settings(own.settings.clone()).ok().as_ref() != Some(&manifest.settings) {
             Err(format!("its rules are {}", printable(&serde_json::json!(own.settings).to_string())))
         } else if !has_metrics || own.case_columns != manifest.case_columns {
-            Err("it measures other things than this exp does".into())
+            Err("its metrics or case columns differ from those of the new run".into())
         } else {
             Ok(cases)
         }
     }
 
-    /// Its maps with the same content.
-    pub fn maps_like(&self, map: &MapInfo) -> impl Iterator<Item = usize> {
+    /// The indices of this run's maps that have the same content as `map`.
+    pub fn same_maps(&self, map: &MapInfo) -> impl Iterator<Item = usize> {
         let own = &self.run.manifest.maps;
-        (0..own.len()).filter(move |&place| own[place].sha256 == map.sha256)
+        (0..own.len()).filter(move |&index| own[index].sha256 == map.sha256)
     }
 
-    /// Its variants by their [setting](Variant::setting), with any parameter that is newer than it at its default.
+    /// The indices of this run's variants, grouped by their [setting](Variant::setting). A parameter that was
+    /// added after the run counts as having its default value.
     pub fn variants_by_setting(&self, kind: &dyn Kind) -> HashMap<String, Vec<usize>> {
         let mut by_setting = HashMap::<_, Vec<_>>::new();
-        for (place, variant) in self.run.manifest.variants.iter().enumerate() {
+        for (index, variant) in self.run.manifest.variants.iter().enumerate() {
             if let Ok(params) = kind.settle_params(&variant.planner, variant.params.clone(), Path::new("")) {
-                by_setting.entry(Variant { params, ..variant.clone() }.setting()).or_default().push(place);
+                by_setting.entry(Variant { params, ..variant.clone() }.setting()).or_default().push(index);
             }
         }
         by_setting
     }
 
-    /// Where the trials of one of its sittings were timed, with maps and variants numbered as in `manifest`.
+    /// Describes who timed the trials of one session, with map and variant indices converted to those of
+    /// `manifest`.
     pub fn origin(&self, session: TimingSession, kind: &dyn Kind, manifest: &Manifest) -> Origin {
         let same_maps: Vec<_> = manifest
             .maps
             .iter()
             .enumerate()
-            .filter_map(|(map, info)| Some((map, self.maps_like(info).next()?)))
+            .filter_map(|(map, info)| Some((map, self.same_maps(info).next()?)))
             .collect();
         let by_setting = self.variants_by_setting(kind);
         let same_variants: Vec<_> = (0..)
             .zip(&manifest.variants)
-            .filter_map(|(variant, about)| Some((variant, by_setting.get(&about.setting())?[0])))
+            .filter_map(|(variant, target_variant)| {
+                Some((variant, by_setting.get(&target_variant.setting())?[0]))
+            })
             .collect();
         let preparations = |writer: &Writer| {
-            let known: HashMap<_, _> =
-                writer.preparations.iter().map(|one| ((one.map, one.variant), *one)).collect();
-            let places =
+            let known: HashMap<_, _> = writer
+                .preparations
+                .iter()
+                .map(|preparation| ((preparation.map, preparation.variant), *preparation))
+                .collect();
+            let pairs =
                 same_maps.iter().flat_map(|map| same_variants.iter().map(move |variant| (map, variant)));
             let renumbered = |(&(map, own_map), &(variant, own_variant))| {
                 Some(Preparation { map, variant, ..*known.get(&(own_map, own_variant))? })
             };
-            places.filter_map(renumbered).collect()
+            pairs.filter_map(renumbered).collect()
         };
         let renumbered = |writer: &Writer| {
             let reference = writer.reference.as_ref().map(|calibrations| {
@@ -106,8 +113,9 @@ impl SourceRun {
     }
 }
 
-/// Why a run's trials are not, or not entirely, as they were measured.
-fn objection_to(run: &Run) -> Option<String> {
+/// Why a run's trials cannot be trusted: a file of measurements has been edited or deleted. `None` if they
+/// can.
+fn integrity_problem(run: &Run) -> Option<String> {
     let edited = run.flaws().into_iter().find_map(|flaw| match flaw {
         Flaw::SourceEdited(name) => Some(format!("its {name} has been edited since the run finished")),
         _ => None,

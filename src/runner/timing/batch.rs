@@ -1,42 +1,43 @@
-//! How often a trial is timed, and which of its timings it keeps.
+//! How many times a trial is timed, and which of its timings is kept.
 //!
-//! One interrupt can double a call of a few microseconds. Calling it in a loop would hide that, but the
-//! processor learns a loop by heart and flatters it. So short trials wait in a batch, the batch is run again
-//! in a fresh order, and each trial keeps its median. A trial that was disturbed waits there too.
+//! One interrupt can double the time of a call of a few microseconds. Repeating the call in a loop would hide
+//! that, but the branch predictor and the caches would learn the call and make it look too fast. So short
+//! trials are collected in a batch, the batch is run again in a new order, and each trial keeps its median. A
+//! trial whose timing was disturbed joins the batch too.
 
 use std::time::Duration;
 
 use super::{Disturbance, Timing};
 use crate::results::Record;
 
-/// A trial this long is timed once; an interrupt is small beside it.
+/// A trial of at least this length is timed only once, because an interrupt hardly affects it.
 pub const LONG_TRIAL: Duration = Duration::from_millis(20);
 
-/// How many more timings a trial may get for having been disturbed.
-pub const RETRIES: usize = 3;
+/// How many extra timings a disturbed trial may get.
+pub const MAX_RETRIES: usize = 3;
 
-/// When so many trials of a variant in a row have stayed off the processor, that is the planner's way or the
-/// machine's, and retries are a waste.
-const HOPELESS: usize = 3;
+/// After this many consecutive trials of a variant stay disturbed, its trials are no longer retried for being
+/// off the processor. The planner probably sleeps, or the machine is overloaded.
+const MAX_CONSECUTIVE_DISTURBED: usize = 3;
 
-/// A batch is closed after this many trials or this much work, which bounds what a crash can lose.
-const BATCH_TRIALS: usize = 512;
-const BATCH_WORK: Duration = Duration::from_millis(300);
+/// A batch is closed after this many trials or this much work, which limits what a crash can lose.
+const MAX_BATCH_TRIALS: usize = 512;
+const MAX_BATCH_WORK: Duration = Duration::from_millis(300);
 
-/// A trial that has its outcome, and its timings so far.
-pub struct Pending {
+/// A trial whose outcome is known, but which may need more timings.
+pub struct PendingTrial {
     pub record: Record,
-    /// From the shortest to the longest, the undisturbed ones first.
+    /// The undisturbed timings and then the disturbed ones, each from the shortest to the longest.
     timings: Vec<Timing>,
-    /// How many a short trial gets.
-    usual: usize,
+    /// How many timings the trial gets if it is short.
+    timings_if_short: usize,
 }
 
-impl Pending {
-    pub fn new(record: Record, first: Timing, usual: usize) -> Self {
-        let mut timings = Vec::with_capacity(usual);
+impl PendingTrial {
+    pub fn new(record: Record, first: Timing, timings_if_short: usize) -> Self {
+        let mut timings = Vec::with_capacity(timings_if_short);
         timings.push(first);
-        Self { record, timings, usual }
+        Self { record, timings, timings_if_short }
     }
 
     pub fn add(&mut self, timing: Timing) {
@@ -44,53 +45,54 @@ impl Pending {
         self.timings.sort_unstable_by_key(|timing| (timing.is_disturbed(), timing.times));
     }
 
-    fn planned(&self) -> usize {
-        if self.timings[0].wall() < LONG_TRIAL { self.usual } else { 1 }
+    /// How many timings the trial gets, not counting retries.
+    fn planned_timings(&self) -> usize {
+        if self.timings[0].wall() < LONG_TRIAL { self.timings_if_short } else { 1 }
     }
 
-    pub fn wants_more(&self, patience: Patience) -> bool {
+    pub fn needs_more_timings(&self, retry_policy: RetryPolicy) -> bool {
         let retries = match self.timings[0].disturbance {
             Disturbance::None => 0,
-            Disturbance::OffProcessor if patience.disturbed_in_a_row >= HOPELESS => 0,
-            _ => RETRIES,
+            Disturbance::OffProcessor if retry_policy.consecutive_disturbed >= MAX_CONSECUTIVE_DISTURBED => 0,
+            _ => MAX_RETRIES,
         };
-        self.timings.len() < self.planned() + retries
+        self.timings.len() < self.planned_timings() + retries
     }
 
-    /// The median of its undisturbed timings, or if it has none, the shortest.
+    /// The timing to save: the median of the undisturbed timings or, if there are none, the shortest timing.
     pub fn kept(&self) -> Timing {
         let undisturbed = self.timings.partition_point(|timing| !timing.is_disturbed());
         self.timings[undisturbed.saturating_sub(1) / 2]
     }
 }
 
-/// Whether a variant's retries have been of any use lately.
+/// Tracks whether retrying a variant's disturbed trials has helped recently.
 #[derive(Clone, Copy, Default)]
-pub struct Patience {
-    disturbed_in_a_row: usize,
+pub struct RetryPolicy {
+    consecutive_disturbed: usize,
 }
 
-impl Patience {
-    pub fn note(&mut self, kept: Timing) {
-        self.disturbed_in_a_row = if kept.is_disturbed() { self.disturbed_in_a_row + 1 } else { 0 };
+impl RetryPolicy {
+    pub fn record(&mut self, kept: Timing) {
+        self.consecutive_disturbed = if kept.is_disturbed() { self.consecutive_disturbed + 1 } else { 0 };
     }
 }
 
 #[derive(Default)]
 pub struct Batch {
-    pub trials: Vec<Pending>,
-    /// What the trials since it was opened take, with all their timings.
+    pub trials: Vec<PendingTrial>,
+    /// The estimated time for all timings of the trials that have run since the batch was opened.
     work: Duration,
 }
 
 impl Batch {
-    /// Counts a trial that is run while the batch is open, whether it joins or not.
-    pub fn count(&mut self, trial: &Pending) {
-        self.work += trial.timings[0].wall() * trial.planned() as u32;
+    /// Adds a trial's time to the batch's work. Every trial counts, even one that does not join the batch.
+    pub fn add_work(&mut self, trial: &PendingTrial) {
+        self.work += trial.timings[0].wall() * trial.planned_timings() as u32;
     }
 
     pub fn is_full(&self) -> bool {
-        self.trials.len() >= BATCH_TRIALS || self.work >= BATCH_WORK
+        self.trials.len() >= MAX_BATCH_TRIALS || self.work >= MAX_BATCH_WORK
     }
 }
 
@@ -117,18 +119,19 @@ mod tests {
         timing(micros, Disturbance::Stall)
     }
 
-    fn pending(first: Timing, usual: usize) -> Pending {
-        Pending::new(
+    fn pending(first: Timing, timings_if_short: usize) -> PendingTrial {
+        PendingTrial::new(
             Record::new(TrialId::default(), Outcome::error("unused"), first.times, &[]),
             first,
-            usual,
+            timings_if_short,
         )
     }
 
-    /// How many of the timings on offer a trial takes, and which it keeps.
-    fn settle(usual: usize, patience: Patience, offered: &[Timing]) -> (usize, Timing) {
-        let mut trial = pending(offered[0], usual);
-        while trial.wants_more(patience) {
+    /// Gives a trial timings from `offered` until it has enough. Returns how many it took, and the one that
+    /// it keeps.
+    fn settle(timings_if_short: usize, retry_policy: RetryPolicy, offered: &[Timing]) -> (usize, Timing) {
+        let mut trial = pending(offered[0], timings_if_short);
+        while trial.needs_more_timings(retry_policy) {
             trial.add(offered[trial.timings.len()]);
         }
         (trial.timings.len(), trial.kept())
@@ -136,48 +139,48 @@ mod tests {
 
     #[test]
     fn a_short_trial_keeps_its_median_or_the_lower_of_two_middle_ones_and_a_long_one_is_timed_once() {
-        let patience = Patience::default();
-        assert_eq!(settle(3, patience, &[9000, 10, 12].map(clean)), (3, clean(12)));
-        assert_eq!(settle(4, patience, &[40, 30, 10, 20].map(clean)), (4, clean(20)));
-        assert_eq!(settle(3, patience, &[clean(20_000)]), (1, clean(20_000)));
+        let retry_policy = RetryPolicy::default();
+        assert_eq!(settle(3, retry_policy, &[9000, 10, 12].map(clean)), (3, clean(12)));
+        assert_eq!(settle(4, retry_policy, &[40, 30, 10, 20].map(clean)), (4, clean(20)));
+        assert_eq!(settle(3, retry_policy, &[clean(20_000)]), (1, clean(20_000)));
     }
 
     #[test]
     fn a_disturbed_timing_is_never_kept_while_there_is_another() {
-        let patience = Patience::default();
+        let retry_policy = RetryPolicy::default();
         let stall = stalled(2_000_000);
-        assert_eq!(settle(1, patience, &[stall, waiting(4000), clean(10)]), (3, clean(10)));
-        assert_eq!(settle(3, patience, &[stall, waiting(8), clean(10)]), (3, clean(10)));
+        assert_eq!(settle(1, retry_policy, &[stall, waiting(4000), clean(10)]), (3, clean(10)));
+        assert_eq!(settle(3, retry_policy, &[stall, waiting(8), clean(10)]), (3, clean(10)));
         assert_eq!(
-            settle(3, patience, &[stall, clean(30), clean(10)]),
+            settle(3, retry_policy, &[stall, clean(30), clean(10)]),
             (3, clean(10)),
             "it was short after all"
         );
-        assert_eq!(settle(3, patience, &[stall, clean(50_000)]), (2, clean(50_000)));
+        assert_eq!(settle(3, retry_policy, &[stall, clean(50_000)]), (2, clean(50_000)));
     }
 
     #[test]
     fn retries_end_and_are_given_up_while_they_do_not_help_except_after_a_stall() {
         let sleeper = [52_000, 51_000, 50_000, 53_000].map(waiting);
-        let mut patience = Patience::default();
-        for _ in 0..HOPELESS {
-            assert_eq!(settle(3, patience, &sleeper), (4, sleeper[2]));
-            patience.note(sleeper[2]);
+        let mut retry_policy = RetryPolicy::default();
+        for _ in 0..MAX_CONSECUTIVE_DISTURBED {
+            assert_eq!(settle(3, retry_policy, &sleeper), (4, sleeper[2]));
+            retry_policy.record(sleeper[2]);
         }
-        assert_eq!(settle(3, patience, &sleeper), (1, sleeper[0]));
-        assert_eq!(settle(3, patience, &[stalled(2_000_000), sleeper[0]]), (2, sleeper[0]));
+        assert_eq!(settle(3, retry_policy, &sleeper), (1, sleeper[0]));
+        assert_eq!(settle(3, retry_policy, &[stalled(2_000_000), sleeper[0]]), (2, sleeper[0]));
 
-        patience.note(clean(10));
-        assert_eq!(settle(3, patience, &sleeper).0, 4);
+        retry_policy.record(clean(10));
+        assert_eq!(settle(3, retry_policy, &sleeper).0, 4);
     }
 
     #[test]
     fn a_batch_is_full_after_many_trials_or_after_much_work_with_every_timing_counted() {
-        let capacity = |micros, usual| {
+        let capacity = |micros, timings_if_short| {
             let mut batch = Batch::default();
             while !batch.is_full() {
-                let trial = pending(clean(micros), usual);
-                batch.count(&trial);
+                let trial = pending(clean(micros), timings_if_short);
+                batch.add_work(&trial);
                 batch.trials.push(trial);
             }
             batch.trials.len()

@@ -1,4 +1,4 @@
-//! The clock, and what one reading of it is worth.
+//! Times a call, and decides whether the timing was disturbed.
 
 use std::time::{Duration, Instant};
 
@@ -6,9 +6,10 @@ use rustix::time::{ClockId, clock_gettime};
 
 use crate::results::Times;
 
-/// Losing more than one part in so many of its time disturbs a call.
-const TOLERANCE: u32 = 10;
+/// A call is disturbed if it loses more than 1/10 of its wall time.
+const TOLERANCE_DIVISOR: u32 = 10;
 
+/// Measures the wall time of `work`, and the CPU time that this thread spends on it.
 pub fn time(work: impl FnOnce()) -> Times {
     let cpu_now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     // The CPU clock is a system call, so it stays outside the wall clock's window.
@@ -20,31 +21,33 @@ pub fn time(work: impl FnOnce()) -> Times {
     Times { wall: wall.as_nanos() as u64, cpu: cpu.as_nanos() as u64 }
 }
 
-/// From the best to the worst.
+/// What disturbed a timing, ordered from the least to the most severe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Disturbance {
     #[default]
     None,
-    /// The thread was off the processor: it was made to wait, or chose to.
+    /// The thread was off the processor, because it was preempted or because it slept.
     OffProcessor,
-    /// The whole process stood still.
+    /// The whole process was suspended.
     Stall,
 }
 
 impl Disturbance {
-    /// Of a planner in this process, when `stalled` of its call passed in stalls.
+    /// The disturbance of a call to a planner in this process. `stalled` is how much of the call was spent in
+    /// stalls.
     pub fn of_call(times: Times, stalled: Duration) -> Self {
         let wall = Duration::from_nanos(times.wall);
-        if stalled > wall / TOLERANCE {
+        if stalled > wall / TOLERANCE_DIVISOR {
             Self::Stall
-        } else if wall.saturating_sub(Duration::from_nanos(times.cpu)) > wall / TOLERANCE {
+        } else if wall.saturating_sub(Duration::from_nanos(times.cpu)) > wall / TOLERANCE_DIVISOR {
             Self::OffProcessor
         } else {
             Self::None
         }
     }
 
-    /// Of a user's program. Waiting for it is its time, as if it were spent on the processor.
+    /// The disturbance of a call to a user's program. Only a stall counts, because waiting for the program is
+    /// the program's own time.
     pub fn of_program(times: Times, stalled: Duration) -> Self {
         Self::of_call(Times { cpu: times.wall, ..times }, stalled)
     }

@@ -6,8 +6,8 @@ mod clock;
 mod stalls;
 mod warm_up;
 
-pub use batch::{Batch, LONG_TRIAL, Patience, Pending, RETRIES};
+pub use batch::{Batch, LONG_TRIAL, MAX_RETRIES, PendingTrial, RetryPolicy};
 pub use calibration::Calibrator;
 pub use clock::{Disturbance, Timing, time};
-pub use stalls::{SHORTEST_STALL, Stalls, TICK};
+pub use stalls::{MIN_STALL, Stalls, TICK_INTERVAL};
 pub use warm_up::{WarmUpPolicy, other_cases};

@@ -1,14 +1,15 @@
-//! The stretches in which the whole process stood still, as after SIGSTOP or in a paused virtual machine.
+//! Detects stalls: periods in which the whole process was suspended, as after SIGSTOP or in a paused virtual
+//! machine.
 //!
-//! A thread that does nothing else ticks all the time, so a long gap between two ticks is a stall.
+//! A dedicated thread ticks at a fixed interval, so a long gap between two ticks is a stall.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-pub const TICK: Duration = Duration::from_millis(25);
+pub const TICK_INTERVAL: Duration = Duration::from_millis(25);
 
-/// A tick may be this late merely because the machine is busy.
-pub const SHORTEST_STALL: Duration = Duration::from_millis(100);
+/// The shortest gap that counts as a stall. A busy machine alone can cause shorter gaps.
+pub const MIN_STALL: Duration = Duration::from_millis(100);
 
 pub struct Stalls {
     last_tick: Instant,
@@ -21,7 +22,7 @@ impl Stalls {
     }
 
     pub fn tick(&mut self, now: Instant) {
-        if now - self.last_tick >= SHORTEST_STALL {
+        if now - self.last_tick >= MIN_STALL {
             self.past.push(self.last_tick..now);
         }
         self.last_tick = self.last_tick.max(now);
@@ -29,7 +30,7 @@ impl Stalls {
 
     /// How much of the time from `began` to `now` was spent in stalls.
     pub fn between(&mut self, began: Instant, now: Instant) -> Duration {
-        // Whoever asks may have woken before the ticking thread.
+        // After a stall, the caller may have woken before the ticking thread.
         self.tick(now);
         let recent = self.past.iter().rev().take_while(|stall| stall.end > began);
         recent.map(|stall| stall.end.min(now) - stall.start.max(began)).sum()
@@ -45,7 +46,9 @@ mod tests {
         let start = Instant::now();
         let at = |millis| start + Duration::from_millis(millis);
         let mut stalls = Stalls::since(start);
-        [25, 110, 2110, 2135, 2160].into_iter().for_each(|millis| stalls.tick(at(millis)));
+        for millis in [25, 110, 2110, 2135, 2160] {
+            stalls.tick(at(millis));
+        }
 
         let mut stalled = |from, to| stalls.between(at(from), at(to)).as_millis();
         assert_eq!([stalled(0, 2170), stalled(1110, 2170), stalled(2110, 2170)], [2000, 1000, 0]);

@@ -1,36 +1,37 @@
-//! When a planner is warmed up before a trial.
+//! Decides when a planner is warmed up before a trial.
 //!
-//! While a slow contender runs, a quick one drops out of the processor's caches and predictors, and its next
-//! few calls take up to half as long again. So a planner that has waited long first solves a few other cases,
-//! off the clock, and is timed as if it had the processor to itself.
+//! While a slow planner runs, a fast one is evicted from the processor's caches and branch predictor, and its
+//! next few calls take up to 50% longer. So a planner that has been idle for long first solves a few other
+//! cases, untimed. It is then timed as if it had the processor to itself.
 
 use std::time::{Duration, Instant};
 
 use crate::algorithms::random::{self, Rng};
 
-/// A wait of so many times a planner's usual call earns one call of warming up, which keeps the cost small.
-const WAIT_FOR_A_CALL: u32 = 32;
+/// A warm-up may take at most 1/32 of the time for which the planner was idle, which keeps its cost small.
+const IDLE_TIME_DIVISOR: u32 = 32;
 
-/// What even the quickest call costs, with its set-up and the reading of the clocks.
-const CHEAPEST_CALL: Duration = Duration::from_micros(4);
+/// The cost of even the fastest call, including its set-up and reading the clocks.
+const MIN_CALL_COST: Duration = Duration::from_micros(4);
 
-/// More calls change nothing.
-const MOST_CALLS: u32 = 16;
+/// More warm-up calls than this make no further difference.
+const MAX_CALLS: u32 = 16;
 
-/// A call this long warms itself up, and hardly notices.
-const LONGEST_WARM_UP: Duration = Duration::from_millis(1);
+/// The longest warm-up. A planner whose calls take longer gets none, because cold caches hardly affect it.
+const MAX_WARM_UP: Duration = Duration::from_millis(1);
 
-/// What one worker knows of one variant on one map.
+/// The warm-up state of one variant on one map, in one worker.
 #[derive(Clone, Copy, Default)]
 pub struct WarmUpPolicy {
-    /// A moving average of its calls.
-    usual: Option<Duration>,
+    /// An exponential moving average of the calls' durations.
+    mean_duration: Option<Duration>,
     last_call: Option<Instant>,
 }
 
 impl WarmUpPolicy {
-    pub fn note_call(&mut self, length: Duration, ended: Instant) {
-        self.usual = Some(self.usual.map_or(length, |usual| (usual * 7 + length) / 8));
+    pub fn record_call(&mut self, duration: Duration, ended: Instant) {
+        self.mean_duration =
+            Some(self.mean_duration.map_or(duration, |mean_duration| (mean_duration * 7 + duration) / 8));
         self.last_call = Some(ended);
     }
 
@@ -39,15 +40,16 @@ impl WarmUpPolicy {
         self.last_call = None;
     }
 
+    /// How many warm-up calls to make before the next timing.
     pub fn calls_wanted(&self, now: Instant) -> usize {
-        let Some(usual) = self.usual else { return 0 };
-        let earned = self.last_call.map_or(Duration::MAX, |last| (now - last) / WAIT_FOR_A_CALL);
-        let calls = earned.min(LONGEST_WARM_UP).as_nanos() / usual.max(CHEAPEST_CALL).as_nanos();
-        calls.min(MOST_CALLS.into()) as usize
+        let Some(mean_duration) = self.mean_duration else { return 0 };
+        let allowance = self.last_call.map_or(Duration::MAX, |last| (now - last) / IDLE_TIME_DIVISOR);
+        let calls = allowance.min(MAX_WARM_UP).as_nanos() / mean_duration.max(MIN_CALL_COST).as_nanos();
+        calls.min(MAX_CALLS.into()) as usize
     }
 }
 
-/// Each of a map's `cases` but `case`, starting anywhere.
+/// The indices `0..cases` except `case`, starting at a random index and wrapping round.
 pub fn other_cases(case: usize, cases: usize, rng: &mut Rng) -> impl Iterator<Item = usize> + use<> {
     let first = random::index(rng, cases);
     (first..cases).chain(0..first).filter(move |&other| other != case)
@@ -60,9 +62,9 @@ mod tests {
     #[test]
     fn only_a_quick_planner_that_has_waited_long_is_warmed_up() {
         let start = Instant::now();
-        let calls = |usual, wait| {
+        let calls = |mean_duration, wait| {
             let mut warm_up = WarmUpPolicy::default();
-            warm_up.note_call(Duration::from_micros(usual), start);
+            warm_up.record_call(Duration::from_micros(mean_duration), start);
             warm_up.calls_wanted(start + Duration::from_micros(wait))
         };
         assert_eq!([calls(20, 100), calls(20, 2000), calls(20, 50_000)], [0, 3, 16]);

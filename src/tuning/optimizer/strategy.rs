@@ -1,37 +1,43 @@
-//! Who runs in the next round, and on how many cases.
+//! Plans each round of the race: which candidates run, and on how many cases.
 //!
-//! In each round a few survivors and some newcomers meet the same new cases. The first newcomers are spread over
-//! the ranges, and later ones come from where the judge expects most. In the last rounds the field narrows to one.
+//! In each search round, a few survivors and some new candidates run on the same new cases. The first new
+//! candidates are a Latin hypercube sample, and later ones come from maximising the acquisition function. The
+//! final rounds then narrow the candidates down to one.
 
-use super::judge::{Acquisition, Heat, PosteriorDraw};
-use super::place::{Axis, UnitPoint, scattered};
+use super::acquisition::{Acquisition, PosteriorDraw, RoundResult};
+use super::point::{Axis, UnitPoint, latin_hypercube};
 use crate::algorithms::random::{self, Rng};
 
-/// A round has so many entrants, and at least `KEPT` of them are survivors.
-const FIELD: usize = 12;
-const KEPT: usize = 2;
+/// The number of entrants in a search round.
+const ROUND_SIZE: usize = 12;
+/// This many of those entrants are reserved for survivors.
+const RESERVED_FOR_SURVIVORS: usize = 2;
 
-/// The rounds that are open to newcomers: the most there are, and their percentage of the budget.
-const OPEN_ROUNDS: usize = 28;
-const OPEN_PERCENT: usize = 85;
+/// The maximum number of search rounds, which are the rounds that add new candidates.
+const MAX_SEARCH_ROUNDS: usize = 28;
+/// The search rounds' share of the budget.
+const SEARCH_BUDGET_PERCENT: usize = 85;
 
-/// Of those rounds, this share spreads its newcomers evenly. The others' set out from the `STARTS` best candidates.
-const SCATTERING: f64 = 0.1;
-const STARTS: usize = 8;
+/// The share of the search rounds that use only Latin hypercube samples.
+const INITIAL_DESIGN_SHARE: f64 = 0.1;
+/// The acquisition function is maximised from a random one of this many best candidates.
+const MAX_START_POINTS: usize = 8;
 
-/// How far a newcomer lies from the peak that it was aimed at, in the first round and in the last.
+/// The standard deviation of the noise that is added to a proposal, at the start and at the end of the
+/// search.
 const JITTER: [f64; 2] = [0.25, 0.1];
 
-const CLIMBING_STEPS: usize = 40;
-const CLIMBING_STEP: f64 = 0.2;
+const HILL_CLIMB_STEPS: usize = 40;
+const HILL_CLIMB_STEP_SIZE: f64 = 0.2;
 
-/// How many survive into each of the closing rounds.
+/// How many candidates survive into each of the final rounds.
 const FINALISTS: [usize; 2] = [5, 3];
 
-/// A candidate so many standard errors behind the leader is not worth another trial.
-const CLEARLY: f64 = 3.0;
+/// A candidate is dropped if it is more than this many standard errors behind the leader.
+const ELIMINATION_STD_ERRORS: f64 = 3.0;
 
-pub struct Lineup {
+/// The candidates of a round, and the number of cases that each runs on.
+pub struct RoundPlan {
     /// The leader comes first.
     pub entrants: Vec<usize>,
     pub cases: usize,
@@ -41,20 +47,22 @@ pub struct Strategy {
     spaces: Vec<Vec<Axis>>,
     budget: usize,
     seed: u64,
-    judge: Acquisition,
-    /// By candidate.
-    places: Vec<UnitPoint>,
-    /// Every candidate with its merit, the best first. Of equals, the earlier goes first.
+    acquisition: Acquisition,
+    /// Each candidate's point.
+    points: Vec<UnitPoint>,
+    /// Every candidate with its acquisition value, the best first. In a tie, the earlier candidate comes
+    /// first.
     ranking: Vec<(usize, f64)>,
     rounds: usize,
     spent: usize,
 }
 
 impl Strategy {
-    /// No race has more candidates than this, the untuned aside.
-    pub const MOST_NEWCOMERS: usize = OPEN_ROUNDS * FIELD;
+    /// The maximum number of candidates in a race, not counting the untuned ones.
+    pub const MAX_NEW_CANDIDATES: usize = MAX_SEARCH_ROUNDS * ROUND_SIZE;
 
-    /// The first round takes in all the `untuned`, which are the first candidates.
+    /// The `untuned` points are the first candidates, and all of them enter the first round. `limits` is the
+    /// number of limits, and `budget` is in trials.
     pub fn new(
         spaces: Vec<Vec<Axis>>,
         untuned: Vec<UnitPoint>,
@@ -62,18 +70,19 @@ impl Strategy {
         budget: usize,
         seed: u64,
     ) -> Self {
-        let judge = Acquisition::new(&spaces, limits);
+        let acquisition = Acquisition::new(&spaces, limits);
         let ranking = (0..untuned.len()).map(|candidate| (candidate, 0.0)).collect();
-        Self { spaces, budget, seed, judge, places: untuned, ranking, rounds: 0, spent: 0 }
+        Self { spaces, budget, seed, acquisition, points: untuned, ranking, rounds: 0, spent: 0 }
     }
 
-    /// Takes in a round that cost so many `trials`, and the places of all candidates so far.
-    pub fn learn(&mut self, places: &[UnitPoint], heat: Heat, trials: usize) {
-        self.judge.learn(places, heat);
-        let opinion = self.judge.best_opinion();
-        self.ranking = places.iter().map(|place| opinion.merit(place)).enumerate().collect();
+    /// Adds the results of a round that used `trials` of the budget. `points` holds the point of every
+    /// candidate so far.
+    pub fn update(&mut self, points: &[UnitPoint], result: RoundResult, trials: usize) {
+        self.acquisition.update(points, result);
+        let function = self.acquisition.mean_function();
+        self.ranking = points.iter().map(|point| function.at(point)).enumerate().collect();
         self.ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
-        self.places = places.into();
+        self.points = points.into();
         self.rounds += 1;
         self.spent += trials;
     }
@@ -83,80 +92,100 @@ impl Strategy {
         self.ranking.iter().map(|&(candidate, _)| candidate)
     }
 
-    /// `None` when the race is over. `enter` makes a candidate of a place, unless it is one already or cannot be.
-    pub fn next(&self, mut enter: impl FnMut(&UnitPoint) -> Option<usize>) -> Option<Lineup> {
+    /// Plans the next round. `None` when the race is over.
+    ///
+    /// `add_candidate` turns a point into a new candidate and returns its index. It returns `None` if the
+    /// settings are invalid or have been tried already.
+    pub fn next(&self, mut add_candidate: impl FnMut(&UnitPoint) -> Option<usize>) -> Option<RoundPlan> {
         let rng = &mut random::seeded(random::derive([self.seed, self.rounds as u64]));
-        let open_budget = self.budget * OPEN_PERCENT / 100;
-        let open_rounds = (open_budget / (2 * FIELD)).clamp(2, OPEN_ROUNDS);
+        let search_budget = self.budget * SEARCH_BUDGET_PERCENT / 100;
+        let search_rounds = (search_budget / (2 * ROUND_SIZE)).clamp(2, MAX_SEARCH_ROUNDS);
 
-        let (entrants, trials) = match self.rounds.checked_sub(open_rounds) {
-            None => {
-                let proposals = self.proposals(self.rounds as f64 / open_rounds as f64, rng);
-                let newcomers: Vec<_> =
-                    proposals.filter_map(|place| enter(&place)).take(FIELD - KEPT).collect();
-                let room = if self.rounds == 0 { usize::MAX } else { FIELD - newcomers.len() };
-                let trials = open_budget.saturating_sub(self.spent) / (open_rounds - self.rounds);
-                ([self.survivors(room), newcomers].concat(), trials)
+        let (entrants, trials) = if self.rounds < search_rounds {
+            let proposals = self.proposals(self.rounds as f64 / search_rounds as f64, rng);
+            let new_candidates: Vec<_> = proposals
+                .filter_map(|point| add_candidate(&point))
+                .take(ROUND_SIZE - RESERVED_FOR_SURVIVORS)
+                .collect();
+            let max_count = if self.rounds == 0 { usize::MAX } else { ROUND_SIZE - new_candidates.len() };
+            let trials = search_budget.saturating_sub(self.spent) / (search_rounds - self.rounds);
+            ([self.survivors(max_count), new_candidates].concat(), trials)
+        } else {
+            let final_round = self.rounds - search_rounds;
+            if final_round >= FINALISTS.len() {
+                return None;
             }
-            Some(closing) => {
-                let mut entrants = self.survivors(*FINALISTS.get(closing)?);
-                let leader = &self.places[entrants[0]];
-                if closing == 0 && !leader.at.is_empty() {
-                    entrants.extend(enter(&self.climb(leader, &self.judge.best_opinion(), rng)));
+            let mut entrants = self.survivors(FINALISTS[final_round]);
+            let leader = &self.points[entrants[0]];
+            if final_round == 0 && !leader.coordinates.is_empty() {
+                let optimum = self.hill_climb(leader, &self.acquisition.mean_function(), rng);
+                if let Some(candidate) = add_candidate(&optimum) {
+                    entrants.push(candidate);
                 }
-                (entrants, self.budget.saturating_sub(self.spent) / (FINALISTS.len() - closing))
             }
+            (entrants, self.budget.saturating_sub(self.spent) / (FINALISTS.len() - final_round))
         };
         let cases = (trials / entrants.len()).max(1);
         let is_affordable = self.spent + cases * entrants.len() <= self.budget;
-        (is_affordable && (entrants.len() > 1 || self.rounds == 0)).then_some(Lineup { entrants, cases })
+        (is_affordable && (entrants.len() > 1 || self.rounds == 0)).then_some(RoundPlan { entrants, cases })
     }
 
-    /// The leader, and as many as there is `room` for of those that may still be better.
-    fn survivors(&self, room: usize) -> Vec<usize> {
+    /// The best candidates, up to `max_count`, without those that are clearly worse than the leader.
+    fn survivors(&self, max_count: usize) -> Vec<usize> {
         let (leader, best) = self.ranking[0];
-        let may_be_better = |&&(other, merit): &&(usize, f64)| {
-            best - merit <= CLEARLY * self.judge.doubt(&self.places[leader], &self.places[other])
+        let may_be_better = |&&(other, value): &&(usize, f64)| {
+            let std_error =
+                self.acquisition.std_error_of_difference(&self.points[leader], &self.points[other]);
+            best - value <= ELIMINATION_STD_ERRORS * std_error
         };
-        self.ranking.iter().take(room).filter(may_be_better).map(|&(candidate, _)| candidate).collect()
+        self.ranking.iter().take(max_count).filter(may_be_better).map(|&(candidate, _)| candidate).collect()
     }
 
-    /// More than a round has room for, as some will have been tried. `progress` goes from 0 to 1.
+    /// Points for new candidates. There are more than a round needs, because some will be rejected.
+    /// `progress` goes from 0 to 1 over the search rounds.
     fn proposals<'a>(&'a self, progress: f64, rng: &'a mut Rng) -> impl Iterator<Item = UnitPoint> + 'a {
-        let open: Vec<_> = (0..self.spaces.len()).filter(|&space| !self.spaces[space].is_empty()).collect();
-        let spread = |&space: &usize| scattered(space, &self.spaces[space], FIELD, rng);
-        let mut spread: Vec<_> = open.iter().map(spread).collect();
+        let tunable_spaces: Vec<_> =
+            (0..self.spaces.len()).filter(|&space| !self.spaces[space].is_empty()).collect();
+        let sample = |&space: &usize| latin_hypercube(space, &self.spaces[space], ROUND_SIZE, rng);
+        let mut samples: Vec<_> = tunable_spaces.iter().map(sample).collect();
 
-        (0..2 * FIELD).filter_map(move |attempt| {
-            let turn = (self.rounds * FIELD + attempt) % open.len();
-            // Until half way, a contender that began badly still gets some turns.
-            let is_its_turn = progress < 0.5 && attempt % 3 == 0;
-            let may_start =
-                |place: &&UnitPoint| !place.at.is_empty() && (!is_its_turn || place.space == open[turn]);
-            let starts = self.ranking().map(|candidate| &self.places[candidate]).filter(may_start);
-            let starts: Vec<_> = starts.take(STARTS).collect();
-            if progress < SCATTERING || attempt >= FIELD || starts.is_empty() {
-                return spread[turn].pop();
+        (0..2 * ROUND_SIZE).filter_map(move |attempt| {
+            let turn = (self.rounds * ROUND_SIZE + attempt) % tunable_spaces.len();
+            // In the first half of the search, the spaces take turns at every third proposal, so that a
+            // contender that began badly is still explored.
+            let is_space_fixed = progress < 0.5 && attempt % 3 == 0;
+            let may_start = |point: &&UnitPoint| {
+                !point.coordinates.is_empty() && (!is_space_fixed || point.space == tunable_spaces[turn])
+            };
+            let starts = self.ranking().map(|candidate| &self.points[candidate]).filter(may_start);
+            let starts: Vec<_> = starts.take(MAX_START_POINTS).collect();
+            if progress < INITIAL_DESIGN_SHARE || attempt >= ROUND_SIZE || starts.is_empty() {
+                return samples[turn].pop();
             }
 
-            let peak =
-                self.climb(starts[random::index(rng, starts.len())], &self.judge.other_opinion(rng), rng);
+            let optimum = self.hill_climb(
+                starts[random::index(rng, starts.len())],
+                &self.acquisition.perturbed_function(rng),
+                rng,
+            );
             let step = JITTER[0] * (1.0 - progress) + JITTER[1] * progress;
-            Some(peak.nudged(&self.spaces[peak.space], step, 1.0, rng))
+            Some(optimum.perturbed(&self.spaces[optimum.space], step, 1.0, rng))
         })
     }
 
-    /// A place near `start` that has more merit, if one is found.
-    fn climb(&self, start: &UnitPoint, opinion: &PosteriorDraw, rng: &mut Rng) -> UnitPoint {
+    /// Maximises the acquisition function by stochastic hill climbing from `start`.
+    fn hill_climb(&self, start: &UnitPoint, function: &PosteriorDraw, rng: &mut Rng) -> UnitPoint {
         let axes = &self.spaces[start.space];
-        let mut best = (start.clone(), opinion.merit(start));
-        for _ in 0..CLIMBING_STEPS {
-            let place = best.0.nudged(axes, CLIMBING_STEP, 2.0 / axes.len() as f64, rng);
-            let merit = opinion.merit(&place);
-            if merit > best.1 {
-                best = (place, merit);
+        let mut best_point = start.clone();
+        let mut best_value = function.at(start);
+        for _ in 0..HILL_CLIMB_STEPS {
+            let point = best_point.perturbed(axes, HILL_CLIMB_STEP_SIZE, 2.0 / axes.len() as f64, rng);
+            let value = function.at(&point);
+            if value > best_value {
+                best_point = point;
+                best_value = value;
             }
         }
-        best.0
+        best_point
     }
 }
