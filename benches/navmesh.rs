@@ -1,6 +1,8 @@
-//! How long a mesh takes to build from a grid map, and what the shortest route costs beside a smoothed one.
-//! `EXP_MAP_DIR` names the folder of Moving AI maps; a map that is not there is left out, and the project's own
-//! town is always measured.
+//! Measures the time to build a mesh from a grid map, and compares Polyanya with A* plus the funnel
+//! algorithm.
+//!
+//! `EXP_MAP_DIR` names the folder of Moving AI maps. Missing maps are skipped, and the project's own town map
+//! is always measured.
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
@@ -13,7 +15,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
-/// Three game maps, and scattered single blocks, which are the worst case.
+/// Three game maps, and a map of scattered single obstacles, which is the worst case.
 const MAPS: [&str; 4] =
     ["bg512/AR0700SR", "da2/ht_0_hightown", "sc1/BigGameHunters", "random/random512-10-7"];
 const ROUNDS: usize = 3;
@@ -30,22 +32,22 @@ fn main() {
         };
 
         let map: Map = text.parse().unwrap();
-        let (mesh, built) = fastest(|| Mesh::from_map(&map).unwrap());
-        let (inset, cut) = fastest(|| Inset::new(&mesh, RADIUS));
+        let (mesh, build_ms) = fastest(|| Mesh::from_map(&map).unwrap());
+        let (inset, erode_ms) = fastest(|| Inset::new(&mesh, RADIUS));
         println!(
-            "{:16} {:6} faces in {built:6.1} ms; for radius {RADIUS}, {:6} faces in {cut:6.1} ms more",
+            "{:16} {:6} faces in {build_ms:6.1} ms; for radius {RADIUS}, {:6} faces in {erode_ms:6.1} ms more",
             file.file_stem().unwrap().display(),
             mesh.triangles().len(),
             inset.mesh().triangles().len(),
         );
-        race(&mesh);
+        compare_searches(&mesh);
     }
 }
 
-/// Polyanya against A* with the funnel, between the centres of random faces.
-fn race(mesh: &Mesh) {
-    let centres = mesh.triangles().map(|[a, b, c]| (a + b + c) * (1.0 / 3.0));
-    let spots: Vec<_> = centres.filter_map(|centre| mesh.locate(centre.into())).collect();
+/// Times Polyanya and A* with the funnel algorithm, between the centroids of random faces.
+fn compare_searches(mesh: &Mesh) {
+    let centroids = mesh.triangles().map(|[a, b, c]| (a + b + c) * (1.0 / 3.0));
+    let spots: Vec<_> = centroids.filter_map(|centroid| mesh.locate(centroid.into())).collect();
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
     let pairs = std::iter::repeat_with(|| [(); 2].map(|()| *spots.choose(rng).unwrap()));
     let cases: Vec<_> = pairs.filter(|&[start, goal]| mesh.connects(start, goal)).take(CASES).collect();
@@ -59,23 +61,24 @@ fn race(mesh: &Mesh) {
                 .sum::<f64>()
         })
     };
-    let (least, exact_ms) = measure(&|navigator, start, goal| navigator.shortest(mesh, start, goal));
-    let (taut, funnel_ms) =
+    let (shortest_length, polyanya_ms) =
+        measure(&|navigator, start, goal| navigator.shortest(mesh, start, goal));
+    let (funnel_length, funnel_ms) =
         measure(&|navigator, start, goal| navigator.route(mesh, start, goal, Search::Astar, Smooth::Funnel));
     println!(
         "{:16} polyanya takes {:.0} µs, {:.2} times astar with funnel, whose routes are {:.2}% longer",
         "",
-        exact_ms * 1e3 / CASES as f64,
-        exact_ms / funnel_ms,
-        (taut / least - 1.0) * 100.0,
+        polyanya_ms * 1e3 / CASES as f64,
+        polyanya_ms / funnel_ms,
+        (funnel_length / shortest_length - 1.0) * 100.0,
     );
 }
 
-/// The result of the fastest round, and its milliseconds.
+/// Runs `work` `ROUNDS` times, and returns the fastest round's result and time in milliseconds.
 fn fastest<T>(work: impl Fn() -> T) -> (T, f64) {
     let timed = |_| {
-        let began = Instant::now();
-        (black_box(work()), began.elapsed().as_secs_f64() * 1e3)
+        let start = Instant::now();
+        (black_box(work()), start.elapsed().as_secs_f64() * 1e3)
     };
     (0..ROUNDS).map(timed).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
 }

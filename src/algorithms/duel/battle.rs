@@ -1,51 +1,50 @@
-//! Two tanks and their bullets, tick by tick.
+//! The state of a duel, and the rules that advance it by one tick.
 
+use super::collision::segment_hits_box;
 use super::gun::{Gun, GunOrders, Power};
-use super::tank::{RAM_DAMAGE, sweeps};
-use super::{Drive, ENEMY, Field, HALF_BOX, OWN, Sight, Tank, touch};
+use super::tank::RAM_DAMAGE;
+use super::{Drive, Field, Observation, TANK_HALF_SIZE, Tank, Wave, tanks_overlap};
 use crate::algorithms::geometry::Point;
 
+/// The index of the tank that the mover under test drives.
+pub const OWN: usize = 0;
+/// The index of the scripted enemy's tank.
+pub const ENEMY: usize = 1;
+
+/// One tank's commands for one tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Orders {
     pub drive: Drive,
     pub gun: GunOrders,
 }
 
-/// A shot as its target knows it: everything but the direction.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wave {
-    pub origin: Point,
-    /// The time at which it was at its origin.
-    pub time: u32,
-    pub speed: f64,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bullet {
     pub owner: usize,
-    pub at: Point,
+    pub position: Point,
     pub velocity: Point,
     pub(super) power: Power,
 }
 
+/// Two tanks and their bullets. The arrays are indexed by [`OWN`] and [`ENEMY`].
 #[derive(Clone, Debug)]
 pub struct Battle {
     pub field: Field,
-    /// Ticks so far.
+    /// The number of ticks played.
     pub time: u32,
     pub tanks: [Tank; 2],
     pub guns: [Gun; 2],
     pub bullets: Vec<Bullet>,
-    /// From bullets, walls and ramming. What a tank spends on its own shots is not damage.
+    /// The damage from bullets, walls and ramming. Energy that a tank spends on firing does not count.
     pub damage_taken: [f64; 2],
-    /// What each tank fired in the last tick.
+    /// The shot that each tank fired in the last tick, if any.
     shots: [Option<Wave>; 2],
 }
 
 impl Battle {
     /// Tanks and guns start out facing the centre.
-    pub(super) fn new(field: Field, places: [Point; 2]) -> Self {
-        let tanks = places.map(|at| Tank::new(at, (field.centre() - at).angle()));
+    pub(super) fn new(field: Field, positions: [Point; 2]) -> Self {
+        let tanks = positions.map(|position| Tank::new(position, (field.centre() - position).angle()));
         let guns = tanks.map(|tank| Gun::new(tank.heading()));
         Self { field, time: 0, tanks, guns, bullets: Vec::new(), damage_taken: [0.0; 2], shots: [None; 2] }
     }
@@ -54,38 +53,38 @@ impl Battle {
         self.tanks.iter().any(|tank| tank.energy <= 0.0)
     }
 
-    /// The side that is left alone on the field.
+    /// The index of the only surviving tank, if the other has been destroyed.
     pub fn winner(&self) -> Option<usize> {
         [OWN, ENEMY].into_iter().find(|&side| self.is_over() && self.tanks[side].energy > 0.0)
     }
 
-    pub(super) fn sight(&self, side: usize) -> Sight<'_> {
+    pub(super) fn observation(&self, side: usize) -> Observation<'_> {
         let own = &self.tanks[side];
         let enemy = &self.tanks[1 - side];
-        Sight { field: self.field, time: self.time, own, enemy, new_wave: self.shots[1 - side] }
+        Observation { field: self.field, time: self.time, own, enemy, new_wave: self.shots[1 - side] }
     }
 
     pub(super) fn tick(&mut self, orders: [Orders; 2]) {
         self.shots = [OWN, ENEMY].map(|side| self.fire(side, orders[side].gun.fire?));
         self.move_bullets();
-        let before = self.tanks.map(|tank| tank.at);
+        let before = self.tanks.map(|tank| tank.position);
         for (side, Orders { drive, gun }) in orders.into_iter().enumerate() {
             self.guns[side].cool();
             self.guns[side].turn_to(gun.heading);
-            let from_wall = self.tanks[side].advance(drive, self.field);
-            self.hurt(side, from_wall);
+            let wall_damage = self.tanks[side].advance(drive, self.field);
+            self.apply_damage(side, wall_damage);
         }
-        if touch(self.tanks[OWN].at, self.tanks[ENEMY].at) {
-            for (side, at) in before.into_iter().enumerate() {
-                self.tanks[side].at = at;
+        if tanks_overlap(self.tanks[OWN].position, self.tanks[ENEMY].position) {
+            for (side, position) in before.into_iter().enumerate() {
+                self.tanks[side].position = position;
                 self.tanks[side].speed = 0.0;
-                self.hurt(side, RAM_DAMAGE);
+                self.apply_damage(side, RAM_DAMAGE);
             }
         }
         self.time += 1;
     }
 
-    /// A shot that would take a tank's last energy is not fired.
+    /// Fires a bullet, unless the gun is hot or the shot would use the tank's last energy.
     fn fire(&mut self, owner: usize, power: Power) -> Option<Wave> {
         let tank = &mut self.tanks[owner];
         let gun = &mut self.guns[owner];
@@ -95,27 +94,33 @@ impl Battle {
         tank.energy -= power.cost();
         gun.heat = power.heat();
         let velocity = Point::from_angle(gun.heading) * power.speed();
-        self.bullets.push(Bullet { owner, at: tank.at, velocity, power });
-        Some(Wave { origin: tank.at, time: self.time, speed: power.speed() })
+        self.bullets.push(Bullet { owner, position: tank.position, velocity, power });
+        Some(Wave { origin: tank.position, time: self.time, speed: power.speed() })
     }
 
-    /// All hits of a tick count as simultaneous, so the order of the bullets does not matter.
+    /// Moves the bullets and applies their hits. Hits in one tick are simultaneous, so their order does not
+    /// matter.
     fn move_bullets(&mut self) {
         let mut bullets = std::mem::take(&mut self.bullets);
         bullets.retain_mut(|bullet| {
             let target = 1 - bullet.owner;
-            let hits = sweeps(bullet.at, bullet.velocity, self.tanks[target].at, HALF_BOX);
+            let hits = segment_hits_box(
+                bullet.position,
+                bullet.velocity,
+                self.tanks[target].position,
+                TANK_HALF_SIZE,
+            );
             if hits {
-                self.hurt(target, bullet.power.damage());
+                self.apply_damage(target, bullet.power.damage());
                 self.tanks[bullet.owner].energy += bullet.power.reward();
             }
-            bullet.at = bullet.at + bullet.velocity;
-            !hits && self.field.contains(bullet.at)
+            bullet.position = bullet.position + bullet.velocity;
+            !hits && self.field.contains(bullet.position)
         });
         self.bullets = bullets;
     }
 
-    fn hurt(&mut self, side: usize, damage: f64) {
+    fn apply_damage(&mut self, side: usize, damage: f64) {
         self.tanks[side].energy -= damage;
         self.damage_taken[side] += damage;
     }

@@ -1,20 +1,20 @@
-//! What a shot does, and the two ways of aiming one.
+//! Guns: bullet power, gun heat, and head-on and linear targeting.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Sight, Tank};
+use super::{Field, Observation, Tank};
 use crate::algorithms::geometry::Point;
 
-/// What both tanks fire with while they have energy to spare.
-const USUAL_POWER: f64 = 2.0;
+/// The power that both tanks fire with while they have enough energy.
+const DEFAULT_POWER: f64 = 2.0;
 
-/// The strength of a shot, which is also what it costs.
+/// The power of a shot, from 0.1 to 3. It equals the energy that the shot costs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Power(f64);
 
 impl Power {
-    pub fn nearest(power: f64) -> Self {
+    pub fn clamped(power: f64) -> Self {
         Self(power.clamp(0.1, 3.0))
     }
 
@@ -30,7 +30,7 @@ impl Power {
         4.0 * self.0 + 2.0 * (self.0 - 1.0).max(0.0)
     }
 
-    /// What a hit gives back to the tank that fired.
+    /// The energy that a hit returns to the tank that fired.
     pub fn reward(self) -> f64 {
         3.0 * self.0
     }
@@ -39,12 +39,13 @@ impl Power {
         1.0 + self.0 / 5.0
     }
 
-    pub fn of_speed(speed: f64) -> Self {
-        Self::nearest((20.0 - speed) / 3.0)
+    /// The power of a bullet that flies at `speed`.
+    pub fn from_speed(speed: f64) -> Self {
+        Self::clamped((20.0 - speed) / 3.0)
     }
 }
 
-/// A gun turns by itself, whatever the tank under it does.
+/// A tank's gun, which turns independently of the body and can fire only when its heat is 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gun {
     pub heading: f64,
@@ -57,19 +58,20 @@ impl Gun {
     }
 
     pub fn cool(&mut self) {
-        // Thirty tenths fall a hair short of 3 in binary, which must not cost a tick.
+        // The tolerance stops rounding errors in the repeated subtraction of 0.1 from delaying a shot by a
+        // tick.
         self.heat = if self.heat < 0.1 + 1e-9 { 0.0 } else { self.heat - 0.1 };
     }
 
     pub fn turn_to(&mut self, heading: f64) {
-        let most = 20_f64.to_radians();
-        self.heading += super::tank::shortest_turn(heading - self.heading).clamp(-most, most);
+        let max_turn = 20_f64.to_radians();
+        self.heading += super::tank::normalise_angle(heading - self.heading).clamp(-max_turn, max_turn);
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GunOrders {
-    /// Fire if the gun is cool. That comes before it turns.
+    /// The power to fire with, if the gun is cool. The gun fires before it turns.
     pub fire: Option<Power>,
     pub heading: f64,
 }
@@ -77,10 +79,10 @@ pub struct GunOrders {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Aim {
-    /// At where the target is.
+    /// Head-on targeting: aim at the target's current position.
     #[default]
     HeadOn,
-    /// At where the target will be if it drives straight on.
+    /// Linear targeting: aim at where the target will be if it keeps its velocity.
     Leading,
 }
 
@@ -96,23 +98,25 @@ impl Aim {
 
     /// The heading for a bullet that leaves `origin` one tick after `target` was seen.
     pub(super) fn heading(self, origin: Point, bullet_speed: f64, target: &Tank, field: Field) -> f64 {
-        let mut spot = target.at;
+        let mut aim_point = target.position;
         if self == Self::Leading {
-            // A bullet outruns any tank, so each round brings the flight time nearer to the truth.
+            // A bullet is faster than any tank, so this iteration converges on the intercept point.
             for _ in 0..8 {
-                spot = field.confine(target.at + target.velocity() * (origin.distance(spot) / bullet_speed));
+                aim_point = field.clamp_tank(
+                    target.position + target.velocity() * (origin.distance(aim_point) / bullet_speed),
+                );
             }
         }
-        (spot - origin).angle()
+        (aim_point - origin).angle()
     }
 
-    /// Fires as often as the gun allows, more weakly once energy runs out.
-    pub(super) fn orders(self, sight: &Sight) -> GunOrders {
-        let power = Power::nearest(USUAL_POWER.min(sight.own.energy / 2.0));
-        let next_place = sight.own.at + sight.own.velocity();
+    /// The gun's commands for this tick: fire whenever possible, with less power when energy is low.
+    pub(super) fn orders(self, observation: &Observation) -> GunOrders {
+        let power = Power::clamped(DEFAULT_POWER.min(observation.own.energy / 2.0));
+        let next_position = observation.own.position + observation.own.velocity();
         GunOrders {
             fire: Some(power),
-            heading: self.heading(next_place, power.speed(), sight.enemy, sight.field),
+            heading: self.heading(next_position, power.speed(), observation.enemy, observation.field),
         }
     }
 }

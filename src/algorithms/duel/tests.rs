@@ -1,28 +1,31 @@
-//! The guns and the movers.
+//! Tests of the guns and the movers.
 
+use super::battle::Orders;
 use super::orbit::Orbit;
 use super::state_search::StateSearch;
 use super::wander::Wander;
 use super::*;
+use crate::algorithms::geometry::Point;
 use crate::algorithms::params::{Real, Whole};
+use crate::algorithms::random;
 
 const FIELD: Field = Field { size: Point::new(800.0, 600.0) };
 
 fn setup(enemy_aim: Aim) -> Setup {
-    let places = [Point::new(150.0, 200.0), Point::new(600.0, 450.0)];
-    Setup { field: FIELD, enemy_aim, places, max_ticks: 3000 }
+    let positions = [Point::new(150.0, 200.0), Point::new(600.0, 450.0)];
+    Setup { field: FIELD, enemy_aim, positions, max_ticks: 3000 }
 }
 
 /// The damage that `mover` takes from one shot by an enemy that stands 400 away. It starts side-on, at
 /// `speed`.
 fn damage_from_one_shot(aim: Aim, speed: f64, mover: &mut dyn Mover) -> f64 {
     let mut battle = Battle::new(FIELD, [Point::new(200.0, 150.0), Point::new(600.0, 150.0)]);
-    battle.tanks[OWN] = Tank::new(battle.tanks[OWN].at, 90_f64.to_radians());
+    battle.tanks[OWN] = Tank::new(battle.tanks[OWN].position, 90_f64.to_radians());
     battle.tanks[OWN].speed = speed;
     battle.guns[ENEMY].heat = 0.3;
     for time in 0..45 {
-        let own = Orders { drive: mover.drive(&battle.sight(OWN)), ..Orders::default() };
-        let mut gun = aim.orders(&battle.sight(ENEMY));
+        let own = Orders { drive: mover.drive(&battle.observation(OWN)), ..Orders::default() };
+        let mut gun = aim.orders(&battle.observation(ENEMY));
         gun.fire = gun.fire.filter(|_| time < 10);
         battle.tick([own, Orders { gun, ..Orders::default() }]);
     }
@@ -33,8 +36,8 @@ fn damage_from_one_shot(aim: Aim, speed: f64, mover: &mut dyn Mover) -> f64 {
 struct StraightOn;
 
 impl Mover for StraightOn {
-    fn drive(&mut self, sight: &Sight) -> Drive {
-        Drive { speed: sight.own.speed, turn: 0.0 }
+    fn drive(&mut self, observation: &Observation) -> Drive {
+        Drive { speed: observation.own.speed, turn: 0.0 }
     }
 }
 
@@ -69,7 +72,7 @@ fn a_plan_expands_no_more_than_max_states() {
     let max_states = Whole::of(50);
     let params = state_search::Params { depth, beam, max_states, ..Default::default() };
     let mut search = StateSearch::new(&params);
-    fight(&Setup { max_ticks: 1, ..setup(Aim::HeadOn) }, &mut search, &mut |_| {});
+    simulate(&Setup { max_ticks: 1, ..setup(Aim::HeadOn) }, &mut search, &mut |_| {});
     assert_eq!(search.states_expanded(), 50);
 }
 
@@ -78,7 +81,7 @@ fn the_enemy_drives_the_same_way_against_every_mover() {
     let enemy_track = |mover: &mut dyn Mover| {
         let mut track = Vec::new();
         let short = Setup { max_ticks: 60, ..setup(Aim::Leading) };
-        fight(&short, mover, &mut |battle| track.push(battle.tanks[ENEMY].at));
+        simulate(&short, mover, &mut |battle| track.push(battle.tanks[ENEMY].position));
         track
     };
 
@@ -95,17 +98,22 @@ fn the_plain_movers_keep_moving_and_keep_off_the_walls() {
         let wander = &mut Wander::new(&Default::default(), seed);
         let orbit = &mut Orbit::new(&Default::default());
         for mover in [wander as &mut dyn Mover, orbit] {
-            let mut own = Tank::new(FIELD.random_place(HALF_BOX, rng), 1.0);
+            let mut own = Tank::new(FIELD.random_position(TANK_HALF_SIZE, rng), 1.0);
             let enemy = Tank::new(FIELD.centre(), 0.0);
             let mut damage = 0.0;
-            let mut way = 0.0;
+            let mut distance = 0.0;
             for time in 0..500 {
-                let drive =
-                    mover.drive(&Sight { field: FIELD, time, own: &own, enemy: &enemy, new_wave: None });
+                let drive = mover.drive(&Observation {
+                    field: FIELD,
+                    time,
+                    own: &own,
+                    enemy: &enemy,
+                    new_wave: None,
+                });
                 damage += own.advance(drive, FIELD);
-                way += own.speed.abs();
+                distance += own.speed.abs();
             }
-            assert!(damage <= 3.0 && way > 2000.0, "{damage} damage in {way} pixels");
+            assert!(damage <= 3.0 && distance > 2000.0, "{damage} damage in {distance} pixels");
         }
     }
 }

@@ -1,21 +1,21 @@
-//! Driving from one random place to the next. The enemy moves this way too.
+//! A mover that drives from one random destination to the next. The enemy also uses it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Drive, Mover, Sight, touch};
+use super::{Drive, Mover, Observation, tanks_overlap};
 use crate::algorithms::geometry::Point;
 use crate::algorithms::params::Whole;
 use crate::algorithms::random::{self, Rng};
 
-/// How far a destination is from the walls, and how near to it counts as being there.
-const LEEWAY: f64 = 50.0;
+/// The minimum distance of a destination from the walls, and also the distance at which the tank has arrived.
+const DESTINATION_MARGIN: f64 = 50.0;
 
-/// Drives at full speed to random places, and brakes for walls and for the other tank.
+/// Drives at full speed to random destinations, and brakes for walls and for the other tank.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Params {
-    /// It picks a new place this often, and on arriving.
+    /// The ticks between choices of a new destination. The tank also chooses a new one when it arrives.
     pub ticks_per_leg: Whole<1, 100_000>,
 }
 
@@ -40,20 +40,21 @@ impl Wander {
 }
 
 impl Mover for Wander {
-    fn drive(&mut self, &Sight { field, time, own, enemy, .. }: &Sight) -> Drive {
+    fn drive(&mut self, &Observation { field, time, own, enemy, .. }: &Observation) -> Drive {
         if time.is_multiple_of(self.ticks_per_leg) {
-            // A stream for each leg, so that giving way to the other tank does not change the later ones.
+            // Each leg has its own random stream, so avoiding the other tank does not change later legs.
             self.rng = random::seeded(random::derive([self.seed, time.into()]));
             self.destination = None;
         }
 
-        let destination = *self.destination.get_or_insert_with(|| field.random_place(LEEWAY, &mut self.rng));
-        let drive = own.follow((destination - own.at).angle());
+        let destination =
+            *self.destination.get_or_insert_with(|| field.random_position(DESTINATION_MARGIN, &mut self.rng));
+        let drive = own.follow((destination - own.position).angle());
         let ahead = own.look_ahead(drive);
-        let must_give_way = touch(ahead, enemy.at);
-        if must_give_way || own.at.distance(destination) < LEEWAY {
+        let would_collide = tanks_overlap(ahead, enemy.position);
+        if would_collide || own.position.distance(destination) < DESTINATION_MARGIN {
             self.destination = None;
         }
-        if must_give_way || !field.has_room_at(ahead) { Drive { speed: 0.0, ..drive } } else { drive }
+        if would_collide || !field.fits_tank(ahead) { Drive { speed: 0.0, ..drive } } else { drive }
     }
 }

@@ -1,48 +1,52 @@
-//! The part of a mesh where the centre of a round agent may be.
+//! Erosion of a mesh by an agent's radius, which leaves the area where the agent's centre may be.
 //!
-//! Every wall is thickened by the agent's radius and cut out of the floor, and what is left is triangulated
-//! afresh. Any route on the result keeps its distance, however it was searched for or smoothed.
+//! Every wall is thickened by the radius and subtracted from the floor, and the remainder is triangulated
+//! again. Any route on the result keeps that distance from the walls, whatever search or smoothing made it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::body::{Body, Patch, STEPS_PER_UNIT};
 use super::face::{FaceId, Segment};
-use super::triangulate::{self, Node};
-use super::{Mesh, Spot, beams};
+use super::footprint::{FIXED_POINT_SCALE, Footprint, Quad};
+use super::triangulate::{self, FixedPoint};
+use super::{Mesh, Spot, beam_tracing};
 use crate::algorithms::geometry::Point;
 
-/// Points of neighbouring faces that are this many steps apart, or fewer, are one point.
-const WELD: i64 = 2_000;
-/// Added to the radius, to outweigh rounding and welding.
+/// Points of neighbouring faces are welded if they are within this many fixed-point steps on each axis.
+const WELD_DISTANCE: i64 = 2_000;
+/// This margin is added to the radius, to cover the errors of rounding and welding.
 const MARGIN: f64 = 5e-5;
-/// The most pieces that a wall is cut into to find the faces beside it.
-const MOST_PIECES: f64 = 64.0;
+/// The maximum number of pieces that a wall is divided into when finding the faces near it.
+const MAX_PIECES: f64 = 64.0;
 
-/// A mesh with a strip taken off along every wall. Gaps too narrow for the agent are closed in it.
+/// A mesh eroded by an agent's radius: a strip is removed along every wall, which closes the gaps that are
+/// too narrow for the agent.
 pub struct Inset {
     mesh: Mesh,
     radius: f64,
-    /// The face that each face was cut from, where floors may lie over each other; otherwise empty.
+    /// For each face, the face of the original mesh that it came from. Empty if the mesh is flat and has one
+    /// layer.
     origins: Vec<FaceId>,
 }
 
 impl Inset {
-    /// The inset for an agent of `radius`, taken as zero if it is less. The strip is up to 2% wider than that.
-    pub fn new(whole: &Mesh, radius: f64) -> Self {
+    /// Erodes `original` for an agent of `radius`. A negative radius counts as 0. The strip that is removed
+    /// is up to 2% wider than the radius.
+    pub fn new(original: &Mesh, radius: f64) -> Self {
         let radius = radius.max(0.0);
-        let (min, max) = whole.bounds();
+        let (min, max) = original.bounds();
         if 2.0 * radius >= (max.x - min.x).min(max.y - min.y) {
-            return Self { mesh: Mesh::linked(&[], |_, _| true), radius, origins: Vec::new() };
+            return Self { mesh: Mesh::from_triangles(&[], |_, _| true), radius, origins: Vec::new() };
         }
 
-        let body = Body::new(radius + MARGIN);
-        let heights = whole.heights.as_flattened();
-        if heights.is_empty() || (heights.iter().all(|&height| height == heights[0]) && whole.is_one_layer())
+        let footprint = Footprint::new(radius + MARGIN);
+        let heights = original.heights.as_flattened();
+        if heights.is_empty()
+            || (heights.iter().all(|&height| height == heights[0]) && original.is_single_layer())
         {
-            return Self { mesh: cut_at_once(whole, &body), radius, origins: Vec::new() };
+            return Self { mesh: erode_flat(original, &footprint), radius, origins: Vec::new() };
         }
 
-        let (mesh, origins) = cut_face_by_face(whole, &body);
+        let (mesh, origins) = erode_per_face(original, &footprint);
         Self { mesh, radius, origins }
     }
 
@@ -51,85 +55,92 @@ impl Inset {
         &self.mesh
     }
 
-    /// The memory that it holds.
+    /// The memory that the inset uses, in bytes.
     pub(crate) fn bytes(&self) -> usize {
         self.mesh.bytes() + size_of_val(&self.origins[..])
     }
 
-    /// Where the agent can stand that is nearest to `spot` of the `whole` mesh: the spot itself if there is
-    /// room, else a place in sight of it and no more than two radii away.
-    pub fn fit(&self, whole: &Mesh, spot: Spot) -> Option<Spot> {
+    /// Maps a `spot` of the `original` mesh to the inset. If the agent does not fit there, the result is the
+    /// nearest spot where it does fit that is in line of sight and at most twice the radius away, or `None`.
+    pub fn fit(&self, original: &Mesh, spot: Spot) -> Option<Spot> {
         let is_in_sight = |near: &Spot| match self.origins.get(near.face as usize) {
-            Some(&face) => whole.sees(spot, Spot { at: whole.face(face).nearest(near.at), face }),
-            None => whole.walk(spot, near.at).is_some(),
+            Some(&face) => original.sees(spot, Spot { at: original.face(face).nearest(near.at), face }),
+            None => original.raycast(spot, near.at).is_some(),
         };
-        self.mesh.spots_near(spot.at, Self::most_moved(self.radius)).into_iter().find(is_in_sight)
+        self.mesh.spots_near(spot.at, Self::max_displacement(self.radius)).into_iter().find(is_in_sight)
     }
 
     /// How far [`fit`](Self::fit) may move a spot.
-    pub(crate) fn most_moved(radius: f64) -> f64 {
+    pub(crate) fn max_displacement(radius: f64) -> f64 {
         2.0 * (radius + MARGIN)
     }
 
-    /// The room from every wall with which [`fit`](Self::fit) is sure to leave a spot where it is.
-    pub(crate) fn ample_room(radius: f64) -> f64 {
-        Body::reach_for(radius + 2.0 * MARGIN)
+    /// The clearance from every wall at which [`fit`](Self::fit) is guaranteed not to move a spot.
+    pub(crate) fn safe_clearance(radius: f64) -> f64 {
+        Footprint::circumradius_for(radius + 2.0 * MARGIN)
     }
 }
 
-fn filled(outlines: impl IntoIterator<Item = [Node; 2]>) -> Option<Vec<[Point; 3]>> {
-    let corners = |nodes: [Node; 3]| nodes.map(|node| triangulate::point(node, STEPS_PER_UNIT));
-    Some(triangulate::fill(outlines)?.into_iter().map(corners).collect())
+fn triangulate_outlines(outlines: impl IntoIterator<Item = [FixedPoint; 2]>) -> Option<Vec<[Point; 3]>> {
+    let vertices =
+        |points: [FixedPoint; 3]| points.map(|point| triangulate::dequantize(point, FIXED_POINT_SCALE));
+    Some(triangulate::fill(outlines)?.into_iter().map(vertices).collect())
 }
 
-/// For a level mesh: takes the walls out of the whole plane, and keeps the pieces that are floor.
-fn cut_at_once(whole: &Mesh, body: &Body) -> Mesh {
-    let (min, max) = whole.bounds();
-    let frame = [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)];
-    let outlines = body.clear_of(&frame, &Vec::from_iter(whole.walls()), &[]);
-    let mut triangles = filled(outlines).expect("the outlines of an overlay do not cross");
-    triangles.retain(|corners| !whole.spots_at(corners[0]).is_empty());
-    Mesh::linked(&triangles, |_, _| true)
+/// Erodes a flat mesh with one layer. The thickened walls are subtracted from the bounding box in one
+/// operation, and the triangles that lie on the floor are kept.
+fn erode_flat(original: &Mesh, footprint: &Footprint) -> Mesh {
+    let (min, max) = original.bounds();
+    let bounding_box = [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)];
+    let outlines = footprint.subtract_from(&bounding_box, &Vec::from_iter(original.walls()), &[]);
+    let mut triangles = triangulate_outlines(outlines).expect("the outlines of an overlay do not cross");
+    triangles.retain(|vertices| !original.spots_at(vertices[0]).is_empty());
+    Mesh::from_triangles(&triangles, |_, _| true)
 }
 
-/// For a mesh with heights, where a wall must not cut into the floor above or below it.
-fn cut_face_by_face(whole: &Mesh, body: &Body) -> (Mesh, Vec<FaceId>) {
+/// Erodes each face separately, so that a wall does not erode the floors above or below it. Also returns the
+/// original face of each new face.
+fn erode_per_face(original: &Mesh, footprint: &Footprint) -> (Mesh, Vec<FaceId>) {
     let mut triangles = Vec::new();
     let mut origins = Vec::new();
     let mut welder = Welder::default();
-    for (id, Cuts { walls, patches }) in (0..).zip(cuts(whole, body)) {
-        let outlines = body.clear_of(&whole.face(id).corners, &walls, &patches);
+    for (id, ClipShapes { walls, quads }) in (0..).zip(clip_shapes(original, footprint)) {
+        let outlines = footprint.subtract_from(&original.face(id).vertices, &walls, &quads);
         let welded = outlines.iter().map(|ends| ends.map(|end| welder.weld(end)));
-        triangles.extend(filled(welded).or_else(|| filled(outlines)).unwrap_or_default());
+        triangles.extend(
+            triangulate_outlines(welded).or_else(|| triangulate_outlines(outlines)).unwrap_or_default(),
+        );
         origins.resize(triangles.len(), id);
     }
 
-    let mesh = Mesh::linked(&triangles, |(one, _), (other, _)| {
-        origins[one] == origins[other] || whole.face(origins[one]).beyond.contains(&origins[other])
+    let mesh = Mesh::from_triangles(&triangles, |(one, _), (other, _)| {
+        origins[one] == origins[other] || original.face(origins[one]).neighbours.contains(&origins[other])
     });
     (mesh, origins)
 }
 
-/// What is taken out of one face.
+/// The shapes to subtract from one face.
 #[derive(Clone, Default)]
-struct Cuts {
-    /// The stretches of wall within the body's reach.
+struct ClipShapes {
+    /// The wall segments within the footprint's circumradius of the face.
     walls: Vec<Segment>,
-    /// From the walls that have another floor within reach.
-    patches: Vec<Patch>,
+    /// The quads that beam tracing found, for walls that are near an overlapping floor.
+    quads: Vec<Quad>,
 }
 
-/// For each face, the cuts by the walls of its own floor. A wall is taken in short pieces, or the way round one
-/// end of it would lead to the floor under its other end.
-fn cuts(whole: &Mesh, body: &Body) -> Vec<Cuts> {
-    let mut cuts = vec![Cuts::default(); whole.faces.len()];
-    for (id, face) in (0..).zip(&whole.faces) {
+/// Finds what to subtract from each face, using only the walls of its own floor.
+///
+/// A long wall is handled in short pieces. Otherwise the search for nearby faces could go around one end of
+/// the wall and reach the floor under its other end.
+fn clip_shapes(original: &Mesh, footprint: &Footprint) -> Vec<ClipShapes> {
+    let mut clip_shapes = vec![ClipShapes::default(); original.faces.len()];
+    for (id, face) in (0..).zip(&original.faces) {
         for wall in face.walls() {
-            let with_faces = |piece| (piece, whole.faces_along(&[id], piece, body.reach));
-            let pieces: Vec<_> = pieces(wall, body.reach).map(with_faces).collect();
-            if pieces.iter().flat_map(|(_, near)| near).any(|&other| face.overlaps(whole.face(other))) {
-                for (face, patch) in beams::patches(whole, body, id, wall) {
-                    cuts[face as usize].patches.push(patch);
+            let with_faces = |piece| (piece, original.faces_along(&[id], piece, footprint.circumradius));
+            let pieces: Vec<_> = pieces(wall, footprint.circumradius).map(with_faces).collect();
+            if pieces.iter().flat_map(|(_, near)| near).any(|&other| face.overlaps(original.face(other))) {
+                for (face, quad) in beam_tracing::covered_quads(original, footprint, id, wall) {
+                    clip_shapes[face as usize].quads.push(quad);
                 }
                 continue;
             }
@@ -137,7 +148,7 @@ fn cuts(whole: &Mesh, body: &Body) -> Vec<Cuts> {
             let mut beside_previous = FxHashSet::default();
             for (piece, near) in pieces {
                 for face in &near {
-                    let walls = &mut cuts[*face as usize].walls;
+                    let walls = &mut clip_shapes[*face as usize].walls;
                     match walls.last_mut() {
                         Some(stretch) if beside_previous.contains(face) => stretch[1] = piece[1],
                         _ => walls.push(piece),
@@ -147,25 +158,27 @@ fn cuts(whole: &Mesh, body: &Body) -> Vec<Cuts> {
             }
         }
     }
-    cuts
+    clip_shapes
 }
 
+/// Divides a segment into equal pieces of at most `length`, or into `MAX_PIECES` if that is fewer.
 fn pieces([from, to]: Segment, length: f64) -> impl Iterator<Item = Segment> {
-    let count = (from.distance(to) / length).ceil().min(MOST_PIECES);
+    let count = (from.distance(to) / length).ceil().min(MAX_PIECES);
     let cut = move |index: u32| from.lerp(to, f64::from(index) / count);
     (0..count as u32).map(move |index| [cut(index), cut(index + 1)])
 }
 
-/// Two faces each round off the point where a strip crosses their portal. This makes the two agree.
+/// A spatial hash that merges nearly equal points. Two faces each round the point where the eroded boundary
+/// crosses their portal, and welding makes the two results equal.
 #[derive(Default)]
-struct Welder(FxHashMap<Node, Node>);
+struct Welder(FxHashMap<FixedPoint, FixedPoint>);
 
 impl Welder {
-    fn weld(&mut self, node: Node) -> Node {
-        let [column, row] = node.map(|n| n.div_euclid(WELD));
+    fn weld(&mut self, point: FixedPoint) -> FixedPoint {
+        let [column, row] = point.map(|n| n.div_euclid(WELD_DISTANCE));
         let around = (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| [column + dx, row + dy]));
-        let mut known = around.filter_map(|square| self.0.get(&square).copied());
-        let near = known.find(|known| (0..2).all(|axis| (known[axis] - node[axis]).abs() <= WELD));
-        near.unwrap_or_else(|| *self.0.entry([column, row]).or_insert(node))
+        let mut known = around.filter_map(|bucket| self.0.get(&bucket).copied());
+        let near = known.find(|known| (0..2).all(|axis| (known[axis] - point[axis]).abs() <= WELD_DISTANCE));
+        near.unwrap_or_else(|| *self.0.entry([column, row]).or_insert(point))
     }
 }

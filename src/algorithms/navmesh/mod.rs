@@ -1,10 +1,16 @@
-//! Navigation meshes: floor made of triangles, and routes across it.
+//! Navigation meshes: a walkable floor made of triangles, and routes across it.
 //!
 //! A [`Mesh`] is read from a PLY or OBJ file, or built from a grid map. A [`Navigator`] finds the shortest
-//! route, or searches the faces and smooths the result. For an agent with a body, plan on the [`Inset`] for its
-//! radius instead.
+//! route with Polyanya, or searches the graph of triangles and then smooths the result. For an agent with a
+//! radius, plan on the [`Inset`] for that radius, which is the mesh eroded along its walls.
 //!
-//! Lengths are measured in plan view. Heights only tell apart floors that lie over each other.
+//! The module uses these terms:
+//!
+//! - A *face* is one triangle.
+//! - A *portal* is an edge that two faces share. Every other edge is a *wall*.
+//! - A [`Spot`] is a point together with the face that it lies on.
+//! - *Plan view* is the view from above. All lengths are measured in plan view, and heights only distinguish
+//!   floors that overlap, such as a bridge and the road under it.
 //!
 //! ```
 //! use exp::geometry::{Point, length};
@@ -19,33 +25,35 @@
 //! # Ok::<(), exp::navmesh::MeshError>(())
 //! ```
 
-mod beams;
-mod body;
-mod boxes;
-mod check;
-mod corners;
+mod beam_tracing;
+mod bvh;
+mod centroid_search;
 mod face;
 mod files;
+mod footprint;
 mod from_map;
 mod funnel;
 mod inset;
 mod mesh;
 mod navigator;
+mod options;
 mod polyanya;
+mod raycast;
 mod sample;
-mod search;
-mod sight;
 #[cfg(test)]
 pub(crate) mod tests;
+mod topology;
 mod triangulate;
+mod validate;
 
 pub use files::Loaded;
 pub use inset::Inset;
 pub use mesh::{Mesh, Position, Spot};
-pub use navigator::{Found, Navigator, Search, Smooth};
+pub use navigator::{Found, Navigator};
+pub use options::{Search, Smooth};
 pub(crate) use sample::Sampler;
 
-/// Why no mesh could be made.
+/// The reason why a mesh could not be read or built.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct MeshError(String);

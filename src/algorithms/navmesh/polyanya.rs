@@ -1,37 +1,44 @@
-//! Polyanya (Cui, Harabor and Grastien, 2017): the shortest route of all.
+//! Polyanya (Cui, Harabor and Grastien, 2017): optimal any-angle search on a navigation mesh.
 //!
-//! A shortest route is straight but for turns at corners. The search spreads cones of sight from the start, face
-//! by face, the most promising first. A cone that meets a vertex splits there. A corner that comes into sight
-//! becomes the root of new cones, which cover the shadow behind it.
+//! A shortest route is straight except where it turns at corners. Polyanya is A* over nodes that each stand
+//! for many routes. A node has a *root*, which is the start or the latest corner, and an *interval*, which is
+//! a part of a portal that is visible from the root.
 //!
-//! A cone's sides are directions to vertices, never points worked out along an edge. So two cones that share a
-//! side agree on which of them holds a point, and rounding opens no crack between them.
+//! Expanding a node projects its interval across the next face, and splits it at the opposite vertex. These
+//! are the paper's *observable* successors. A corner that comes into view enters the open list as a node of
+//! its own. Expanding the corner makes it the root of intervals that cover the area hidden behind it, which
+//! are the *non-observable* successors. Only the cheapest way to each corner is expanded (root pruning), and
+//! dead ends that do not hold the goal are skipped.
+//!
+//! An interval is stored as two directions from the root, and not as two points computed on the edge. Two
+//! adjacent intervals therefore agree on which of them contains a point, and rounding leaves no gap.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::corners::{CornerId, HAIR, Turn, Wedge, fan};
 use super::face::{FaceId, Segment, WALL};
-use super::sight::TOUCH;
+use super::raycast::TOUCH_TOLERANCE;
+use super::topology::{ANGLE_EPSILON, CornerId, Turn, Wedge, fan};
 use super::{Mesh, Spot};
 use crate::algorithms::geometry::Point;
 
-/// The best way so far to a corner.
+/// The best known way to reach a corner.
 #[derive(Clone, Copy, Default)]
 struct Label {
-    /// The search that wrote it; any other search takes it as blank.
-    search: u64,
+    /// The generation of the search that wrote this label. Any other search treats the label as unset.
+    generation: u64,
     cost: f64,
     at: Point,
-    /// The face by which it arrives.
+    /// The face through which the route reaches the corner.
     face: FaceId,
     parent: CornerId,
     is_closed: bool,
 }
 
-/// The directions from `right` to `left` as seen from a root, about to leave `face` by its `side`.
+/// The part of edge `side` of `face` that lies between the directions `right` and `left`, as seen from
+/// `root`.
 #[derive(Clone, Copy)]
-struct Cone {
+struct Interval {
     root: CornerId,
     right: Point,
     left: Point,
@@ -39,54 +46,60 @@ struct Cone {
     side: u8,
 }
 
+/// An entry of the open list.
 #[derive(Clone, Copy)]
-enum Step {
-    Spread(Cone),
-    TurnAt(CornerId),
+enum Node {
+    Interval(Interval),
+    Corner(CornerId),
 }
 
-/// The memory of a search, which the next one reuses without clearing it.
+/// The buffers of a search. The next search reuses them without clearing the labels.
 #[derive(Default)]
 pub struct Polyanya {
-    /// One for each corner, and a last one for the start.
+    /// One label for each corner, followed by one for the start.
     labels: Vec<Label>,
-    /// For each face in a dead end, the latest search whose goal lay that way.
+    /// For each face in a dead end, the generation of the latest search whose goal was in or beyond that
+    /// face.
     leads_to_goal: Vec<u64>,
-    steps: Vec<Step>,
-    /// The bits of a length sort as it does, since it is never negative. Ties go to the earlier step.
+    nodes: Vec<Node>,
+    /// The open list, as (bits of the f-value, index into `nodes`). Non-negative floats sort in the same
+    /// order as their bits. Ties go to the older node.
     open: BinaryHeap<Reverse<(u64, usize)>>,
-    searches: u64,
+    /// The number of the current search.
+    generation: u64,
 }
 
 impl Polyanya {
-    /// The waypoints of the shortest route, and how many times a cone entered a face.
+    /// Returns the waypoints of the shortest route, and the number of times that an interval entered a face.
     pub fn search(&mut self, mesh: &Mesh, start: Spot, goal: Spot) -> (Option<Vec<Spot>>, usize) {
-        self.labels.resize(self.labels.len().max(mesh.corners.all.len() + 1), Label::default());
+        self.labels.resize(self.labels.len().max(mesh.topology.corners.len() + 1), Label::default());
         self.leads_to_goal.resize(self.leads_to_goal.len().max(mesh.faces.len()), 0);
-        self.steps.clear();
+        self.nodes.clear();
         self.open.clear();
-        self.searches += 1;
+        self.generation += 1;
 
         let goal_faces = mesh.faces_at(goal);
         for &face in &goal_faces {
-            let way_out = |&face: &FaceId| mesh.corners.signposts[face as usize].way_out;
-            for face in std::iter::successors(Some(face), way_out) {
-                self.leads_to_goal[face as usize] = self.searches;
+            let exit = |&face: &FaceId| mesh.topology.faces[face as usize].exit;
+            for face in std::iter::successors(Some(face), exit) {
+                self.leads_to_goal[face as usize] = self.generation;
             }
         }
 
-        let mut query = Query { memory: self, mesh, goal: goal.at, goal_faces, best: None, expansions: 0 };
+        let mut query = Query { buffers: self, mesh, goal: goal.at, goal_faces, best: None, expansions: 0 };
         query.run(start);
         let Query { best, expansions, .. } = query;
         (best.map(|(_, last)| self.route(last, goal)), expansions)
     }
 
-    /// A line to each corner that the last search saw, from the root that saw it, with the cost of reaching it.
+    /// The last search's tree: a segment to each corner that it reached from that corner's parent, with the
+    /// cost.
     pub fn reached(&self) -> impl Iterator<Item = (Segment, f64)> {
-        let reached = self.labels.iter().filter(|label| label.search == self.searches);
+        let reached = self.labels.iter().filter(|label| label.generation == self.generation);
         reached.map(|label| ([self.labels[label.parent as usize].at, label.at], label.cost))
     }
 
+    /// Follows the parents back from the root `last`, and returns the route from the start to `goal`.
     fn route(&self, last: CornerId, goal: Spot) -> Vec<Spot> {
         let parent = |&id: &CornerId| Some(self.labels[id as usize].parent).filter(|&parent| parent != id);
         let roots = std::iter::successors(Some(last), parent).map(|id| self.labels[id as usize]);
@@ -97,11 +110,12 @@ impl Polyanya {
     }
 }
 
+/// The state of one search.
 struct Query<'a> {
-    memory: &'a mut Polyanya,
+    buffers: &'a mut Polyanya,
     mesh: &'a Mesh,
     goal: Point,
-    /// More than one if the goal is on an edge.
+    /// The faces that contain the goal. There are several if the goal is on an edge.
     goal_faces: Vec<FaceId>,
     /// The length of the shortest route so far, and its last root.
     best: Option<(f64, CornerId)>,
@@ -110,162 +124,184 @@ struct Query<'a> {
 
 impl Query<'_> {
     fn run(&mut self, start: Spot) {
-        self.look_round(start);
-        while let Some(Reverse((bound, step))) = self.memory.open.pop() {
-            if self.best.is_some_and(|(length, _)| length <= f64::from_bits(bound)) {
+        self.expand_start(start);
+        while let Some(Reverse((f_value, node))) = self.buffers.open.pop() {
+            if self.best.is_some_and(|(length, _)| length <= f64::from_bits(f_value)) {
                 return;
             }
-            match self.memory.steps[step] {
-                Step::Spread(cone) => self.spread(cone),
-                Step::TurnAt(corner) => self.turn_at(corner),
+            match self.buffers.nodes[node] {
+                Node::Interval(interval) => self.expand_interval(interval),
+                Node::Corner(corner) => self.expand_corner(corner),
             }
         }
     }
 
-    fn look_round(&mut self, start: Spot) {
-        let root = self.mesh.corners.all.len() as CornerId;
-        let search = self.memory.searches;
-        self.memory.labels[root as usize] =
-            Label { search, cost: 0.0, at: start.at, face: start.face, parent: root, is_closed: true };
+    /// Makes the start the first root, with an interval on each portal around it.
+    fn expand_start(&mut self, start: Spot) {
+        let root = self.mesh.topology.corners.len() as CornerId;
+        let generation = self.buffers.generation;
+        self.buffers.labels[root as usize] =
+            Label { generation, cost: 0.0, at: start.at, face: start.face, parent: root, is_closed: true };
 
         let faces = self.mesh.faces_at(start);
         if faces.iter().any(|face| self.goal_faces.contains(face)) {
-            return self.see_goal(root);
+            self.relax_goal(root);
+            return;
         }
         for &face in &faces {
-            for (side, (edge, beyond)) in (0..).zip(self.mesh.face(face).edges()) {
-                self.see_vertex(root, face, side.into());
+            for (side, (edge, neighbour)) in (0..).zip(self.mesh.face(face).edges()) {
+                self.relax_vertex(root, face, side.into());
                 let [right, left] = edge.map(|end| end - start.at);
-                if !faces.contains(&beyond) && right.cross(left) > 0.0 {
-                    self.put_off(Cone { root, right, left, face, side });
+                if !faces.contains(&neighbour) && right.cross(left) > 0.0 {
+                    self.push_interval(Interval { root, right, left, face, side });
                 }
             }
         }
     }
 
-    /// Follows a cone from face to face, until it ends at a wall or has two ways to go.
-    fn spread(&mut self, mut cone: Cone) {
-        let from = self.label(cone.root).at;
+    /// Projects an interval from face to face. While it has only one successor, that successor is expanded at
+    /// once without going through the open list (intermediate pruning).
+    fn expand_interval(&mut self, mut interval: Interval) {
+        let from = self.label(interval.root).at;
         loop {
             self.expansions += 1;
-            let id = self.mesh.face(cone.face).beyond[usize::from(cone.side)];
+            let id = self.mesh.face(interval.face).neighbours[usize::from(interval.side)];
             let face = self.mesh.face(id);
-            if self.goal_faces.contains(&id) && cone.holds(self.goal - from) {
-                return self.see_goal(cone.root);
+            if self.goal_faces.contains(&id) && interval.contains(self.goal - from) {
+                self.relax_goal(interval.root);
+                return;
             }
 
-            // The vertex across from the way in parts the two ways out.
-            let entry = face.side_to(cone.face);
+            // The vertex opposite the entry edge separates the two exit edges.
+            let entry = face.edge_index_to(interval.face);
             let vertex = (entry + 2) % 3;
-            let to_vertex = face.corners[vertex] - from;
-            let mut right = Cone { face: id, side: (entry as u8 + 1) % 3, ..cone };
-            let mut left = Cone { face: id, side: vertex as u8, ..cone };
-            let width_on_right = cone.right.cross(to_vertex);
-            let width_on_left = to_vertex.cross(cone.left);
+            let to_vertex = face.vertices[vertex] - from;
+            let mut right = Interval { face: id, side: (entry as u8 + 1) % 3, ..interval };
+            let mut left = Interval { face: id, side: vertex as u8, ..interval };
+            let width_on_right = interval.right.cross(to_vertex);
+            let width_on_left = to_vertex.cross(interval.left);
             if width_on_right >= 0.0 && width_on_left >= 0.0 {
-                self.see_vertex(cone.root, id, vertex);
+                self.relax_vertex(interval.root, id, vertex);
                 right.left = to_vertex;
                 left.right = to_vertex;
             }
 
-            let goes_right = width_on_right > 0.0 && self.may_pass(&right);
-            let goes_left = width_on_left > 0.0 && self.may_pass(&left);
-            cone = match (goes_right, goes_left) {
+            let goes_right = width_on_right > 0.0 && self.is_passable(&right);
+            let goes_left = width_on_left > 0.0 && self.is_passable(&left);
+            interval = match (goes_right, goes_left) {
                 (true, false) => right,
                 (false, true) => left,
-                (true, true) => return [right, left].into_iter().for_each(|part| self.put_off(part)),
+                (true, true) => {
+                    self.push_interval(right);
+                    self.push_interval(left);
+                    return;
+                }
                 (false, false) => return,
             };
         }
     }
 
-    /// Makes a corner the root of cones over all that it hides from its parent.
-    fn turn_at(&mut self, root: CornerId) {
-        let Label { at, face: first, parent, is_closed: false, .. } = *self.label(root) else { return };
-        self.memory.labels[root as usize].is_closed = true;
+    /// Makes a corner the root of intervals that cover everything it hides from its parent.
+    fn expand_corner(&mut self, root: CornerId) {
+        let Label { at, face: first, parent, is_closed, .. } = *self.label(root);
+        if is_closed {
+            return;
+        }
+        self.buffers.labels[root as usize].is_closed = true;
 
-        let onwards = at - self.label(parent).at;
-        for (turn, overlap) in [(Turn::Anticlockwise, -HAIR), (Turn::Clockwise, HAIR)] {
-            // The shadow begins a hair early, as the cone beside it has another root and rounds another way.
-            let brink = onwards + Point::new(-onwards.y, onwards.x) * overlap;
-            let is_lit = |wedge: &Wedge| wedge.right.cross(brink) < 0.0 || brink.cross(wedge.left) < 0.0;
-            let shadow = fan(&self.mesh.faces, first, at, turn).skip_while(is_lit);
+        let incoming = at - self.label(parent).at;
+        for (turn, overlap) in [(Turn::Anticlockwise, -ANGLE_EPSILON), (Turn::Clockwise, ANGLE_EPSILON)] {
+            // Widen the hidden area slightly: the adjacent interval has another root, so it rounds
+            // differently.
+            let shadow_edge = incoming + Point::new(-incoming.y, incoming.x) * overlap;
+            let is_visible =
+                |wedge: &Wedge| wedge.right.cross(shadow_edge) < 0.0 || shadow_edge.cross(wedge.left) < 0.0;
+            let shadow = fan(&self.mesh.faces, first, at, turn).skip_while(is_visible);
             for (index, Wedge { face, vertex, mut right, mut left }) in shadow.enumerate() {
                 let (near, far) = if turn == Turn::Clockwise { (&mut left, 1) } else { (&mut right, 2) };
                 if index == 0 {
-                    *near = brink;
+                    *near = shadow_edge;
                 }
                 self.expansions += 1;
                 if self.goal_faces.contains(&face) {
-                    return self.see_goal(root);
+                    self.relax_goal(root);
+                    return;
                 }
-                self.see_vertex(root, face, (vertex + far) % 3);
-                self.put_off(Cone { root, right, left, face, side: (vertex as u8 + 1) % 3 });
+                self.relax_vertex(root, face, (vertex + far) % 3);
+                self.push_interval(Interval { root, right, left, face, side: (vertex as u8 + 1) % 3 });
             }
         }
     }
 
-    fn see_goal(&mut self, root: CornerId) {
+    /// Records the route that goes straight from `root` to the goal, if it is the shortest so far.
+    fn relax_goal(&mut self, root: CornerId) {
         let length = self.label(root).cost + self.label(root).at.distance(self.goal);
         if self.best.is_none_or(|(best, _)| length < best) {
             self.best = Some((length, root));
         }
     }
 
-    fn see_vertex(&mut self, root: CornerId, face: FaceId, vertex: usize) {
-        let Some(id) = self.mesh.corners.signposts[face as usize].corners[vertex] else { return };
-        let corner = &self.mesh.corners.all[id as usize];
-        let step = corner.at - self.label(root).at;
-        let length = step.length();
+    /// Handles a vertex that is visible from `root`. If it is a corner and this way to it is the cheapest so
+    /// far, updates its label, and pushes it if a route can turn there.
+    fn relax_vertex(&mut self, root: CornerId, face: FaceId, vertex: usize) {
+        let Some(id) = self.mesh.topology.faces[face as usize].corner_ids[vertex] else { return };
+        let corner = &self.mesh.topology.corners[id as usize];
+        let offset = corner.at - self.label(root).at;
+        let length = offset.length();
         let cost = self.label(root).cost + length;
 
-        let search = self.memory.searches;
-        let label = &mut self.memory.labels[id as usize];
-        if label.search == search && (label.is_closed || label.cost <= cost) {
+        let generation = self.buffers.generation;
+        let label = &mut self.buffers.labels[id as usize];
+        if label.generation == generation && (label.is_closed || label.cost <= cost) {
             return;
         }
-        *label = Label { search, cost, at: corner.at, face, parent: root, is_closed: false };
-        if length > 0.0 && !corner.blocks(step, length) {
-            self.push(cost + corner.at.distance(self.goal), Step::TurnAt(id));
+        *label = Label { generation, cost, at: corner.at, face, parent: root, is_closed: false };
+        if length > 0.0 && !corner.blocks(offset, length) {
+            self.push(cost + corner.at.distance(self.goal), Node::Corner(id));
         }
     }
 
-    /// Whether a cone has a portal before it, and one that a route to the goal might take.
-    fn may_pass(&self, cone: &Cone) -> bool {
-        let beyond = self.mesh.face(cone.face).beyond[usize::from(cone.side)];
-        let is_dead_end = self.mesh.corners.signposts[cone.face as usize].is_dead_end[usize::from(cone.side)];
-        beyond != WALL && (!is_dead_end || self.memory.leads_to_goal[beyond as usize] == self.memory.searches)
+    /// Whether the interval lies on a portal that a route to the goal might use, and not on a wall or at the
+    /// entrance of a dead end without the goal.
+    fn is_passable(&self, interval: &Interval) -> bool {
+        let neighbour = self.mesh.face(interval.face).neighbours[usize::from(interval.side)];
+        let is_dead_end =
+            self.mesh.topology.faces[interval.face as usize].is_dead_end[usize::from(interval.side)];
+        neighbour != WALL
+            && (!is_dead_end || self.buffers.leads_to_goal[neighbour as usize] == self.buffers.generation)
     }
 
-    /// Leaves a cone until no other step promises a shorter route.
-    fn put_off(&mut self, cone: Cone) {
-        if self.may_pass(&cone) {
-            let &Label { at, cost, .. } = self.label(cone.root);
-            let portal = self.mesh.face(cone.face).edge(cone.side.into()).map(|end| end - at);
-            self.push(cost + cone.least_way(portal, self.goal - at), Step::Spread(cone));
+    /// Adds an interval to the open list, unless it can be pruned.
+    fn push_interval(&mut self, interval: Interval) {
+        if self.is_passable(&interval) {
+            let &Label { at, cost, .. } = self.label(interval.root);
+            let portal = self.mesh.face(interval.face).edge(interval.side.into()).map(|end| end - at);
+            self.push(cost + interval.heuristic(portal, self.goal - at), Node::Interval(interval));
         }
     }
 
-    fn push(&mut self, bound: f64, step: Step) {
-        self.memory.open.push(Reverse((bound.to_bits(), self.memory.steps.len())));
-        self.memory.steps.push(step);
+    fn push(&mut self, f_value: f64, node: Node) {
+        self.buffers.open.push(Reverse((f_value.to_bits(), self.buffers.nodes.len())));
+        self.buffers.nodes.push(node);
     }
 
     fn label(&self, corner: CornerId) -> &Label {
-        &self.memory.labels[corner as usize]
+        &self.buffers.labels[corner as usize]
     }
 }
 
-/// Points are given as seen from the root.
-impl Cone {
-    fn holds(&self, point: Point) -> bool {
-        self.right.cross(point) >= -TOUCH * self.right.length()
-            && point.cross(self.left) >= -TOUCH * self.left.length()
+/// All points in these methods are relative to the root.
+impl Interval {
+    fn contains(&self, point: Point) -> bool {
+        self.right.cross(point) >= -TOUCH_TOLERANCE * self.right.length()
+            && point.cross(self.left) >= -TOUCH_TOLERANCE * self.left.length()
     }
 
-    /// The shortest way to `goal` through the cone's part of `portal`, were there no walls.
-    fn least_way(&self, [right, left]: Segment, goal: Point) -> f64 {
-        // A goal on this side is as far by way of the portal as its mirror image is.
+    /// A lower bound on the distance from the root to `goal` through this interval of `portal`. It ignores
+    /// walls.
+    fn heuristic(&self, [right, left]: Segment, goal: Point) -> f64 {
+        // If the goal is on the root's side of the portal, mirror it in the portal. That does not change the
+        // distance.
         let along = left - right;
         let depth = along.cross(goal - right).max(0.0);
         let goal = goal + Point::new(along.y, -along.x) * (2.0 * depth / along.dot(along));
@@ -275,8 +311,8 @@ impl Cone {
             (true, _) => (self.right, right),
             (false, true) => (self.left, left),
         };
-        let share = right.cross(side) / side.cross(along);
-        let via = if share > 0.0 && share < 1.0 { right + along * share } else { end };
+        let fraction = right.cross(side) / side.cross(along);
+        let via = if fraction > 0.0 && fraction < 1.0 { right + along * fraction } else { end };
         via.length() + via.distance(goal)
     }
 }

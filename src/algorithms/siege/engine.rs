@@ -1,4 +1,4 @@
-//! The agents that a game has registered, and their turns.
+//! The engine, which holds the registered agents and updates each of them on every tick.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ struct AgentMemory<G> {
     route: Option<Route>,
 }
 
-/// Thinks for any number of agents on one mesh. It draws no random numbers.
+/// Runs the state machines of any number of agents on one mesh. It uses no random numbers.
 pub struct Engine<'a, G> {
     mesh: &'a Mesh,
     machine: Machine<G>,
@@ -27,17 +27,17 @@ impl<'a, G: Game> Engine<'a, G> {
         Self { mesh, machine, navigator: Navigator::default(), agents: BTreeMap::new() }
     }
 
-    /// Takes charge of an agent, in the machine's first state. One that is registered already starts afresh.
+    /// Adds an agent in the machine's initial state. Registering an agent again resets it.
     pub fn register(&mut self, agent: AgentId, tactics: Tactics) {
-        self.agents.insert(agent, AgentMemory { state: self.machine.first, tactics, route: None });
+        self.agents.insert(agent, AgentMemory { state: self.machine.initial, tactics, route: None });
     }
 
-    /// Forgets an agent; the game is asked no more about it.
+    /// Removes an agent. The engine makes no more calls to the game about it.
     pub fn unregister(&mut self, agent: AgentId) {
         self.agents.remove(&agent);
     }
 
-    /// One tick. In the order of their numbers, each agent makes at most one transition, and then acts.
+    /// Runs one tick. In order of their identifiers, each agent makes at most one transition and then acts.
     pub fn update(&mut self, game: &mut G) {
         for (&id, memory) in &mut self.agents {
             let mesh = self.mesh;

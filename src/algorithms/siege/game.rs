@@ -1,22 +1,22 @@
-//! All that the engine asks of a game.
+//! The interface between the engine and a game.
 
 use super::{Cannon, Shot};
 use crate::algorithms::navmesh::Position;
 
-/// The game's own number for an agent.
+/// The game's identifier for an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AgentId(pub usize);
 
-/// What an agent may go for.
+/// Something that an agent can approach or attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
-    /// The place that the agents are to reach.
+    /// The location that the agents try to reach.
     Base,
-    /// Whoever guards it.
+    /// The unit that guards the base.
     Defender,
 }
 
-/// The world as the engine knows it. The game owns every position, and decides what comes of an order.
+/// The engine's view of the game. The game owns all positions, and decides the effect of each command.
 pub trait Game {
     /// Where an agent stands.
     fn position(&self, agent: AgentId) -> Position;
@@ -27,13 +27,14 @@ pub trait Game {
     /// Whether nothing stands between the agent and the target, so that it could walk straight there.
     fn sees(&self, agent: AgentId, target: Target) -> bool;
 
-    /// What the agent shoots with.
+    /// The agent's weapon.
     fn cannon(&self, agent: AgentId) -> Cannon;
 
-    /// Moves the agent one tick's way straight towards `to`, and not past it, as
+    /// Moves the agent straight towards `to` for one tick, without overshooting, as
     /// [`Mesh::step`](crate::algorithms::navmesh::Mesh::step) does.
     fn walk(&mut self, agent: AgentId, to: Position);
 
-    /// Fires `shot`, if the agent is ready to. The engine asks on every tick that it has an aim.
+    /// Fires `shot` if the agent has reloaded. The engine calls this on every tick on which the agent can
+    /// aim.
     fn shoot(&mut self, agent: AgentId, shot: Shot);
 }

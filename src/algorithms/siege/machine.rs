@@ -1,10 +1,10 @@
-//! States, and the table that leads from one to another.
+//! A finite-state machine: states, and a table of transitions between them.
 //!
-//! A state only acts. It never names another state, so adding one changes none of the rest.
+//! A state only acts, and never refers to another state. Adding a state therefore changes none of the others.
 
 use super::Agent;
 
-/// What an agent does on each tick, under a name that no other state of its machine has.
+/// A behaviour that runs on each tick. Its name must be unique within its machine.
 pub struct State<G> {
     name: &'static str,
     act: fn(&mut Agent<G>),
@@ -19,7 +19,7 @@ impl<G> Clone for State<G> {
 impl<G> Copy for State<G> {}
 
 impl<G> State<G> {
-    /// A state in which agents do `act`.
+    /// Creates a state that calls `act` on each tick.
     pub const fn new(name: &'static str, act: fn(&mut Agent<G>)) -> Self {
         Self { name, act }
     }
@@ -39,19 +39,20 @@ struct Transition<G> {
     when: fn(&Agent<G>) -> bool,
 }
 
-/// The state that agents begin in, and a table of transitions.
+/// A finite-state machine: an initial state and a table of transitions.
 pub struct Machine<G> {
-    pub(super) first: State<G>,
+    pub(super) initial: State<G>,
     table: Vec<Transition<G>>,
 }
 
 impl<G> Machine<G> {
-    /// A machine that never leaves `first`.
-    pub fn new(first: State<G>) -> Self {
-        Self { first, table: Vec::new() }
+    /// Creates a machine with no transitions, whose agents start in `initial`.
+    pub fn new(initial: State<G>) -> Self {
+        Self { initial, table: Vec::new() }
     }
 
-    /// Adds a row to the table. Where several rows apply, the one that was added last wins.
+    /// Adds a transition from `from` to `to`, taken if `when` returns true. If several transitions apply, the
+    /// one that was added last wins.
     pub fn with(mut self, from: State<G>, to: State<G>, when: fn(&Agent<G>) -> bool) -> Self {
         self.table.push(Transition { from: from.name, to, when });
         self

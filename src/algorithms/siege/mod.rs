@@ -1,8 +1,8 @@
-//! An AI engine for agents that storm a base, which a game drives through one trait.
+//! An AI engine for agents that attack a base. Each agent runs a finite-state machine.
 //!
 //! The game implements [`Game`], and registers, updates and unregisters its agents with an [`Engine`]. Each
-//! agent is in one [`State`] of a [`Machine`], whose table of transitions says when that changes.
-//! `examples/game_loop.rs` is a whole game, with a state of its own.
+//! agent is in one [`State`] of a [`Machine`], whose transition table says when the state changes.
+//! `examples/game_loop.rs` is a complete game that adds a state of its own.
 
 mod agent;
 mod ballistics;

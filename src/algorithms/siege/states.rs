@@ -1,4 +1,4 @@
-//! The two states of a siege, and the rules that lead between them.
+//! The two built-in states, and the transitions between them.
 
 use super::{Agent, Game, Machine, State, Target};
 
@@ -6,13 +6,14 @@ impl<G: Game> State<G> {
     /// Goes to the base.
     pub const ADVANCE: Self = Self::new("advance", |agent| agent.approach(Target::Base));
 
-    /// Shoots at the defender from between `min_range` and `max_range`, backs off when it is nearer, and
-    /// follows when it is farther, out of sight or beyond the cannon.
+    /// Shoots at the defender from a distance between `min_range` and `max_range`. The agent backs off if the
+    /// defender is nearer, and follows if the defender is farther, out of sight or out of the cannon's range.
     pub const ATTACK: Self = Self::new("attack", attack);
 }
 
 impl<G: Game> Machine<G> {
-    /// Advances, and attacks a defender that it detects until that is gone or beyond `give_up_range`.
+    /// The standard machine. An agent advances until it detects the defender, and then attacks until the
+    /// defender is gone or beyond `give_up_range`.
     pub fn siege() -> Self {
         Self::new(State::ADVANCE).with(State::ADVANCE, State::ATTACK, detects_defender).with(
             State::ATTACK,

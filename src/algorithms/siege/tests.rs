@@ -1,8 +1,8 @@
-//! Each behaviour of an agent, in a game where nothing else moves.
+//! Tests of each agent behaviour, in a game where nothing else moves.
 
 use rand::RngExt;
 
-use super::battle::Shell;
+use super::battle::Projectile;
 use super::*;
 use crate::algorithms::geometry::Point;
 use crate::algorithms::navmesh::tests::{bridge, mesh_of, spot};
@@ -70,7 +70,7 @@ fn hall() -> Mesh {
     mesh_of(&[&open, &open, &open, &open, &open, &wall, &open])
 }
 
-/// The base is at the west end of the passage.
+/// Starts a game with the agent at (x, y) and the base at the west end of the passage.
 fn start(mesh: &Mesh, x: f64, y: f64) -> (Engine<'_, TestGame<'_>>, TestGame<'_>) {
     let mut engine = Engine::new(mesh, Machine::siege());
     engine.register(AGENT, Tactics::default());
@@ -80,14 +80,17 @@ fn start(mesh: &Mesh, x: f64, y: f64) -> (Engine<'_, TestGame<'_>>, TestGame<'_>
 }
 
 fn run<'a>(engine: &mut Engine<TestGame<'a>>, game: &mut TestGame<'a>, ticks: usize) -> &'static str {
-    (0..ticks).for_each(|_| engine.update(game));
+    for _ in 0..ticks {
+        engine.update(game);
+    }
     engine.state(AGENT).unwrap_or("unregistered")
 }
 
 #[test]
 fn an_agent_reaches_the_base_straight_if_it_is_in_sight_and_else_by_the_mesh() {
     let mesh = hall();
-    // 10 straight on; and 19.7 to the door, 1 through it and 19.5 back. Each tick is a step of 0.5.
+    // The first route is 10 long. The second is 19.7 to the door, 1 through it and 19.5 back. A tick moves
+    // 0.5.
     for ((x, y), ticks) in [((10.0, 6.0), 20), ((0.0, 2.0), 40 + 2 + 40)] {
         let (mut engine, mut game) = start(&mesh, x, y);
         run(&mut engine, &mut game, ticks - 1);
@@ -186,8 +189,8 @@ fn an_unregistered_agent_is_left_alone() {
 }
 
 fn landing(mesh: &Mesh, shot: Shot, from: Spot) -> Point {
-    let mut shell = Shell::new(shot, from);
-    (0..1000).find_map(|_| shell.fly(mesh)).expect("it comes down").at()
+    let mut projectile = Projectile::new(shot, from);
+    (0..1000).find_map(|_| projectile.fly(mesh)).expect("it comes down").at()
 }
 
 #[test]
@@ -205,7 +208,7 @@ fn a_shot_lands_where_it_was_aimed_on_the_level_uphill_and_downhill() {
 }
 
 #[test]
-fn a_wall_stops_a_shot_and_a_place_out_of_range_gets_none() {
+fn a_wall_stops_a_shot_and_a_target_out_of_range_cannot_be_aimed_at() {
     let mesh = hall();
     let from = spot(&mesh, 5.0, 0.0, 0.0);
     let aim = |x, y| CANNON.aim(mesh.position(from), Point::new(x, y).into());

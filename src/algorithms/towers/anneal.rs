@@ -1,22 +1,24 @@
-//! Simulated annealing over finished boards. The moves are worked out afterwards, by unbuilding.
+//! Simulated annealing over final boards. A backward search checks that each accepted board can be built, and
+//! finds the moves for the best one at the end.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::unbuild::Unbuilder;
+use super::backward_search::BackwardSearch;
 use super::{Board, Level, Move, Side, Solution};
 use crate::algorithms::params::{Real, Whole};
 use crate::algorithms::random::{self, Rng, chance};
 
-/// Simulated annealing over finished boards that can be built.
+/// Simulated annealing over the final boards that legal moves can build.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Params {
-    /// Changes that are proposed.
+    /// The number of changes to propose.
     pub steps: Whole<0, 4_000_000_000>,
-    /// At temperature T, a change that loses d points is tried with the chance e^(-d/T).
+    /// The initial temperature. At temperature T, a change that loses d points is tried with probability
+    /// e^(-d/T).
     pub start_temperature: Real<0, 1000>,
-    /// The temperature moves to this in a straight line.
+    /// The final temperature. The temperature changes linearly from the initial value to this one.
     pub end_temperature: Real<0, 1000>,
 }
 
@@ -35,46 +37,53 @@ impl Params {
 }
 
 pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
-    plan_watched(side, params, seed, |_, _| {})
+    plan_with_progress(side, params, seed, |_, _| {})
 }
 
-/// Tells `gained` the score of each board that is the best so far, and the evaluations that it took.
-pub fn plan_watched(side: Side, params: &Params, seed: u64, mut gained: impl FnMut(u32, u64)) -> Solution {
+/// Like [`plan`], but calls `on_improvement` with the score and the evaluation count of each new best board.
+pub fn plan_with_progress(
+    side: Side,
+    params: &Params,
+    seed: u64,
+    mut on_improvement: impl FnMut(u32, u64),
+) -> Solution {
     let rng = &mut random::seeded(seed);
     let mut board = Board::empty(side);
-    board.cells().for_each(|cell| board.set(cell, Level::Blue));
+    for cell in board.cells() {
+        board.set(cell, Level::Blue);
+    }
     let mut best = board.clone();
     let mut proposed = board.clone();
-    let mut unbuilder = Unbuilder::new(&board);
+    let mut search = BackwardSearch::new(&board);
     let mut evaluations = 0;
-    gained(best.score(), evaluations);
+    on_improvement(best.score(), evaluations);
     for step in 0..params.steps.get() {
         proposed.copy_from(&board);
-        if !change(&mut proposed, rng) {
+        if !propose_change(&mut proposed, rng) {
             continue;
         }
 
-        // The dice come first, since they cost far less than unbuilding.
+        // Apply the Metropolis criterion first, because it is much cheaper than the backward search.
         let gain = f64::from(proposed.score()) - f64::from(board.score());
         if gain < 0.0 && !chance(rng, libm::exp(gain / params.temperature(step))) {
             continue;
         }
         evaluations += 1;
-        if unbuilder.can_build(&proposed) {
+        if search.can_build(&proposed) {
             board.copy_from(&proposed);
             if board.score() > best.score() {
                 best.copy_from(&board);
-                gained(best.score(), evaluations);
+                on_improvement(best.score(), evaluations);
             }
         }
     }
 
-    let moves = unbuilder.moves_to(&best).expect("only boards that can be built are kept");
+    let moves = search.moves_to(&best).expect("only boards that can be built are kept");
     Solution { moves, score: best.score(), evaluations }
 }
 
-/// Gives a cell a new level, or swaps two neighbours. False if that leaves the board as it was.
-fn change(board: &mut Board, rng: &mut Rng) -> bool {
+/// Gives a random cell a random level, or swaps two neighbours. Returns false if the board is unchanged.
+fn propose_change(board: &mut Board, rng: &mut Rng) -> bool {
     let Move { cell, mut level } = board.random_move(rng);
     let old = board.level(cell);
     if chance(rng, 0.5) {

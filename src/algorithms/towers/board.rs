@@ -1,9 +1,9 @@
-//! The board and its one rule.
+//! The board, and the rule that decides which moves are legal.
 
 use crate::algorithms::params::Whole;
 use crate::algorithms::random::{self, Rng};
 
-/// The cells along one edge of a board. The limit lets a cell's number fit in a byte.
+/// The number of cells along one edge of a board. The limit of 16 lets a cell index fit in a byte.
 pub type Side = Whole<2, 16>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,7 @@ pub enum Level {
 impl Level {
     pub const TOWERS: [Self; 4] = [Self::Blue, Self::Red, Self::Green, Self::Yellow];
 
-    /// 1 for blue to 4 for yellow, which is also what the tower scores.
+    /// The level as a number, from 1 for blue to 4 for yellow. It is also the tower's score.
     pub fn number(self) -> u32 {
         self as u32
     }
@@ -26,7 +26,7 @@ impl Level {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
-    /// Counted row by row from the top left.
+    /// The cell's index, counted row by row from the top left.
     pub cell: u8,
     pub level: Level,
 }
@@ -35,7 +35,7 @@ pub struct Move {
 pub struct Board {
     side: usize,
     levels: Vec<Level>,
-    /// For each cell, its neighbours and how many of the four places hold one.
+    /// For each cell, an array of its neighbours and the number of entries in use.
     neighbours: Vec<([u8; 4], usize)>,
     score: u32,
 }
@@ -43,19 +43,19 @@ pub struct Board {
 impl Board {
     pub fn empty(side: Side) -> Self {
         let side = side.get();
-        let around = |cell: usize| {
+        let neighbours_of = |cell: usize| {
             let (x, y) = (cell % side, cell / side);
-            let places = [(x, y.wrapping_sub(1)), (x.wrapping_sub(1), y), (x + 1, y), (x, y + 1)];
+            let adjacent = [(x, y.wrapping_sub(1)), (x.wrapping_sub(1), y), (x + 1, y), (x, y + 1)];
             let mut cells = [0; 4];
             let mut count = 0;
-            for (x, y) in places.into_iter().filter(|&(x, y)| x < side && y < side) {
+            for (x, y) in adjacent.into_iter().filter(|&(x, y)| x < side && y < side) {
                 cells[count] = (y * side + x) as u8;
                 count += 1;
             }
             (cells, count)
         };
 
-        let neighbours = (0..side * side).map(around).collect();
+        let neighbours = (0..side * side).map(neighbours_of).collect();
         Self { side, levels: vec![Level::Empty; side * side], neighbours, score: 0 }
     }
 
@@ -71,8 +71,8 @@ impl Board {
         (0..self.levels.len()).map(|cell| cell as u8)
     }
 
-    /// The column and the row.
-    pub fn place(&self, cell: u8) -> (usize, usize) {
+    /// The column and row of a cell.
+    pub fn coordinates(&self, cell: u8) -> (usize, usize) {
         (usize::from(cell) % self.side, usize::from(cell) / self.side)
     }
 
@@ -89,30 +89,33 @@ impl Board {
         &cells[..*count]
     }
 
+    /// Whether a move is legal: the cell's neighbours must include a tower of each lower level.
     pub fn allows(&self, Move { cell, level }: Move) -> bool {
         if level == Level::Empty || usize::from(cell) >= self.levels.len() {
             return false;
         }
 
         // Bit k stands for level k.
-        let near = self.neighbours(cell).iter().fold(0, |near, &next| near | 1 << self.level(next).number());
+        let present =
+            self.neighbours(cell).iter().fold(0, |present, &next| present | 1 << self.level(next).number());
         let needed: u32 = (1 << level.number()) - 2;
-        near & needed == needed
+        present & needed == needed
     }
 
-    /// Makes the move if it is legal, and says whether it was.
-    pub fn build(&mut self, step: Move) -> bool {
-        let is_legal = self.allows(step);
+    /// Makes the move if it is legal, and returns whether it was.
+    pub fn build(&mut self, action: Move) -> bool {
+        let is_legal = self.allows(action);
         if is_legal {
-            self.set(step.cell, step.level);
+            self.set(action.cell, action.level);
         }
         is_legal
     }
 
-    /// Starts again from an empty board and makes `moves` up to the first illegal one. Gives how many.
+    /// Clears the board and makes `moves`, stopping at the first illegal one. Returns the number of moves
+    /// made.
     pub fn play(&mut self, moves: &[Move]) -> usize {
         self.clear();
-        moves.iter().take_while(|&&step| self.build(step)).count()
+        moves.iter().take_while(|&&action| self.build(action)).count()
     }
 
     pub(super) fn clear(&mut self) {
@@ -120,19 +123,19 @@ impl Board {
         self.score = 0;
     }
 
-    /// Changes a cell with no regard for the rule.
+    /// Sets a cell's level without checking that the move is legal.
     pub(super) fn set(&mut self, cell: u8, level: Level) {
         let old = std::mem::replace(&mut self.levels[usize::from(cell)], level);
         self.score = self.score + level.number() - old.number();
     }
 
-    /// Takes on the towers of a board of the same size.
+    /// Copies the towers of a board of the same size.
     pub(super) fn copy_from(&mut self, other: &Self) {
         self.levels.copy_from_slice(&other.levels);
         self.score = other.score;
     }
 
-    /// Any tower on any cell, legal or not.
+    /// A uniformly random move, which may be illegal.
     pub(super) fn random_move(&self, rng: &mut Rng) -> Move {
         Move { cell: random::index(rng, self.levels.len()) as u8, level: *random::pick(rng, &Level::TOWERS) }
     }

@@ -8,30 +8,31 @@ use crate::algorithms::evolve::{Schedule, Species, Watch, evolve, on_gain};
 use crate::algorithms::params::{Ratio, Whole};
 use crate::algorithms::random::{self, Rng, chance};
 
-/// Crossover keeps the longer tail, so without selection genomes would grow for ever.
-const MOST_MOVES_PER_CELL: usize = 8;
+/// Limits the genome's length. Crossover keeps the longer tail, so genomes could otherwise grow without
+/// bound.
+const MAX_MOVES_PER_CELL: usize = 8;
 
 /// A genetic algorithm over lists of moves.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Params {
-    /// Move lists in each generation.
+    /// The number of move lists in each generation.
     pub population: Whole<1, 100_000>,
-    /// Generations after the first, whose lists are empty.
+    /// The number of generations after the initial one, whose move lists are empty.
     pub generations: Whole<0, 1_000_000_000>,
-    /// How many of the best are copied unchanged.
+    /// The number of best move lists that are copied unchanged to the next generation.
     pub elites: Whole<0, 100_000>,
-    /// A parent is the best of this many, drawn at random.
+    /// The tournament size: each parent is the best of this many randomly chosen move lists.
     pub tournament: Whole<1, 100_000>,
-    /// The chance that a child is a cross, and not a copy of its first parent.
+    /// The probability that a child is made by crossover, instead of being a copy of its first parent.
     pub crossover_rate: Ratio,
-    /// The chance that a child gets one mutation.
+    /// The probability that a child gets one mutation.
     pub mutation_rate: Ratio,
-    /// The share of mutations that append a move; the rest replace one.
+    /// The fraction of mutations that append a move. The others replace a move.
     pub append_ratio: Ratio,
-    /// Stop after this many evaluations, for an equal budget when the population is swept.
+    /// Stop after this many evaluations. Use it to give equal budgets to different population sizes.
     pub max_evaluations: Option<Whole<1, 4_000_000_000>>,
-    /// Stop after this many generations without gain.
+    /// Stop after this many generations without improvement.
     pub patience: Option<Whole<1, 1_000_000_000>>,
 }
 
@@ -69,21 +70,27 @@ pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
     evolve_moves(side, params, seed, &mut |_, _| {})
 }
 
-/// Tells `gained` the score of each list that is the best so far, and the evaluations that it took.
-pub fn plan_watched(side: Side, params: &Params, seed: u64, mut gained: impl FnMut(u32, u64)) -> Solution {
+/// Like [`plan`], but calls `on_improvement` with the score and the evaluation count of each new best move
+/// list.
+pub fn plan_with_progress(
+    side: Side,
+    params: &Params,
+    seed: u64,
+    mut on_improvement: impl FnMut(u32, u64),
+) -> Solution {
     let mut board = Board::empty(side);
     let mut watch = on_gain(|moves: &Vec<Move>, evaluations| {
         board.play(moves);
-        gained(board.score(), evaluations);
+        on_improvement(board.score(), evaluations);
     });
     evolve_moves(side, params, seed, &mut watch)
 }
 
 fn evolve_moves(side: Side, params: &Params, seed: u64, watch: Watch<Vec<Move>>) -> Solution {
     let mut lists = MoveLists { board: Board::empty(side), append_ratio: params.append_ratio.get() };
-    let founders = vec![Vec::new(); params.population.get()];
+    let initial_population = vec![Vec::new(); params.population.get()];
     let (moves, evaluations) =
-        evolve(&mut lists, founders, &params.schedule(), &mut random::seeded(seed), watch);
+        evolve(&mut lists, initial_population, &params.schedule(), &mut random::seeded(seed), watch);
     lists.board.play(&moves);
     Solution { moves, score: lists.board.score(), evaluations }
 }
@@ -107,17 +114,18 @@ impl Species for MoveLists {
     }
 
     fn mutate(&mut self, genome: &mut Vec<Move>, rng: &mut Rng) {
-        let step = self.board.random_move(rng);
-        let has_room = genome.len() < MOST_MOVES_PER_CELL * self.board.cells().len();
+        let action = self.board.random_move(rng);
+        let has_room = genome.len() < MAX_MOVES_PER_CELL * self.board.cells().len();
         if genome.is_empty() || (has_room && chance(rng, self.append_ratio)) {
-            genome.push(step);
+            genome.push(action);
         } else {
-            let place = random::index(rng, genome.len());
-            genome[place] = step;
+            let index = random::index(rng, genome.len());
+            genome[index] = action;
         }
     }
 
-    /// The fitness, negated. Its second term lets the shorter list win a tie.
+    /// Cuts the genome at its first illegal move, and returns the negated fitness. The fitness is the score
+    /// plus a small term that favours shorter lists.
     fn cost(&mut self, genome: &mut Vec<Move>) -> f64 {
         genome.truncate(self.board.play(genome));
         -(f64::from(self.board.score()) + (100.0 - genome.len() as f64) / 100.0)
@@ -160,7 +168,9 @@ mod tests {
         let mut lists = lists();
         let mut genome = Vec::new();
         let rng = &mut random::seeded(1);
-        (0..1000).for_each(|_| lists.mutate(&mut genome, rng));
-        assert_eq!(genome.len(), 9 * MOST_MOVES_PER_CELL);
+        for _ in 0..1000 {
+            lists.mutate(&mut genome, rng);
+        }
+        assert_eq!(genome.len(), 9 * MAX_MOVES_PER_CELL);
     }
 }

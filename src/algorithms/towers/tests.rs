@@ -1,12 +1,12 @@
 use super::Level::{Blue, Empty, Green, Red, Yellow};
-use super::unbuild::Unbuilder;
+use super::backward_search::BackwardSearch;
 use super::*;
 use crate::algorithms::params::{Real, Whole};
 use crate::algorithms::random;
 
 const LEVELS: [Level; 5] = [Empty, Blue, Red, Green, Yellow];
 
-/// The score of a solution, once its moves have been found legal and worth that much.
+/// Checks that a solution's moves are legal and reach its claimed score, and returns that score.
 fn checked_score(side: u32, solution: &Solution) -> u32 {
     let mut board = Board::empty(Side::of(side));
     assert_eq!(board.play(&solution.moves), solution.moves.len());
@@ -16,7 +16,9 @@ fn checked_score(side: u32, solution: &Solution) -> u32 {
 
 /// Sets up the board whose levels are the digits of `code` in base 5.
 fn decode(code: usize, board: &mut Board) {
-    board.cells().for_each(|cell| board.set(cell, LEVELS[code / 5_usize.pow(cell.into()) % 5]));
+    for cell in board.cells() {
+        board.set(cell, LEVELS[code / 5_usize.pow(cell.into()) % 5]);
+    }
 }
 
 /// For every board, by its code, whether some list of legal moves leads to it.
@@ -32,7 +34,8 @@ fn reachable(side: u32) -> Vec<bool> {
             let cleared = code - board.level(cell) as usize * unit;
             for level in Level::TOWERS.into_iter().filter(|&level| board.allows(Move { cell, level })) {
                 let next = cleared + level as usize * unit;
-                if !std::mem::replace(&mut seen[next], true) {
+                if !seen[next] {
+                    seen[next] = true;
                     open.push(next);
                 }
             }
@@ -70,14 +73,14 @@ fn a_tower_outlives_the_neighbour_that_it_needed() {
 }
 
 #[test]
-fn unbuilding_agrees_with_exhaustive_search_on_every_small_board() {
+fn backward_search_agrees_with_exhaustive_search_on_every_small_board() {
     for (side, optimum) in [(2, 9), (3, 27)] {
         let mut board = Board::empty(Side::of(side));
-        let mut unbuilder = Unbuilder::new(&board);
+        let mut search = BackwardSearch::new(&board);
         let mut best = 0;
         for (code, is_reachable) in reachable(side).into_iter().enumerate() {
             decode(code, &mut board);
-            assert_eq!(unbuilder.can_build(&board), is_reachable, "{board:?}");
+            assert_eq!(search.can_build(&board), is_reachable, "{board:?}");
             best = best.max(if is_reachable { board.score() } else { 0 });
         }
         assert_eq!(best, optimum);
@@ -85,13 +88,15 @@ fn unbuilding_agrees_with_exhaustive_search_on_every_small_board() {
 }
 
 #[test]
-fn the_moves_found_by_unbuilding_lead_to_the_board() {
+fn the_moves_found_by_backward_search_lead_to_the_board() {
     let rng = &mut random::seeded(5);
     let mut built = 0;
     for side in (2..=6).cycle().take(1000) {
         let mut target = Board::empty(Side::of(side));
-        target.cells().for_each(|cell| target.set(cell, *random::pick(rng, &Level::TOWERS)));
-        if let Some(moves) = Unbuilder::new(&target).moves_to(&target) {
+        for cell in target.cells() {
+            target.set(cell, *random::pick(rng, &Level::TOWERS));
+        }
+        if let Some(moves) = BackwardSearch::new(&target).moves_to(&target) {
             let mut board = Board::empty(Side::of(side));
             assert_eq!((board.play(&moves), board), (moves.len(), target));
             built += 1;

@@ -1,4 +1,4 @@
-//! Legal moves at random.
+//! The random-walk baseline: a sequence of random legal moves.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,13 +7,13 @@ use super::{Board, Side, Solution};
 use crate::algorithms::params::Whole;
 use crate::algorithms::random;
 
-/// Legal moves at random, cut off where the score was highest.
+/// Makes random legal moves, and keeps the moves up to the highest score.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Params {
-    /// Moves in a walk.
+    /// The number of moves in each walk.
     pub moves: Whole<1, 100_000>,
-    /// Walks from the empty board, of which the best is kept.
+    /// The number of walks. Each starts from the empty board, and the best one is kept.
     pub walks: Whole<1, 1_000_000_000>,
 }
 
@@ -33,11 +33,12 @@ pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
         moves.clear();
         let mut top_score = 0;
         let mut top_length = 0;
-        // Some move always changes the board: a blue on any other cell, or a red if all are blue.
+        // This loop ends, because some move always changes the board: a blue on any cell that is not blue, or
+        // a red if all cells are blue.
         while moves.len() < params.moves.get() {
-            let step = board.random_move(rng);
-            if step.level != board.level(step.cell) && board.build(step) {
-                moves.push(step);
+            let action = board.random_move(rng);
+            if action.level != board.level(action.cell) && board.build(action) {
+                moves.push(action);
                 if board.score() > top_score {
                     top_score = board.score();
                     top_length = moves.len();

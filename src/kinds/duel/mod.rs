@@ -14,7 +14,7 @@ use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, S
 use crate::algorithms::duel::orbit::{self, Orbit};
 use crate::algorithms::duel::state_search::{self, StateSearch};
 use crate::algorithms::duel::wander::{self, Wander};
-use crate::algorithms::duel::{self, Aim, Battle, Field, HALF_BOX, Mover, OWN, Setup};
+use crate::algorithms::duel::{self, Aim, Battle, Field, Mover, OWN, Setup, TANK_HALF_SIZE};
 use crate::algorithms::geometry::Point;
 use crate::algorithms::params::Whole;
 use crate::algorithms::random::Rng;
@@ -29,15 +29,15 @@ const WON: Metric = Metric::count("won").higher_is_better().headline();
 const TICKS: Metric = Metric::count("ticks");
 const STATES_EXPANDED: Metric = Metric::count("states_expanded");
 
-/// Random starting places are at least this far apart.
-const LEAST_GAP: f64 = 100.0;
+/// The minimum distance between random starting positions.
+const MIN_START_DISTANCE: f64 = 100.0;
 
 type Length = Whole<200, 5000>;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
-    /// A duel that lasts this long is a draw.
+    /// The duel ends in a draw after this many ticks.
     max_ticks: Whole<1, 100_000>,
 }
 
@@ -54,7 +54,7 @@ pub struct FieldEntry {
     field: Option<Size>,
     /// How the enemy aims; by default `head_on`.
     aim: Option<Aim>,
-    /// A field and an aim saved as JSON, as in a result folder.
+    /// A JSON file that holds `field` and `aim`, like the one in a result folder.
     file: Option<String>,
 }
 
@@ -75,20 +75,20 @@ impl TryFrom<Vec<Length>> for Size {
     fn try_from(lengths: Vec<Length>) -> Result<Self, Self::Error> {
         match lengths[..] {
             [width, height] => Ok(Self(width, height)),
-            _ => Err("a field is a width and a height, as in [800, 600]"),
+            _ => Err("`field` must be a width and a height, such as [800, 600]"),
         }
     }
 }
 
-/// A map of this kind, as it is frozen.
+/// A map of this kind, as it is saved in a result folder.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Ground {
+struct DuelMap {
     field: Size,
     aim: Aim,
 }
 
-impl Ground {
+impl DuelMap {
     fn field(&self) -> Field {
         Field { size: Point::new(self.field.0.get() as f64, self.field.1.get() as f64) }
     }
@@ -114,25 +114,25 @@ impl Planner {
     }
 }
 
-/// A finished duel. The battle applies the rules itself, so a mover has no say in what is measured.
-pub struct Fought {
+/// A finished duel. The simulation applies the rules and records the damage, so a mover cannot falsify them.
+pub struct DuelResult {
     end: Battle,
     track: Track,
     states_expanded: u64,
 }
 
-fn fight(planner: &Planner, setup: &Setup, seed: u64, watch: &mut dyn FnMut(&Battle)) -> Fought {
+fn simulate(planner: &Planner, setup: &Setup, seed: u64, on_tick: &mut dyn FnMut(&Battle)) -> DuelResult {
     let mut mover = planner.mover(seed);
     let mut track = Track::default();
-    let end = duel::fight(setup, mover.as_mut(), &mut |battle| {
-        track.follow(battle);
-        watch(battle);
+    let end = duel::simulate(setup, mover.as_mut(), &mut |battle| {
+        track.record(battle);
+        on_tick(battle);
     });
-    Fought { end, track, states_expanded: mover.states_expanded() }
+    DuelResult { end, track, states_expanded: mover.states_expanded() }
 }
 
 pub struct Duel {
-    ground: Ground,
+    map: DuelMap,
     rules: Rules,
 }
 
@@ -156,7 +156,7 @@ impl Adapter for Duel {
     type Prepared = ();
     type Case = Setup;
     type Scratch<'a> = ();
-    type Answer = Fought;
+    type Answer = DuelResult;
 
     fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
         (!context.has_costs)
@@ -174,51 +174,58 @@ impl Adapter for Duel {
     fn read_maps(entry: FieldEntry, _: &Rules, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
         match entry {
             FieldEntry { file: None, field, aim } => {
-                let ground = Ground { field: field.unwrap_or_default(), aim: aim.unwrap_or_default() };
-                Ok(vec![LoadedMap::new(ground.name(), maps::json::frozen(&ground))])
+                let map = DuelMap { field: field.unwrap_or_default(), aim: aim.unwrap_or_default() };
+                Ok(vec![LoadedMap::new(map.name(), maps::json::frozen(&map))])
             }
             FieldEntry { file: Some(file), field: None, aim: None } => {
-                maps::json::read(&file, &Ground::default(), sources).under("file")
+                maps::json::read(&file, &DuelMap::default(), sources).under("file")
             }
-            _ => Err(Problem::at("file", "a file holds its own `field` and `aim`; give either it or them")),
+            _ => Err(Problem::at(
+                "file",
+                "`file` cannot be combined with `field` or `aim`, because the file sets both; remove one or the other",
+            )),
         }
     }
 
     fn draw_cases(map: &MapFile, _: &Rules, count: usize, mut rng: Rng) -> Result<Vec<f64>> {
-        let field = maps::json::parse::<Ground>(&map.text)?.field();
-        let pairs = std::iter::repeat_with(|| [(); 2].map(|()| field.random_place(HALF_BOX, &mut rng)));
-        let apart = pairs.filter(|[own, enemy]| own.distance(*enemy) >= LEAST_GAP);
+        let field = maps::json::parse::<DuelMap>(&map.text)?.field();
+        let pairs =
+            std::iter::repeat_with(|| [(); 2].map(|()| field.random_position(TANK_HALF_SIZE, &mut rng)));
+        let apart = pairs.filter(|[own, enemy]| own.distance(*enemy) >= MIN_START_DISTANCE);
         Ok(apart.take(count).flat_map(|[own, enemy]| [own.x, own.y, enemy.x, enemy.y]).collect())
     }
 
     fn open(map: &MapFile, rules: Rules) -> Result<Self> {
-        Ok(Self { ground: maps::json::parse(&map.text)?, rules })
+        Ok(Self { map: maps::json::parse(&map.text)?, rules })
     }
 
     fn case(&self, row: &[f64]) -> Result<Setup> {
-        let field = self.ground.field();
-        let places = [Point::new(row[0], row[1]), Point::new(row[2], row[3])];
-        for at @ Point { x, y } in places {
+        let field = self.map.field();
+        let positions = [Point::new(row[0], row[1]), Point::new(row[2], row[3])];
+        for position @ Point { x, y } in positions {
             ensure!(
-                field.has_room_at(at),
-                "a tank at ({x}, {y}) is not on the field; keep its centre {HALF_BOX} inside the walls"
+                field.fits_tank(position),
+                "a tank at ({x}, {y}) is not on the field; keep its centre at least {TANK_HALF_SIZE} from the walls"
             );
         }
-        ensure!(!duel::touch(places[0], places[1]), "the tanks overlap; start them 36 apart in x or in y");
-        Ok(Setup { field, enemy_aim: self.ground.aim, places, max_ticks: self.rules.max_ticks.get() as u32 })
+        ensure!(
+            !duel::tanks_overlap(positions[0], positions[1]),
+            "the tanks overlap; start them at least 36 apart in x or in y"
+        );
+        Ok(Setup { field, enemy_aim: self.map.aim, positions, max_ticks: self.rules.max_ticks.get() as u32 })
     }
 
     fn scratch(&self) {}
 
-    fn solve(&self, planner: &Planner, (): &(), setup: &Setup, seed: u64, (): &mut ()) -> Result<Fought> {
-        Ok(fight(planner, setup, seed, &mut |_| {}))
+    fn solve(&self, planner: &Planner, (): &(), setup: &Setup, seed: u64, (): &mut ()) -> Result<DuelResult> {
+        Ok(simulate(planner, setup, seed, &mut |_| {}))
     }
 
     fn judge(
         &self,
         _: &Planner,
         _: &Setup,
-        Fought { end, track, states_expanded }: Fought,
+        DuelResult { end, track, states_expanded }: DuelResult,
     ) -> Result<Outcome> {
         Ok(Outcome::new(Status::Ok, track.to_string())
             .with(&DAMAGE_TAKEN, end.damage_taken[OWN])
@@ -233,13 +240,13 @@ impl Adapter for Duel {
 
     fn replay(&self, planner: &Planner, setup: &Setup, seed: u64) -> Option<Replay> {
         let mut sampler = Sampler::new();
-        let Fought { end, track, .. } =
-            fight(planner, setup, seed, &mut |battle| sampler.offer(|_| battle.clone()));
-        let mut moments = sampler.into_vec();
-        moments.pop_if(|last| last.time == end.time);
-        moments.push(end);
-        let frames = moments.iter().map(scenes::moment).collect();
-        let curve = moments.iter().map(|battle| battle.tanks[OWN].energy.max(0.0)).collect();
+        let DuelResult { end, track, .. } =
+            simulate(planner, setup, seed, &mut |battle| sampler.offer(|_| battle.clone()));
+        let mut snapshots = sampler.into_vec();
+        snapshots.pop_if(|last| last.time == end.time);
+        snapshots.push(end);
+        let frames = snapshots.iter().map(scenes::frame).collect();
+        let curve = snapshots.iter().map(|battle| battle.tanks[OWN].energy.max(0.0)).collect();
         Some(Replay { frames, curve, curve_name: "energy", detail: track.to_string() })
     }
 }

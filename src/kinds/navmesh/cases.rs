@@ -1,4 +1,4 @@
-//! Starts and goals on a mesh: those that an entry lists, and random ones.
+//! The start and goal of each case on a mesh, either listed in the experiment or drawn at random.
 
 use anyhow::{Context, Result};
 
@@ -25,7 +25,7 @@ pub fn read_maps(entry: &GridEntry, sources: &mut Sources) -> Result<Vec<LoadedM
     Ok(loaded_maps)
 }
 
-/// On a grid map, these are the cases that `pathfinding` draws.
+/// Draws random cases. On a grid map, they are the same cases that `pathfinding` draws.
 pub fn draw(map: &MapFile, count: usize, mut rng: Rng) -> Result<Vec<f64>> {
     if let Some(cells) = maps::mesh::cells_of(map)? {
         return Ok(with_heights(&maps::grid::draw_cases(&cells, Corners::Solid, count, rng)?));
@@ -39,7 +39,9 @@ pub fn draw(map: &MapFile, count: usize, mut rng: Rng) -> Result<Vec<f64>> {
     };
 
     let rows: Option<Vec<_>> = (0..count).map(|_| draw_one()).collect();
-    Ok(rows.context("its faces are too small to draw a case on; scale the mesh up")?.into_flattened())
+    Ok(rows
+        .context("the mesh's faces are too small to place a random case on; scale the mesh up")?
+        .into_flattened())
 }
 
 fn row(mesh: &Mesh, start: Spot, goal: Spot) -> [f64; 6] {
@@ -48,18 +50,20 @@ fn row(mesh: &Mesh, start: Spot, goal: Spot) -> [f64; 6] {
     [start_x, start_y, goal_x, goal_y, start_z, goal_z]
 }
 
+/// Converts the rows of grid cases to rows of mesh cases, at height 0.
 fn with_heights(on_grid: &[f64]) -> Vec<f64> {
     let row = |&[start_x, start_y, goal_x, goal_y, _]: &CaseRow| [start_x, start_y, goal_x, goal_y, 0.0, 0.0];
     on_grid.as_chunks().0.iter().flat_map(row).collect()
 }
 
 fn listed(mesh: &Mesh, pairs: &[[f64; 4]]) -> Result<ListedCases, Problem> {
-    let rows = pairs.iter().enumerate().map(|(index, pair)| placed(mesh, pair).under(index));
+    let rows = pairs.iter().enumerate().map(|(index, pair)| locate_pair(mesh, pair).under(index));
     Ok(ListedCases { rows: rows.collect::<Result<Vec<_>, _>>()?.into_flattened(), all_by_default: true })
 }
 
-/// A pair has no heights. Where floors lie over each other, it means the highest two that are connected.
-fn placed(mesh: &Mesh, &[start_x, start_y, goal_x, goal_y]: &[f64; 4]) -> Result<[f64; 6]> {
+/// Converts an entry of `pairs`, which has no heights, to a case row. Where floors overlap, it uses the
+/// highest start and goal that are connected.
+fn locate_pair(mesh: &Mesh, &[start_x, start_y, goal_x, goal_y]: &[f64; 4]) -> Result<[f64; 6]> {
     let floors = |at: Point| {
         let mut spots = mesh.spots_at(at);
         spots.sort_by(|&a, &b| mesh.position(b).height.total_cmp(&mesh.position(a).height));

@@ -1,19 +1,18 @@
 //! `kind: navmesh`: routes from a start to a goal across a navigation mesh.
 
 mod cases;
+mod planner;
 mod replay;
 #[cfg(test)]
 mod tests;
 
 use anyhow::{Context, Result, ensure};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use planner::Planner;
 
 use super::routes::draw_routes;
 use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial};
 use crate::algorithms::geometry::{self, Point};
-use crate::algorithms::navmesh::{Found, Inset, Mesh, Navigator, Search, Smooth, Spot};
-use crate::algorithms::params::Real;
+use crate::algorithms::navmesh::{Found, Inset, Navigator, Spot};
 use crate::algorithms::random::Rng;
 use crate::input::Problem;
 use crate::maps::grid::GridEntry;
@@ -28,77 +27,34 @@ const TURNS: Metric = Metric::count("turns").headline();
 const TURN_DEGREES: Metric = Metric::real("turn_degrees").in_unit(Unit::Degrees);
 const EXPANSIONS: Metric = Metric::count("expansions");
 
-/// How a route is searched for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Method {
-    /// A*, which finds the shortest route from centre to centre.
-    Astar,
-    /// The same route, found with no heuristic.
-    Dijkstra,
-    /// Best-first search on the distance to the goal alone.
-    Greedy,
-    /// Theta*, which passes by the centres that line of sight makes needless.
-    Theta,
-    /// Polyanya, which finds the shortest route of all. No smoothing changes it.
-    Polyanya,
-}
-
-/// A search, and a way of smoothing its route.
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Planner {
-    search: Method,
-    smooth: Smooth,
-    /// Keep this far from every wall. An end that is nearer is first moved clear, by at most twice this.
-    radius: Real<0, 1_000_000>,
-}
-
-impl Default for Planner {
-    fn default() -> Self {
-        Self { search: Method::Astar, smooth: Smooth::None, radius: Real::of(0.0) }
-    }
-}
-
-impl Planner {
-    fn route(&self, navigator: &mut Navigator, mesh: &Mesh, start: Spot, goal: Spot) -> Found {
-        let search = match self.search {
-            Method::Astar => Search::Astar,
-            Method::Dijkstra => Search::Dijkstra,
-            Method::Greedy => Search::Greedy,
-            Method::Theta => Search::Theta,
-            Method::Polyanya => return navigator.shortest(mesh, start, goal),
-        };
-        navigator.route(mesh, start, goal, search, self.smooth)
-    }
-}
-
 pub struct Navmesh {
     floor: Floor,
 }
 
 impl Navmesh {
+    /// Validates a planner's path. A path with the wrong endpoints is an error, and one that leaves the mesh
+    /// or comes within `radius` of a wall collides.
     fn check(&self, &[start, goal]: &[Spot; 2], path: &[Point], radius: f64) -> Result<Status> {
         let (&first, &last) = path.first().zip(path.last()).context("the path has no waypoints")?;
         ensure!(
-            self.may_end_at(start, first, radius) && self.may_end_at(goal, last, radius),
+            self.is_valid_endpoint(start, first, radius) && self.is_valid_endpoint(goal, last, radius),
             "the path does not lead from the start to the goal"
         );
-        let end = self.floor.mesh.end_of(start, path, radius);
+        let end = self.floor.mesh.trace_route(start, path, radius);
         ensure!(
-            end.as_ref().is_none_or(|end| self.floor.mesh.adjoins(end, goal)),
-            "the path ends on another floor than the goal"
+            end.as_ref().is_none_or(|end| self.floor.mesh.is_same_floor(end, goal)),
+            "the path ends on a different floor from the goal"
         );
         Ok(if end.is_some() { Status::Ok } else { Status::Collides })
     }
 
-    /// Whether `point` may stand for the `end` of a case: it must be that end, unless there is no room there.
-    fn may_end_at(&self, end: Spot, point: Point, radius: f64) -> bool {
-        let is_cramped = || !self.floor.mesh.keeps_clear(&end.into(), end.at(), Inset::ample_room(radius));
-        match end.at().distance(point) {
-            ..1e-6 => true,
-            moved => radius > 0.0 && moved <= Inset::most_moved(radius) + 1e-6 && is_cramped(),
-        }
+    /// Whether a path may start or end at `point` when the case asks for `end`. The two must be equal, unless
+    /// the agent does not fit at `end`.
+    fn is_valid_endpoint(&self, end: Spot, point: Point, radius: f64) -> bool {
+        let lacks_clearance =
+            || !self.floor.mesh.has_clearance(&end.into(), end.at(), Inset::safe_clearance(radius));
+        let moved = end.at().distance(point);
+        moved < 1e-6 || (radius > 0.0 && moved <= Inset::max_displacement(radius) + 1e-6 && lacks_clearance())
     }
 }
 
@@ -122,7 +78,7 @@ impl Adapter for Navmesh {
     type Settings = NoSettings;
     type Entry = GridEntry;
     type Planner = Planner;
-    /// For a planner with a radius.
+    /// The eroded mesh, if the planner has a radius.
     type Prepared = Option<Inset>;
     type Case = [Spot; 2];
     type Scratch<'a> = Navigator;
@@ -172,8 +128,7 @@ impl Adapter for Navmesh {
     }
 
     fn prepare(&self, planner: &Planner) -> Result<Option<Inset>> {
-        let radius = planner.radius.get();
-        Ok((radius > 0.0).then(|| Inset::new(&self.floor.mesh, radius)))
+        Ok(planner.erode(&self.floor.mesh))
     }
 
     fn bytes(inset: &Option<Inset>) -> usize {
@@ -188,16 +143,7 @@ impl Adapter for Navmesh {
         _: u64,
         navigator: &mut Navigator,
     ) -> Result<Found> {
-        let whole = &self.floor.mesh;
-        // Finding the faces under the two ends is part of what a route costs, so it is done on the clock.
-        let [start, goal] = case.map(|end| whole.locate(whole.position(end)).unwrap_or(end));
-        let Some(inset) = inset.as_ref().filter(|_| whole.connects(start, goal)) else {
-            return Ok(planner.route(navigator, whole, start, goal));
-        };
-        Ok(match (inset.fit(whole, start), inset.fit(whole, goal)) {
-            (Some(start), Some(goal)) => planner.route(navigator, inset.mesh(), start, goal),
-            _ => Found::default(),
-        })
+        Ok(planner.solve(&self.floor.mesh, inset.as_ref(), case, navigator))
     }
 
     fn judge(&self, planner: &Planner, case: &[Spot; 2], found: Found) -> Result<Outcome> {
@@ -222,6 +168,6 @@ impl Adapter for Navmesh {
     }
 
     fn replay(&self, planner: &Planner, case: &[Spot; 2], _: u64) -> Option<Replay> {
-        replay::search(self, planner, case)
+        replay::search(&self.floor, planner, case)
     }
 }

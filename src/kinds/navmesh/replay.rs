@@ -1,28 +1,29 @@
-//! A route found again: the search's tree spreading from the start, its raw route, and that route smoothed.
+//! The replay of a trial: the search tree growing from the start, then the raw route, then the smoothed
+//! route.
 
-use super::{Method, Navmesh, Planner};
+use super::planner::{Method, Planner};
 use crate::algorithms::geometry::{self, Point};
 use crate::algorithms::navmesh::{Inset, Navigator, Smooth, Spot};
-use crate::kinds::Adapter;
 use crate::kinds::routes::draw_routes;
+use crate::maps::mesh::Floor;
 use crate::model::scene::{Ink, Replay, Scene, Shape};
 
 const SEARCH_FRAMES: usize = 30;
 
-/// More lines than this would hide the map.
-const MOST_DRAWN: usize = 2000;
+/// The maximum number of tree edges in a frame. More would hide the map.
+const MAX_TREE_EDGES: usize = 2000;
 
-pub fn search(map: &Navmesh, planner: &Planner, case: &[Spot; 2]) -> Option<Replay> {
-    let inset = map.prepare(planner).ok()?;
+pub fn search(floor: &Floor, planner: &Planner, case: &[Spot; 2]) -> Option<Replay> {
+    let inset = planner.erode(&floor.mesh);
     let navigator = &mut Navigator::default();
-    let raw =
-        map.solve(&Planner { smooth: Smooth::None, ..*planner }, &inset, case, 0, navigator).ok()?.path()?;
-    let answer = map.solve(planner, &inset, case, 0, navigator).ok()?.path()?;
-    let tree = navigator.search_tree(inset.as_ref().map_or(&map.floor.mesh, Inset::mesh));
+    let unsmoothed = Planner { smooth: Smooth::None, ..*planner };
+    let raw = unsmoothed.solve(&floor.mesh, inset.as_ref(), case, navigator).path()?;
+    let answer = planner.solve(&floor.mesh, inset.as_ref(), case, navigator).path()?;
+    let tree = navigator.search_tree(inset.as_ref().map_or(&floor.mesh, Inset::mesh));
 
     let frame = |expanded: usize, route: &[Point], caption: String| {
-        let mut scene = Scene { caption, ..map.floor.scene() };
-        let branches = tree[..expanded].iter().step_by(tree.len().div_ceil(MOST_DRAWN).max(1));
+        let mut scene = Scene { caption, ..floor.scene() };
+        let branches = tree[..expanded].iter().step_by(tree.len().div_ceil(MAX_TREE_EDGES).max(1));
         scene.shapes.extend(branches.map(|&ends| Shape::Line { points: ends.into(), ink: Ink::Faint }));
         scene.shapes.push(Shape::Route { points: route.into(), ink: Ink::Contender });
         scene.explain(Ink::Faint, "search");
@@ -39,8 +40,12 @@ pub fn search(map: &Navmesh, planner: &Planner, case: &[Spot; 2]) -> Option<Repl
     let mut frames: Vec<_> = steps
         .map(|expanded| frame(expanded, &[], format!("the nearest {expanded} of {} {nodes}", tree.len())))
         .collect();
-    frames.push(frame(tree.len(), &raw, format!("the search's route, {:.1} long", geometry::length(&raw))));
-    frames.push(frame(tree.len(), &answer, format!("the answer, {:.1} long", geometry::length(&answer))));
+    frames.push(frame(
+        tree.len(),
+        &raw,
+        format!("route before smoothing, length {:.1}", geometry::length(&raw)),
+    ));
+    frames.push(frame(tree.len(), &answer, format!("final route, length {:.1}", geometry::length(&answer))));
 
     let (frames, curve) = frames.into_iter().unzip();
     Some(Replay { frames, curve, curve_name, detail: geometry::write_route(&answer) })

@@ -1,11 +1,15 @@
-//! The kind, from an entry of `maps:` to a judged trial. The ignored tests need the real meshes in `../shared`.
+//! Tests of the kind, from an entry of `maps:` to a validated trial. The ignored tests need the real meshes
+//! in `../shared`.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::planner::Method;
 use super::*;
+use crate::algorithms::navmesh::Smooth;
 use crate::algorithms::navmesh::tests::{BRIDGE, FORKED_LEDGES, SMOOTHS, check_all_planners};
+use crate::algorithms::params::Real;
 use crate::algorithms::random;
 use crate::input::typed;
 use crate::kinds::pathfinding::Pathfinding;
@@ -30,7 +34,8 @@ struct Loaded {
     warnings: Vec<String>,
 }
 
-/// Reads an entry that lies beside one file. Unless it lists its cases, `count` are drawn.
+/// Writes one file to a temporary folder and reads `entry` there. Draws `count` cases unless the entry lists
+/// them.
 fn load(entry: Value, count: usize, (name, content): (&str, &[u8])) -> Result<Loaded> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join(name), content)?;
@@ -101,7 +106,7 @@ fn a_listed_pair_is_on_the_highest_floor_and_must_be_on_the_mesh() {
 }
 
 #[test]
-fn the_judge_takes_nothing_on_trust() {
+fn validation_rejects_collisions_and_wrong_endpoints() {
     let (navmesh, cases) = opened(&on_bridge(json!([[30, 3, 30, 14], [30, 14, 30, 20]]), 0).unwrap());
     let judged =
         |case: usize, route, radius| navmesh.check(&cases[case], &geometry::read_route(route), radius).ok();
@@ -133,7 +138,7 @@ fn a_mesh_may_be_saved_in_any_encoding_and_a_skipped_face_is_warned_of() {
 const TILE_SEAM: &str = "v 0 0 0\nv 4 0 0\nv 4 0 -4\nv 0 0 -4\nv 8 0 0\nv 8 0 -2\nv 4 0 -2\nv 8 0 -4\n\
                          f 1 2 3 4\nf 2 5 6 7\nf 7 6 8 3\n";
 
-/// The length of the way across the seam, the frozen text, and the warnings.
+/// Returns the length of the route across the seam, the saved copy of the mesh, and the warnings.
 fn across_tiles(text: &str) -> (Option<f64>, String, Vec<String>) {
     let loaded =
         load(json!({"file": "m.obj", "pairs": [1, 1, 7, 1]}), 0, ("m.obj", text.as_bytes())).unwrap();
@@ -162,7 +167,7 @@ fn a_mesh_that_was_frozen_with_a_wall_at_its_seam_keeps_it_and_says_so() {
 }
 
 #[test]
-fn pieces_that_nearly_touch_are_warned_of_with_a_place() {
+fn pieces_that_nearly_touch_give_a_warning_with_a_position() {
     let cracked = "v 0 0 0\nv 4 0 0\nv 0 0 -4\nv 4.01 0 0\nv 8 0 0\nv 8 0 -4\nf 1 2 3\nf 4 5 6\n";
     let (length, _, warnings) = across_tiles(cracked);
     assert!(length.is_none() && warnings[0].contains("nearly touch, as at (4, 0), 0 high"), "{warnings:?}");

@@ -1,6 +1,6 @@
-//! `kind: siege`: waves of agents, driven by the AI engine, storm a base that a scripted defender guards.
+//! `kind: siege`: waves of agents, driven by the AI engine, attack a base that a scripted defender guards.
 
-mod picture;
+mod scenes;
 #[cfg(test)]
 mod tests;
 mod tracks;
@@ -11,7 +11,7 @@ use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, Pla
 use crate::algorithms::navmesh::Sampler;
 use crate::algorithms::random::Rng;
 use crate::algorithms::siege::Tactics;
-use crate::algorithms::siege::battle::{Battle, Fate, Layout, Report, Rules, Soldier};
+use crate::algorithms::siege::battle::{AgentStatus, Attacker, Battle, BattleResult, Layout, Rules};
 use crate::input::{Problem, Under};
 use crate::maps::grid::GridEntry;
 use crate::maps::mesh::Floor;
@@ -25,13 +25,13 @@ const TICKS: Metric = Metric::count("ticks");
 const DAMAGE_DEALT: Metric = Metric::count("damage_dealt").higher_is_better().headline();
 const AGENTS_LOST: Metric = Metric::count("agents_lost").headline();
 
-/// The x, y and height of each place, in the order of [`Layout::spots`].
-macro_rules! place_columns {
-    ($($place:literal),*) => {
+/// The x, y and height columns of each named point, in the order of [`Layout::spots`].
+macro_rules! point_columns {
+    ($($point:literal),*) => {
         &[$(
-            CaseColumn::defining(concat!($place, "_x")),
-            CaseColumn::defining(concat!($place, "_y")),
-            CaseColumn::defining(concat!($place, "_z")),
+            CaseColumn::defining(concat!($point, "_x")),
+            CaseColumn::defining(concat!($point, "_y")),
+            CaseColumn::defining(concat!($point, "_z")),
         )*]
     };
 }
@@ -46,22 +46,31 @@ impl Siege {
         Battle::new(&self.floor.mesh, &self.rules, *layout, seed)
     }
 
-    /// Walks an agent's track again. False if it goes through a wall.
-    fn check_track(&self, layout: &Layout, number: usize, soldier: &Soldier) -> Result<bool> {
+    /// Validates an agent's track. Returns false if it passes through a wall. A step that is too long, or a
+    /// false claim to have reached the base, is an error.
+    fn check_track(&self, layout: &Layout, index: usize, attacker: &Attacker) -> Result<bool> {
         let mesh = &self.floor.mesh;
-        let spawn = layout.spawns[number % layout.spawns.len()];
-        let longest = self.rules.agent.speed.get() + 1e-6;
-        let is_walked = soldier.track.array_windows().all(|[from, to]| from.distance(*to) <= longest);
-        ensure!(soldier.track.first() == Some(&spawn.at()) && is_walked, "agent {number} jumped");
-        let Some(end) = mesh.end_of(spawn, &crate::algorithms::geometry::corners(&soldier.track), 0.0) else {
+        let spawn = layout.spawns[index % layout.spawns.len()];
+        let max_step = self.rules.agent.speed.get() + 1e-6;
+        let keeps_speed_limit =
+            attacker.track.array_windows().all(|[from, to]| from.distance(*to) <= max_step);
+        ensure!(
+            attacker.track.first() == Some(&spawn.at()) && keeps_speed_limit,
+            "agent {index} moved farther in one tick than its speed allows"
+        );
+        let Some(end) = mesh.trace_route(spawn, &crate::algorithms::geometry::corners(&attacker.track), 0.0)
+        else {
             return Ok(false);
         };
 
         let is_at_base = || {
             end.at.distance(layout.base.at()) <= self.rules.base_radius.get()
-                && mesh.adjoins(&end, layout.base)
+                && mesh.is_same_floor(&end, layout.base)
         };
-        ensure!(soldier.fate != Fate::Reached || is_at_base(), "agent {number} did not reach the base");
+        ensure!(
+            attacker.status != AgentStatus::Reached || is_at_base(),
+            "agent {index} did not reach the base"
+        );
         Ok(true)
     }
 }
@@ -77,14 +86,14 @@ fn check_ranges(tactics: &Tactics) -> Result<(), Problem> {
 
     let Tactics { detect_range, min_range, max_range, give_up_range } = *tactics;
     in_order(("min_range", min_range.get()), ("max_range", max_range.get()), "agents would never shoot")?;
-    let outcome = "agents would give up each attack as they began it";
+    let outcome = "agents would give up each attack as soon as it starts";
     in_order(("detect_range", detect_range.get()), ("give_up_range", give_up_range.get()), outcome)
 }
 
 impl Adapter for Siege {
     const INFO: KindInfo = KindInfo {
         name: "siege",
-        case_columns: place_columns!("base", "spawn1", "spawn2", "spawn3", "patrol1", "patrol2", "patrol3"),
+        case_columns: point_columns!("base", "spawn1", "spawn2", "spawn3", "patrol1", "patrol2", "patrol3"),
         detail: Detail::Other("tracks"),
         example_map: "my.map",
         default_baseline: "runner",
@@ -97,7 +106,7 @@ impl Adapter for Siege {
     type Prepared = ();
     type Case = Layout;
     type Scratch<'a> = ();
-    type Answer = Report;
+    type Answer = BattleResult;
 
     fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
         (!context.has_costs)
@@ -105,7 +114,7 @@ impl Adapter for Siege {
     }
 
     fn planners() -> Vec<PlannerEntry<Option<Tactics>>> {
-        // Both are random through the defender's aim.
+        // Both planners are random, because the defender's shots hit by chance.
         vec![
             PlannerEntry::new("runner", |_: NoSettings| None).random(),
             PlannerEntry::checked("fsm", Some, |tactics, _| check_ranges(tactics)).random(),
@@ -115,7 +124,7 @@ impl Adapter for Siege {
     fn read_maps(entry: GridEntry, _: &Rules, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
         if entry.wants_scenario() || entry.pairs().under("pairs")?.is_some() {
             let key = if entry.wants_scenario() { "scenario" } else { "pairs" };
-            let advice = "a siege's case is a base, spawn points and a patrol; list cases with `case_file`";
+            let advice = "a siege case needs a base, spawn points and patrol points, so this key cannot be used; list cases with `case_file`";
             return Err(Problem::at(key, advice));
         }
         maps::mesh::read(&entry, sources, |loaded, _| Ok(loaded))
@@ -126,7 +135,8 @@ impl Adapter for Siege {
         let sampler = Sampler::new(&mesh);
         let mut rows = Vec::new();
         for _ in 0..count {
-            let layout = Layout::random(&sampler, &mut rng).context("it has no floor to draw a case on")?;
+            let layout = Layout::random(&sampler, &mut rng)
+                .context("the map has no floor to place a random case on")?;
             rows.extend(layout.spots().flat_map(|spot| maps::mesh::columns(&mesh, spot)));
         }
         Ok(rows)
@@ -137,13 +147,13 @@ impl Adapter for Siege {
     }
 
     fn case(&self, row: &[f64]) -> Result<Layout> {
-        let spot = |place: usize| self.floor.spot(&row[3 * place..]);
+        let spot = |index: usize| self.floor.spot(&row[3 * index..]);
         let spawns = [spot(1)?, spot(2)?, spot(3)?];
         let patrol = [spot(4)?, spot(5)?, spot(6)?];
         let layout = Layout { base: spot(0)?, spawns, patrol };
         ensure!(
             layout.spots().all(|spot| self.floor.mesh.connects(spot, layout.base)),
-            "a spawn point or a post of the patrol is cut off from the base; move it"
+            "a spawn point or patrol point is not connected to the base; move it"
         );
         Ok(layout)
     }
@@ -157,31 +167,31 @@ impl Adapter for Siege {
         layout: &Layout,
         seed: u64,
         (): &mut (),
-    ) -> Result<Report> {
+    ) -> Result<BattleResult> {
         Ok(self.battle(layout, seed).play(*tactics, |_, _| {}))
     }
 
-    fn judge(&self, _: &Option<Tactics>, layout: &Layout, report: Report) -> Result<Outcome> {
+    fn judge(&self, _: &Option<Tactics>, layout: &Layout, result: BattleResult) -> Result<Outcome> {
         let mut status = Status::Ok;
-        for (number, soldier) in report.soldiers.iter().enumerate() {
-            if !self.check_track(layout, number, soldier)? {
+        for (index, attacker) in result.attackers.iter().enumerate() {
+            if !self.check_track(layout, index, attacker)? {
                 status = Status::Collides;
             }
         }
 
-        let count = |fate| report.soldiers.iter().filter(|soldier| soldier.fate == fate).count();
-        Ok(Outcome::new(status, tracks::write(&report.soldiers))
-            .with(&BASE_REACHED, count(Fate::Reached) as f64)
-            .with(&TICKS, report.ticks as f64)
-            .with(&DAMAGE_DEALT, report.damage_dealt as f64)
-            .with(&AGENTS_LOST, count(Fate::Lost) as f64))
+        let count = |status| result.attackers.iter().filter(|attacker| attacker.status == status).count();
+        Ok(Outcome::new(status, tracks::write(&result.attackers))
+            .with(&BASE_REACHED, count(AgentStatus::Reached) as f64)
+            .with(&TICKS, result.ticks as f64)
+            .with(&DAMAGE_DEALT, result.damage_dealt as f64)
+            .with(&AGENTS_LOST, count(AgentStatus::Lost) as f64))
     }
 
     fn scene(&self, layout: &Layout, trials: &[SavedTrial]) -> Scene {
-        picture::of_tracks(self, layout, trials)
+        scenes::saved_tracks(&self.floor, layout, trials)
     }
 
     fn replay(&self, tactics: &Option<Tactics>, layout: &Layout, seed: u64) -> Option<Replay> {
-        Some(picture::replay(self, *tactics, layout, seed))
+        Some(scenes::replay(&self.floor, self.battle(layout, seed), *tactics, layout))
     }
 }

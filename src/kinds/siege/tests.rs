@@ -1,4 +1,4 @@
-//! Whole games, as the runner plays and judges them.
+//! Tests of whole games, played and validated as the runner does it.
 
 use serde_json::json;
 
@@ -41,20 +41,20 @@ fn no_agent_passes_through_a_wall_or_gets_stuck_in_1000_games() {
     let fsm = Some(Tactics::default());
     for (siege, layouts) in ["rooms", "caves", "random", "maze"].map(grid).into_iter().chain([bridge(200)]) {
         for layout in &layouts {
-            let report = siege.solve(&fsm, &(), layout, games, &mut ()).unwrap();
+            let result = siege.solve(&fsm, &(), layout, games, &mut ()).unwrap();
             assert!(
-                report.soldiers.iter().all(|soldier| soldier.fate != Fate::Afield),
+                result.attackers.iter().all(|attacker| attacker.status != AgentStatus::Active),
                 "game {games} did not end"
             );
             if let Some(map) = &siege.floor.cells {
-                let mut steps = report.soldiers.iter().flat_map(|soldier| soldier.track.array_windows());
+                let mut steps = result.attackers.iter().flat_map(|attacker| attacker.track.array_windows());
                 assert!(
                     steps
                         .all(|&[from, to]| is_on_free_cell(map, to)
                             && is_on_free_cell(map, from.lerp(to, 0.5)))
                 );
             }
-            assert_eq!(siege.judge(&fsm, layout, report).unwrap().status, Status::Ok, "game {games}");
+            assert_eq!(siege.judge(&fsm, layout, result).unwrap().status, Status::Ok, "game {games}");
             games += 1;
         }
     }
@@ -76,20 +76,26 @@ fn a_runner_never_attacks_and_the_state_machine_does() {
 #[test]
 fn the_judge_catches_a_track_through_a_wall_a_jump_and_a_false_arrival() {
     let (siege, layouts) = bridge(1);
-    let judged = |tamper: fn(&mut Soldier)| {
-        let mut report = siege.solve(&None, &(), &layouts[0], 0, &mut ()).unwrap();
-        report.soldiers[0].track.truncate(1);
-        tamper(&mut report.soldiers[0]);
-        siege.judge(&None, &layouts[0], report).map(|outcome| outcome.status).map_err(|why| why.to_string())
+    let judged = |tamper: fn(&mut Attacker)| {
+        let mut result = siege.solve(&None, &(), &layouts[0], 0, &mut ()).unwrap();
+        result.attackers[0].track.truncate(1);
+        tamper(&mut result.attackers[0]);
+        siege.judge(&None, &layouts[0], result).map(|outcome| outcome.status).map_err(|why| why.to_string())
     };
 
-    let march_east = |soldier: &mut Soldier| {
-        soldier.track =
-            (0..200).map(|step| soldier.track[0] + Point::new(0.4, 0.0) * f64::from(step)).collect();
+    let march_east = |attacker: &mut Attacker| {
+        attacker.track =
+            (0..200).map(|step| attacker.track[0] + Point::new(0.4, 0.0) * f64::from(step)).collect();
     };
     assert_eq!(judged(march_east), Ok(Status::Collides));
-    assert_eq!(judged(|soldier| soldier.track.push(Point::default())), Err("agent 0 jumped".into()));
-    assert_eq!(judged(|soldier| soldier.fate = Fate::Reached), Err("agent 0 did not reach the base".into()));
+    assert_eq!(
+        judged(|attacker| attacker.track.push(Point::default())),
+        Err("agent 0 moved farther in one tick than its speed allows".into())
+    );
+    assert_eq!(
+        judged(|attacker| attacker.status = AgentStatus::Reached),
+        Err("agent 0 did not reach the base".into())
+    );
 }
 
 #[test]
@@ -110,7 +116,7 @@ fn a_replay_is_the_saved_game_with_agents_coloured_by_state() {
     }
 
     let saved = tracks::read(&outcome.detail);
-    let reached = saved.iter().filter(|(_, fate)| *fate == Fate::Reached).count();
+    let reached = saved.iter().filter(|(_, status)| *status == AgentStatus::Reached).count();
     assert_eq!((saved.len(), reached as f64), (9, outcome.reading(&BASE_REACHED).unwrap()));
 }
 

@@ -1,44 +1,48 @@
-//! A game as it is saved: for each agent, its track as `x:y x:y ...` and then a word for its fate.
+//! The saved record of a game: for each agent, its track as `x:y x:y ...` followed by a word for its status.
 
 use crate::algorithms::geometry::{Point, read_route, write_route};
-use crate::algorithms::siege::battle::{Fate, Soldier};
+use crate::algorithms::siege::battle::{AgentStatus, Attacker};
 
-/// A saved track is for drawing, and strays this far from the true one at most.
+/// A saved track is only for drawing, so it is simplified. It stays within this distance of the true track.
 const TOLERANCE: f64 = 0.1;
 
-const WORDS: [(Fate, &str); 3] = [(Fate::Reached, "reached"), (Fate::Lost, "lost"), (Fate::Afield, "afield")];
+const STATUS_WORDS: [(AgentStatus, &str); 3] =
+    [(AgentStatus::Reached, "reached"), (AgentStatus::Lost, "lost"), (AgentStatus::Active, "afield")];
 
-pub fn write(soldiers: &[Soldier]) -> String {
+pub fn write(attackers: &[Attacker]) -> String {
     let hundredths = |p: Point| Point::new((p.x * 100.0).round() / 100.0, (p.y * 100.0).round() / 100.0);
-    let written = soldiers.iter().map(|soldier| {
-        let track: Vec<_> = thinned(&soldier.track).into_iter().map(hundredths).collect();
-        let word = WORDS.iter().find(|(fate, _)| *fate == soldier.fate).map_or("", |(_, word)| word);
+    let written = attackers.iter().map(|attacker| {
+        let track: Vec<_> = simplify(&attacker.track).into_iter().map(hundredths).collect();
+        let word =
+            STATUS_WORDS.iter().find(|(status, _)| *status == attacker.status).map_or("", |(_, word)| word);
         format!("{} {word}", write_route(&track))
     });
     written.collect::<Vec<_>>().join(" ")
 }
 
-pub fn read(detail: &str) -> Vec<(Vec<Point>, Fate)> {
+pub fn read(detail: &str) -> Vec<(Vec<Point>, AgentStatus)> {
     let mut tracks = Vec::new();
     let mut track = Vec::new();
     for word in detail.split(' ') {
-        match WORDS.iter().find(|(_, known)| *known == word) {
-            Some(&(fate, _)) => tracks.push((std::mem::take(&mut track), fate)),
+        match STATUS_WORDS.iter().find(|(_, known)| *known == word) {
+            Some(&(status, _)) => tracks.push((std::mem::take(&mut track), status)),
             None => track.extend(read_route(word)),
         }
     }
     tracks
 }
 
-/// Douglas and Peucker's simplification: a stretch is split at its farthest point until none is far.
-fn thinned(track: &[Point]) -> Vec<Point> {
+/// Ramer-Douglas-Peucker simplification: splits each segment at its farthest point until every point is
+/// within `TOLERANCE`.
+fn simplify(track: &[Point]) -> Vec<Point> {
     let mut kept = vec![track[0]];
     let mut from = 0;
     let mut ends = vec![track.len() - 1];
     while let Some(&to) = ends.last() {
-        let offsets = (from + 1..to).map(|at| (track[at].distance_to_segment(track[from], track[to]), at));
+        let offsets =
+            (from + 1..to).map(|index| (track[index].distance_to_segment(track[from], track[to]), index));
         match offsets.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((offset, at)) if offset > TOLERANCE => ends.push(at),
+            Some((offset, index)) if offset > TOLERANCE => ends.push(index),
             _ => {
                 kept.push(track[to]);
                 from = to;

@@ -26,7 +26,7 @@ const EVALUATIONS: Metric = Metric::count("evaluations");
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BoardEntry {
-    /// The cells along one edge of the board.
+    /// The number of cells along one edge of the board.
     board: Option<Side>,
     /// A board saved as JSON, as in a result folder.
     file: Option<String>,
@@ -67,7 +67,7 @@ fn check_elites(params: &ga::Params) -> Result<(), Problem> {
 impl Adapter for Towers {
     const INFO: KindInfo = KindInfo {
         name: "towers",
-        // All attempts face the same empty board; the number only gives each a random stream of its own.
+        // Every attempt starts from the same empty board. Its number only selects its random stream.
         case_columns: &[CaseColumn::defining("attempt")],
         detail: Detail::Other("moves"),
         example_map: "{board: 5}",
@@ -147,11 +147,11 @@ impl Adapter for Towers {
 
     fn trace(&self, planner: &Planner, (): &(), seed: u64, (): &mut ()) -> Trace {
         let mut trace = Trace::default();
-        let gained = |score: u32, evaluations| trace.note(evaluations, Some(score.into()));
+        let on_improvement = |score: u32, evaluations| trace.note(evaluations, Some(score.into()));
         let solution = match planner {
             Planner::Random(_) => return Trace::default(),
-            Planner::Ga(params) => ga::plan_watched(self.board, params, seed, gained),
-            Planner::Anneal(params) => anneal::plan_watched(self.board, params, seed, gained),
+            Planner::Ga(params) => ga::plan_with_progress(self.board, params, seed, on_improvement),
+            Planner::Anneal(params) => anneal::plan_with_progress(self.board, params, seed, on_improvement),
         };
         trace.note(solution.evaluations, Some(solution.score.into()));
         trace

@@ -1,4 +1,4 @@
-//! Boards as pictures. A cell is a unit square around its coordinates.
+//! Scenes of boards. Each cell is a unit square centred on its coordinates.
 
 use super::notation;
 use crate::algorithms::geometry::Point;
@@ -6,7 +6,7 @@ use crate::algorithms::towers::{Board, Level, Move, Side};
 use crate::kinds::SavedTrial;
 use crate::model::scene::{Ink, Replay, Sampler, Scene, Shape};
 
-/// The room round each board, in cells.
+/// The margin around each board, in cells.
 const MARGIN: f64 = 0.5;
 
 /// The boards that the trials ended with, each underlined in the colour of its role.
@@ -18,10 +18,10 @@ pub fn side_by_side(side: Side, trials: &[SavedTrial]) -> Scene {
     }
 
     let mut captions = Vec::new();
-    for (place, trial) in trials.iter().enumerate() {
+    for (index, trial) in trials.iter().enumerate() {
         let moves = notation::read(&board, &trial.detail);
         let made = board.play(&moves);
-        let left = place as f64 * pitch(&board);
+        let left = index as f64 * pitch(&board);
         let width = board.side() as f64;
         let ink = Ink::of(trial.role);
         draw(&mut scene, &board, left);
@@ -46,16 +46,16 @@ pub fn move_by_move(side: Side, moves: &[Move]) -> Replay {
 
     let mut board = Board::empty(side);
     let mut sampler = Sampler::new();
-    for &step in moves {
+    for &action in moves {
         sampler.offer(|made| frame(&board, made));
-        board.build(step);
+        board.build(action);
     }
 
     let (frames, curve) = sampler.into_vec().into_iter().chain([frame(&board, moves.len())]).unzip();
     Replay { frames, curve, curve_name: "score", detail: notation::write(&board, moves) }
 }
 
-/// From the left edge of one board to that of the next.
+/// The distance from the left edge of one board to the left edge of the next.
 fn pitch(board: &Board) -> f64 {
     board.side() as f64 + 2.0 * MARGIN
 }
@@ -82,12 +82,12 @@ fn draw(scene: &mut Scene, board: &Board, left: f64) {
 }
 
 fn centre(board: &Board, cell: u8, left: f64) -> Point {
-    let (x, y) = board.place(cell);
+    let (x, y) = board.coordinates(cell);
     Point::new(left + x as f64, y as f64)
 }
 
-fn square(at: Point, reach: f64, ink: Ink) -> Shape {
-    let corner = Point::new(reach, reach);
+fn square(at: Point, half_size: f64, ink: Ink) -> Shape {
+    let corner = Point::new(half_size, half_size);
     Shape::Block { min: at - corner, max: at + corner, ink }
 }
 

@@ -1,26 +1,28 @@
-//! What the search expects of the enemy and its bullets, which is the same in every state of one time.
+//! The predicted positions of the enemy and its bullets. They depend only on the tick, so all states share
+//! them.
 
 use std::collections::VecDeque;
 
+use crate::algorithms::duel::collision::segment_hits_box;
 use crate::algorithms::duel::gun::Power;
-use crate::algorithms::duel::tank::{RAM_DAMAGE, TOP_SPEED, sweeps};
-use crate::algorithms::duel::{Aim, Drive, Field, HALF_BOX, Sight, Tank, Wave, touch};
+use crate::algorithms::duel::tank::{MAX_SPEED, RAM_DAMAGE};
+use crate::algorithms::duel::{Aim, Drive, Field, Observation, TANK_HALF_SIZE, Tank, Wave, tanks_overlap};
 use crate::algorithms::geometry::Point;
 
-/// A guess is never exact, so a bullet that passes this near counts as a hit.
+/// The predicted aim is not exact, so a bullet that passes within this distance counts as a hit.
 const CLEARANCE: f64 = 3.0;
 
 /// A set of virtual bullets, with a bit for each.
 pub type BulletSet = u64;
 
-/// A bullet that may be there: a wave, and a guess at its aim.
+/// A bullet that may exist: a wave combined with a guess at its direction.
 struct VirtualBullet {
     wave: Wave,
     velocity: Point,
 }
 
 impl VirtualBullet {
-    fn at(&self, time: u32) -> Point {
+    fn position(&self, time: u32) -> Point {
         self.wave.origin + self.velocity * f64::from(time - self.wave.time)
     }
 }
@@ -30,7 +32,7 @@ struct Threat {
     from: Point,
     velocity: Point,
     damage: f64,
-    /// The set of this bullet alone.
+    /// This bullet's bit in a `BulletSet`.
     bit: BulletSet,
 }
 
@@ -38,74 +40,86 @@ struct Threat {
 struct TickForecast {
     /// Where the enemy is when the tick ends.
     enemy: Point,
-    /// Only those within reach of the tank.
+    /// The virtual bullets that could hit the tank during this tick.
     threats: Vec<Threat>,
 }
 
 #[derive(Default)]
 pub struct Forecast {
-    /// The own tank in the last three ticks, the oldest first.
+    /// The mover's tank on the last 3 ticks, oldest first.
     recent: VecDeque<Tank>,
     bullets: Vec<VirtualBullet>,
-    /// One for each tick to come.
-    moments: Vec<TickForecast>,
+    /// The forecast for each future tick.
+    tick_forecasts: Vec<TickForecast>,
 }
 
 impl Forecast {
-    /// Must be shown every tick.
-    pub fn observe(&mut self, sight: &Sight) {
+    /// Updates the virtual bullets. It must be called on every tick.
+    pub fn observe(&mut self, observation: &Observation) {
         if self.recent.len() == 3 {
             self.recent.pop_front();
         }
-        self.recent.push_back(*sight.own);
-        self.bullets.retain(|bullet| sight.field.contains(bullet.at(sight.time)));
-        let Some(wave) = sight.new_wave else { return };
-        // The shot left in the last tick, so it was aimed at what the enemy saw in the one before.
+        self.recent.push_back(*observation.own);
+        self.bullets.retain(|bullet| observation.field.contains(bullet.position(observation.time)));
+        let Some(wave) = observation.new_wave else { return };
+        // The shot was fired on the last tick, so it was aimed at what the enemy saw on the tick before that.
         self.bullets.extend(Aim::BOTH.map(|aim| {
-            let heading = aim.heading(wave.origin, wave.speed, &self.recent[0], sight.field);
+            let heading = aim.heading(wave.origin, wave.speed, &self.recent[0], observation.field);
             VirtualBullet { wave, velocity: Point::from_angle(heading) * wave.speed }
         }));
     }
 
-    /// Works out the next `ticks`, supposing that the enemy drives straight on.
-    pub fn look_ahead(&mut self, sight: &Sight, ticks: usize) {
-        self.moments.resize_with(ticks, TickForecast::default);
-        for (moment, tick) in self.moments.iter_mut().zip(0..) {
-            moment.enemy = sight.field.confine(sight.enemy.at + sight.enemy.velocity() * f64::from(tick + 1));
-            let reach = HALF_BOX + CLEARANCE + TOP_SPEED * f64::from(tick);
-            // On a field so large that the bits run out, bullets that share one are many waves apart.
-            let threats = self.bullets.iter().zip(0..).map(|(bullet, number)| Threat {
-                from: bullet.at(sight.time + tick),
+    /// Predicts the next `ticks` ticks, assuming that the enemy keeps its velocity.
+    pub fn predict(&mut self, observation: &Observation, ticks: usize) {
+        self.tick_forecasts.resize_with(ticks, TickForecast::default);
+        for (forecast, tick) in self.tick_forecasts.iter_mut().zip(0..) {
+            forecast.enemy = observation
+                .field
+                .clamp_tank(observation.enemy.position + observation.enemy.velocity() * f64::from(tick + 1));
+            let reach = TANK_HALF_SIZE + CLEARANCE + MAX_SPEED * f64::from(tick);
+            // With more than 64 bullets the bits wrap around, but bullets that share a bit are many waves
+            // apart.
+            let threats = self.bullets.iter().zip(0..).map(|(bullet, index)| Threat {
+                from: bullet.position(observation.time + tick),
                 velocity: bullet.velocity,
-                damage: Power::of_speed(bullet.wave.speed).damage() / Aim::BOTH.len() as f64,
-                bit: BulletSet::rotate_left(1, number),
+                damage: Power::from_speed(bullet.wave.speed).damage() / Aim::BOTH.len() as f64,
+                bit: BulletSet::rotate_left(1, index),
             });
-            moment.threats.clear();
-            moment
-                .threats
-                .extend(threats.filter(|near| sweeps(near.from, near.velocity, sight.own.at, reach)));
+            forecast.threats.clear();
+            forecast.threats.extend(threats.filter(|threat| {
+                segment_hits_box(threat.from, threat.velocity, observation.own.position, reach)
+            }));
         }
     }
 
     pub fn enemy_after(&self, tick: usize) -> Point {
-        self.moments[tick].enemy
+        self.tick_forecasts[tick].enemy
     }
 
-    /// Plays one tick for `tank`, which pays for what it meets. A bullet that hits is added to `spent`.
-    pub fn play(&self, tick: usize, tank: &mut Tank, spent: &mut BulletSet, drive: Drive, field: Field) {
-        let TickForecast { enemy, threats } = &self.moments[tick];
+    /// Simulates one tick for `tank`, and subtracts the damage from bullets, walls and ramming. Each bullet
+    /// that hits is added to `spent`, so that it hits only once.
+    pub fn simulate_tick(
+        &self,
+        tick: usize,
+        tank: &mut Tank,
+        spent: &mut BulletSet,
+        drive: Drive,
+        field: Field,
+    ) {
+        let TickForecast { enemy, threats } = &self.tick_forecasts[tick];
         for threat in threats {
-            if *spent & threat.bit == 0 && sweeps(threat.from, threat.velocity, tank.at, HALF_BOX + CLEARANCE)
+            if *spent & threat.bit == 0
+                && segment_hits_box(threat.from, threat.velocity, tank.position, TANK_HALF_SIZE + CLEARANCE)
             {
                 *spent |= threat.bit;
                 tank.energy -= threat.damage;
             }
         }
 
-        let before = tank.at;
+        let before = tank.position;
         tank.energy -= tank.advance(drive, field);
-        if touch(tank.at, *enemy) {
-            tank.at = before;
+        if tanks_overlap(tank.position, *enemy) {
+            tank.position = before;
             tank.speed = 0.0;
             tank.energy -= RAM_DAMAGE;
         }

@@ -1,7 +1,11 @@
-//! Movement planned by best-first search over future states.
+//! Movement planned by best-first search over the tank's future states.
 //!
-//! The search sees no bullets. For each wave it supposes two, one aimed head-on and one leading, and each
-//! counts for half the damage.
+//! Each step of a plan holds one action for a few ticks. The search expands the `beam` cheapest open states
+//! at a time, until the cheapest is `depth` steps ahead. The tank then performs only the first action of that
+//! plan, and plans again (a receding horizon).
+//!
+//! The search cannot see bullets. For each wave it assumes two virtual bullets, one aimed head-on and one
+//! leading, and each counts for half the damage.
 
 mod forecast;
 mod params;
@@ -15,15 +19,16 @@ pub use params::Params;
 use rustc_hash::FxHashSet;
 use state::{Action, Key, State};
 
-use super::{Drive, Field, Mover, Sight};
+use super::{Drive, Field, Mover, Observation};
 
-/// A state's place in the open list. The cheapest goes first; of equals, the deeper and then the older.
+/// An entry of the open list. The cheapest state comes first. Ties go to the deeper state, and then the
+/// older.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
-    /// In millionths.
+struct OpenEntry {
+    /// The state's cost in millionths, as an integer so that it can be ordered.
     cost: i64,
     depth: Reverse<usize>,
-    /// Into `states`.
+    /// The index into `states`.
     index: usize,
 }
 
@@ -31,12 +36,12 @@ pub struct StateSearch<'a> {
     params: &'a Params,
     forecast: Forecast,
     action: Action,
-    /// When the action has been held for a whole step.
+    /// The tick on which the current action has been held for a whole step.
     step_ends: u32,
     expanded: u64,
-    // Only the memory of these three outlives a plan.
+    // These three are cleared for each plan. They are fields only so that their allocations are reused.
     states: Vec<State>,
-    open: BinaryHeap<Reverse<Rank>>,
+    open: BinaryHeap<Reverse<OpenEntry>>,
     seen: FxHashSet<Key>,
 }
 
@@ -54,55 +59,61 @@ impl<'a> StateSearch<'a> {
         }
     }
 
-    fn plan(&mut self, sight: &Sight) -> Action {
+    /// Searches from the current state, and returns the first action of the best plan.
+    fn plan(&mut self, observation: &Observation) -> Action {
         let depth = self.params.depth.get();
         let beam = self.params.beam.get();
-        self.forecast.look_ahead(sight, depth * self.params.ticks_per_step.get());
+        self.forecast.predict(observation, depth * self.params.ticks_per_step.get());
         self.states.clear();
         self.open.clear();
         self.seen.clear();
-        let mut batch = vec![State { tank: *sight.own, spent: 0, depth: 0, first: Action::Nothing }];
+        let mut batch =
+            vec![State { tank: *observation.own, spent: 0, depth: 0, first_action: Action::Nothing }];
         let mut budget = self.params.max_states.get();
         loop {
             for state in batch.drain(..) {
-                self.expand(state, sight.field);
+                self.expand(state, observation.field);
                 budget -= 1;
             }
-            // A state at full depth among the best is not expanded, but it stays open: it may yet be the best.
+            // A state at full depth is not expanded. It returns to the open list, because it may become the
+            // best.
             let mut finished = Vec::new();
             while batch.len() < budget && batch.len() + finished.len() < beam {
-                let Some(Reverse(rank)) = self.open.pop() else { break };
-                match self.states[rank.index] {
-                    state if state.depth < depth => batch.push(state),
-                    state if batch.is_empty() => return state.first,
-                    _ => finished.push(Reverse(rank)),
+                let Some(Reverse(entry)) = self.open.pop() else { break };
+                let state = self.states[entry.index];
+                if state.depth < depth {
+                    batch.push(state);
+                } else if batch.is_empty() {
+                    return state.first_action;
+                } else {
+                    finished.push(Reverse(entry));
                 }
             }
             self.open.extend(finished);
             if batch.is_empty() {
-                let open = self.open.iter().map(|Reverse(rank)| rank);
-                let deepest = open.min_by_key(|rank| (rank.depth, rank.cost, rank.index));
-                return deepest.map_or(Action::Nothing, |rank| self.states[rank.index].first);
+                let open = self.open.iter().map(|Reverse(entry)| entry);
+                let deepest = open.min_by_key(|entry| (entry.depth, entry.cost, entry.index));
+                return deepest.map_or(Action::Nothing, |entry| self.states[entry.index].first_action);
             }
         }
     }
 
     fn expand(&mut self, parent: State, field: Field) {
         self.expanded += 1;
-        let held = self.params.ticks_per_step.get();
-        let ticks = parent.depth * held..(parent.depth + 1) * held;
+        let ticks_per_step = self.params.ticks_per_step.get();
+        let ticks = parent.depth * ticks_per_step..(parent.depth + 1) * ticks_per_step;
         let enemy = self.forecast.enemy_after(ticks.end - 1);
         for action in Action::ALL {
-            let first = if parent.depth == 0 { action } else { parent.first };
-            let mut state = State { depth: parent.depth + 1, first, ..parent };
+            let first_action = if parent.depth == 0 { action } else { parent.first_action };
+            let mut state = State { depth: parent.depth + 1, first_action, ..parent };
             for tick in ticks.clone() {
                 let drive = action.drive(&state.tank);
-                self.forecast.play(tick, &mut state.tank, &mut state.spent, drive, field);
+                self.forecast.simulate_tick(tick, &mut state.tank, &mut state.spent, drive, field);
             }
             if self.seen.insert(state.key()) {
                 let cost = (state.cost(&self.params.weights, enemy, field) * 1e6) as i64;
-                let rank = Rank { cost, depth: Reverse(state.depth), index: self.states.len() };
-                self.open.push(Reverse(rank));
+                let entry = OpenEntry { cost, depth: Reverse(state.depth), index: self.states.len() };
+                self.open.push(Reverse(entry));
                 self.states.push(state);
             }
         }
@@ -110,14 +121,14 @@ impl<'a> StateSearch<'a> {
 }
 
 impl Mover for StateSearch<'_> {
-    fn drive(&mut self, sight: &Sight) -> Drive {
-        self.forecast.observe(sight);
-        // A new wave makes the old plan void, so it cuts the step short.
-        if sight.time >= self.step_ends || sight.new_wave.is_some() {
-            self.action = self.plan(sight);
-            self.step_ends = sight.time + self.params.ticks_per_step.get() as u32;
+    fn drive(&mut self, observation: &Observation) -> Drive {
+        self.forecast.observe(observation);
+        // A new wave invalidates the current plan, so plan again at once.
+        if observation.time >= self.step_ends || observation.new_wave.is_some() {
+            self.action = self.plan(observation);
+            self.step_ends = observation.time + self.params.ticks_per_step.get() as u32;
         }
-        self.action.drive(sight.own)
+        self.action.drive(observation.own)
     }
 
     fn states_expanded(&self) -> u64 {

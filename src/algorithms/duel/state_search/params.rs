@@ -5,19 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::algorithms::params::{Real, Whole};
 
-/// Plans its movement by best-first search over future states.
+/// Plans the tank's movement by best-first search over future states.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Params {
-    /// Actions in a plan.
+    /// The number of actions in a plan.
     pub depth: Whole<1, 100>,
-    /// Open states that are expanded at a time.
+    /// The number of open states that are expanded at a time.
     pub beam: Whole<1, 10_000>,
-    /// Ticks for which an action is held.
+    /// The number of ticks for which each action is held.
     pub ticks_per_step: Whole<1, 100>,
-    /// After expanding this many states for one plan, settle for the best of the deepest.
+    /// The limit on states expanded for one plan. At the limit, the best of the deepest states is used.
     pub max_states: Whole<1, 100_000>,
-    /// What counts in the value of a state.
+    /// The weights of the terms in a state's cost.
     pub weights: Weights,
 }
 
@@ -33,17 +33,17 @@ impl Default for Params {
     }
 }
 
-/// What each fault of a state costs. All but `energy` grow with the square of the fault.
+/// The weights of the terms in a state's cost. Every term except `energy` is squared.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Weights {
-    /// For each point of energy lost.
+    /// The cost of each point of energy lost.
     pub energy: Real<0, 1_000_000>,
-    /// For pointing at the enemy or away from it, instead of being side-on.
+    /// The cost of pointing straight at the enemy or away from it, instead of being side-on.
     pub side_on: Real<0, 1_000_000>,
-    /// For being 250 nearer to the enemy, or farther, than the ideal 500.
+    /// The cost of being 250 pixels nearer to or farther from the enemy than the ideal distance of 500.
     pub distance: Real<0, 1_000_000>,
-    /// For being in a corner instead of the centre.
+    /// The cost of being in a corner of the field instead of at its centre.
     pub centre: Real<0, 1_000_000>,
 }
 

@@ -1,10 +1,10 @@
-//! The states of the search, the actions between them, and what a state is worth.
+//! The search's states, the actions between them, and the cost function.
 
 use std::f64::consts::PI;
 
 use super::forecast::BulletSet;
 use super::params::Weights;
-use crate::algorithms::duel::tank::TOP_SPEED;
+use crate::algorithms::duel::tank::MAX_SPEED;
 use crate::algorithms::duel::{Drive, Field, Tank};
 use crate::algorithms::geometry::Point;
 
@@ -26,8 +26,8 @@ impl Action {
     pub fn drive(self, tank: &Tank) -> Drive {
         let (speed, turn) = match self {
             Self::Nothing => (tank.speed, 0.0),
-            Self::Ahead => (TOP_SPEED, 0.0),
-            Self::Back => (-TOP_SPEED, 0.0),
+            Self::Ahead => (MAX_SPEED, 0.0),
+            Self::Back => (-MAX_SPEED, 0.0),
             Self::Left => (tank.speed, -PI),
             Self::Right => (tank.speed, PI),
             Self::Stop => (0.0, 0.0),
@@ -36,35 +36,38 @@ impl Action {
     }
 }
 
-/// The enemy and the waves follow from the depth, so a state need not hold them.
+/// A predicted state of the tank. The enemy and the bullets depend only on the depth, so they are not stored.
 #[derive(Clone, Copy)]
 pub struct State {
     pub tank: Tank,
+    /// The virtual bullets that have already hit the tank.
     pub spent: BulletSet,
     pub depth: usize,
-    /// The first action on the way here.
-    pub first: Action,
+    /// The first action of the plan that leads to this state.
+    pub first_action: Action,
 }
 
-/// States with the same key are too alike to be worth expanding twice.
+/// A discretised state, for duplicate detection: only the first state with each key is kept.
 pub type Key = [i32; 6];
 
 impl State {
     pub fn key(&self) -> Key {
-        let Tank { at, speed, energy, .. } = self.tank;
+        let Tank { position, speed, energy, .. } = self.tank;
         let heading = self.tank.heading().to_degrees();
-        [at.x / 4.0, at.y / 4.0, heading / 5.0, speed, energy, self.depth as f64].map(|value| value as i32)
+        [position.x / 4.0, position.y / 4.0, heading / 5.0, speed, energy, self.depth as f64]
+            .map(|value| value as i32)
     }
 
-    /// Lower is better.
+    /// The weighted sum of the state's penalties. Lower is better.
     pub fn cost(&self, weights: &Weights, enemy: Point, field: Field) -> f64 {
-        let distance = self.tank.at.distance(enemy);
-        let end_on = self.tank.facing().dot(enemy - self.tank.at).abs() / distance.max(1.0);
-        let off_centre = self.tank.at.distance(field.centre()) / field.centre().length();
-        let misplaced = (distance - IDEAL_DISTANCE) / 250.0;
-        // Squares, so that a small fault in one respect is a fair price for mending a large one in another.
-        weights.side_on.get() * end_on * end_on
-            + weights.distance.get() * misplaced * misplaced
+        let distance = self.tank.position.distance(enemy);
+        let alignment = self.tank.facing().dot(enemy - self.tank.position).abs() / distance.max(1.0);
+        let off_centre = self.tank.position.distance(field.centre()) / field.centre().length();
+        let distance_error = (distance - IDEAL_DISTANCE) / 250.0;
+        // The penalties are squared, so the search accepts a small error in one term to reduce a large one in
+        // another.
+        weights.side_on.get() * alignment * alignment
+            + weights.distance.get() * distance_error * distance_error
             + weights.centre.get() * off_centre * off_centre
             - weights.energy.get() * self.tank.energy
     }

@@ -1,4 +1,5 @@
-//! Mesh files. However a mesh was saved, it is brought to one form: welded, triangulated, stitched and sorted.
+//! Reading mesh files. Every format is brought to one canonical form: equal vertices are welded, polygons are
+//! triangulated, seams are stitched and the triangles are sorted.
 
 mod obj;
 mod ply;
@@ -7,41 +8,43 @@ mod seams;
 mod tests;
 mod vertices;
 
-use self::vertices::{Vertex, linked, steps, triangles_of};
+use self::vertices::{Vertex, build_mesh, to_fixed, triangulate_face};
 use super::{Mesh, MeshError};
 
-const FARTHEST: f64 = 1e6;
-/// Vertices, faces and anything else that a file lists, together.
-const MOST_ITEMS: usize = 2_000_000;
+/// The largest absolute value that a coordinate may have.
+const MAX_COORDINATE: f64 = 1e6;
+/// The limit on the total number of vertices, faces and other elements in a file.
+const MAX_ELEMENTS: usize = 2_000_000;
 
 /// A mesh that was read from a file.
 pub struct Loaded {
-    /// The floor.
+    /// The walkable floor.
     pub mesh: Mesh,
-    /// Faces that were left out because, seen from above, they have no area or cross themselves.
+    /// The number of faces that were skipped because they have no area or intersect themselves in plan view.
     pub skipped: usize,
 }
 
 impl Loaded {
-    /// With faces joined along every stretch of edge that they share.
+    /// Joins the faces along every seam, where they share only part of an edge.
     pub(crate) fn stitched(self) -> Self {
         Self { mesh: self.mesh.stitched().unwrap_or(self.mesh), ..self }
     }
 }
 
+/// Checks the coordinates and converts them to fixed point.
 fn vertex(coordinates: [f64; 3]) -> Result<Vertex, String> {
-    match coordinates.into_iter().find(|n| !(-FARTHEST..=FARTHEST).contains(n)) {
-        Some(n) if n.is_nan() => Err("a coordinate is NaN; mend the vertex and export the mesh again".into()),
-        Some(_) => Err("a coordinate is past the limit of a million; scale the mesh down".into()),
-        None => Ok(coordinates.map(steps)),
+    match coordinates.into_iter().find(|n| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(n)) {
+        Some(n) if n.is_nan() => Err("a coordinate is NaN; fix the vertex and export the mesh again".into()),
+        Some(_) => Err("a coordinate exceeds the limit of 1 million; scale the mesh down".into()),
+        None => Ok(coordinates.map(to_fixed)),
     }
 }
 
-fn too_many_items() -> String {
-    "the mesh is past the limit of 2 million vertices and faces; simplify it".into()
+fn too_many_elements() -> String {
+    "the mesh exceeds the limit of 2 million vertices and faces; simplify it".into()
 }
 
-/// The faces of a file, gathered as triangles.
+/// Collects the faces of a file and triangulates them.
 #[derive(Default)]
 struct Builder {
     triangles: Vec<[Vertex; 3]>,
@@ -49,24 +52,24 @@ struct Builder {
 }
 
 impl Builder {
-    fn add_face(&mut self, corners: &[Vertex]) -> Result<(), String> {
-        if corners.len() < 3 {
+    fn add_face(&mut self, face_vertices: &[Vertex]) -> Result<(), String> {
+        if face_vertices.len() < 3 {
             return Err(format!(
-                "a face needs 3 corners, but this has {}; is the file cut off?",
-                corners.len()
+                "a face needs at least 3 vertices, but this one has {}; is the file cut off?",
+                face_vertices.len()
             ));
         }
-        if self.triangles.len() + corners.len() > MOST_ITEMS {
-            return Err(too_many_items());
+        if self.triangles.len() + face_vertices.len() > MAX_ELEMENTS {
+            return Err(too_many_elements());
         }
 
-        let triangles = triangles_of(corners);
+        let triangles = triangulate_face(face_vertices);
         self.skipped += usize::from(triangles.is_empty());
         self.triangles.extend(triangles);
         Ok(())
     }
 
-    /// `up` names the axis that the format has pointing up.
+    /// Builds the mesh. `up` is the format's up axis, for the error message.
     fn finish(self, up: char) -> Result<Loaded, MeshError> {
         let Self { triangles, skipped } = self;
         if triangles.is_empty() {
@@ -77,6 +80,6 @@ impl Builder {
                 }
             }));
         }
-        Ok(Loaded { mesh: linked(triangles), skipped })
+        Ok(Loaded { mesh: build_mesh(triangles), skipped })
     }
 }

@@ -1,54 +1,56 @@
-//! PLY, in ASCII or binary.
+//! PLY files, in ASCII or binary.
 
 use ply_rs_bw::parser::{ParseError, Parser, Reader};
 use ply_rs_bw::ply::{Header, Property, PropertyAccess, PropertyAccessResult};
 
-use super::{Builder, Loaded, MOST_ITEMS, Vertex, too_many_items, vertex};
+use super::{Builder, Loaded, MAX_ELEMENTS, Vertex, too_many_elements, vertex};
 use crate::algorithms::navmesh::{Mesh, MeshError};
 
 impl Mesh {
-    /// Reads a PLY file with Z up. Everything but positions and faces is passed over.
+    /// Reads a PLY file with Z up. Everything except vertex positions and faces is ignored.
     pub fn from_ply(bytes: &[u8]) -> Result<Loaded, MeshError> {
-        let parser = Parser::<PlyItem>::new();
+        let parser = Parser::<PlyElement>::new();
         let mut reader = Reader::new(bytes);
-        let header = parser.read_header(&mut reader).map_err(|why| damaged("the PLY header", &why))?;
+        let header = parser.read_header(&mut reader).map_err(|why| parse_error("the PLY header", &why))?;
         check_counts(&header, reader.get_ref().len()).map_err(MeshError)?;
-        let payload = parser.read_payload(&mut reader, &header).map_err(|why| damaged("the data", &why))?;
+        let payload =
+            parser.read_payload(&mut reader, &header).map_err(|why| parse_error("the data", &why))?;
         if !reader.get_ref().trim_ascii().is_empty() {
             return Err(MeshError(
                 "there is more data than the header declares; export the mesh again".into(),
             ));
         }
 
-        let items = |element| payload.get(element).into_iter().flatten().enumerate();
-        let read_vertex = |(number, item): (usize, &PlyItem)| {
-            item.vertex().map_err(|why| MeshError(format!("vertex {number}: {why}")))
+        let elements_named = |name| payload.get(name).into_iter().flatten().enumerate();
+        let read_vertex = |(number, element): (usize, &PlyElement)| {
+            element.vertex().map_err(|why| MeshError(format!("vertex {number}: {why}")))
         };
 
-        let vertices: Vec<_> = items("vertex").map(read_vertex).collect::<Result<_, _>>()?;
+        let vertices: Vec<_> = elements_named("vertex").map(read_vertex).collect::<Result<_, _>>()?;
         let mut builder = Builder::default();
-        for (number, item) in items("face") {
-            let added = item.corners(&vertices).and_then(|corners| builder.add_face(&corners));
+        for (number, element) in elements_named("face") {
+            let added =
+                element.face_vertices(&vertices).and_then(|face_vertices| builder.add_face(&face_vertices));
             added.map_err(|why| MeshError(format!("face {number}: {why}")))?;
         }
         builder.finish('Z').map(Loaded::stitched)
     }
 }
 
-fn damaged(part: &str, why: &ParseError) -> MeshError {
+fn parse_error(part: &str, why: &ParseError) -> MeshError {
     // The rest of the parser's message quotes the file, which may hold anything.
     let cause = why.to_string().lines().next().unwrap_or_default().replace(char::is_control, " ");
     let cause = cause.trim_end_matches('.');
     MeshError(format!("{part} is cut off or damaged ({cause:.200}); export the mesh again"))
 }
 
-/// Refuses a header that promises more than can follow, before any memory is set aside for it.
+/// Rejects a header that declares more elements than the file can hold, before memory is allocated for them.
 fn check_counts(header: &Header, bytes_left: usize) -> Result<(), String> {
     let mut total = 0;
     for element in header.elements.values() {
         if element.count.saturating_mul(element.properties.len().max(1)) > bytes_left {
             return Err(format!(
-                "the header declares {} of `{:.40}`, but only {bytes_left} bytes follow; the file is cut off or \
+                "the header declares {} `{:.40}` elements, but only {bytes_left} bytes follow; the file is cut off or \
                  its header is wrong",
                 element.count,
                 element.name.escape_debug().to_string()
@@ -56,35 +58,38 @@ fn check_counts(header: &Header, bytes_left: usize) -> Result<(), String> {
         }
         total += element.count;
     }
-    if total > MOST_ITEMS { Err(too_many_items()) } else { Ok(()) }
+    if total > MAX_ELEMENTS { Err(too_many_elements()) } else { Ok(()) }
 }
 
-/// What is kept of a vertex, a face or any other item of the file.
+/// The properties that are read from one PLY element, such as a vertex or a face.
 #[derive(Default)]
-struct PlyItem {
+struct PlyElement {
     coordinates: [Option<f64>; 3],
     indices: Option<Vec<u32>>,
 }
 
-impl PlyItem {
+impl PlyElement {
     fn vertex(&self) -> Result<Vertex, String> {
         let [Some(x), Some(y), Some(z)] = self.coordinates else {
-            return Err("it needs the properties x, y and z".into());
+            return Err("a vertex needs the properties x, y and z".into());
         };
         vertex([x, y, z])
     }
 
-    fn corners(&self, vertices: &[Vertex]) -> Result<Vec<Vertex>, String> {
-        let indices = self.indices.as_ref().ok_or("it needs `vertex_indices`, whole numbers from 0 up")?;
-        let corner = |&index: &u32| {
-            let missing = || format!("it names vertex {index}, but there are only {}", vertices.len());
+    fn face_vertices(&self, vertices: &[Vertex]) -> Result<Vec<Vertex>, String> {
+        let indices =
+            self.indices.as_ref().ok_or("a face needs `vertex_indices`, a list of non-negative integers")?;
+        let look_up = |&index: &u32| {
+            let missing = || {
+                format!("the face refers to vertex {index}, but there are only {} vertices", vertices.len())
+            };
             vertices.get(index as usize).copied().ok_or_else(missing)
         };
-        indices.iter().take(MOST_ITEMS + 1).map(corner).collect()
+        indices.iter().take(MAX_ELEMENTS + 1).map(look_up).collect()
     }
 }
 
-impl PropertyAccess for PlyItem {
+impl PropertyAccess for PlyElement {
     fn new() -> Self {
         Self::default()
     }

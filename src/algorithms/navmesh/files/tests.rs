@@ -1,4 +1,4 @@
-//! Mesh files as programs write them, and as they arrive damaged.
+//! Tests of reading mesh files, both valid and damaged.
 
 use rand::RngExt;
 
@@ -7,7 +7,8 @@ use crate::algorithms::navmesh::tests::{BRIDGE, spot};
 use crate::algorithms::navmesh::{Inset, Loaded, Mesh, MeshError};
 use crate::algorithms::random::{self, Rng};
 
-/// An L of one six-sided face, and a square that fills its corner, a step higher at its far side.
+/// An L-shaped face with 6 vertices, and a square that fills its notch. The square's far vertex is 0.3
+/// higher.
 const VERTICES: [[f32; 3]; 7] =
     [[0., 0., 0.], [2., 0., 0.], [2., 1.1, 0.], [1., 1.1, 0.], [1., 2., 0.], [0., 2., 0.], [2., 2., 0.3]];
 const FACES: [&[u32]; 2] = [&[0, 1, 2, 3, 4, 5], &[3, 2, 6, 4]];
@@ -41,7 +42,7 @@ fn binary_ply() -> Vec<u8> {
     bytes
 }
 
-fn refusal(loaded: Result<Loaded, MeshError>) -> String {
+fn error_message(loaded: Result<Loaded, MeshError>) -> String {
     loaded.err().expect("the file is refused").to_string()
 }
 
@@ -72,49 +73,49 @@ fn faces_with_no_area_are_skipped_and_counted() {
 #[test]
 fn a_faulty_obj_is_refused_with_its_line_and_cause() {
     let faults = [
-        ("f 1 2 9", "line 13: the face names vertex `9`, but the vertices so far are 1 to 8"),
-        ("f 0 1 2", "names vertex `0`"),
-        ("f 1 2 -9", "names vertex `-9`"),
+        ("f 1 2 9", "line 13: the face refers to vertex `9`, but only vertices 1 to 8 are defined so far"),
+        ("f 0 1 2", "refers to vertex `0`"),
+        ("f 1 2 -9", "refers to vertex `-9`"),
         ("f 1 2", "is the file cut off?"),
         ("v 1 2", "is the file cut off?"),
         ("v 1 nan 2", "a coordinate is NaN"),
-        ("v 1 1e300 2", "limit of a million"),
+        ("v 1 1e300 2", "limit of 1 million"),
         ("v 1,5 0 2", "`1,5` is not a number"),
     ];
     for (line, message) in faults {
-        let found = refusal(Mesh::from_obj(&format!("{OBJ}{line}")));
+        let found = error_message(Mesh::from_obj(&format!("{OBJ}{line}")));
         assert!(found.contains(message), "{found}");
     }
-    assert!(refusal(Mesh::from_obj("")).contains("has no faces"));
-    assert!(refusal(Mesh::from_obj("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")).contains("Y as the up axis"));
+    assert!(error_message(Mesh::from_obj("")).contains("has no faces"));
+    assert!(error_message(Mesh::from_obj("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")).contains("Y as the up axis"));
 }
 
 #[test]
 fn a_faulty_ply_is_refused_with_its_cause() {
     let faults = [
-        ("vertex 7", "vertex 4000000000", "declares 4000000000 of `vertex`"),
-        ("end_header", "element void 9000000000000\nend_header", "of `void`"),
+        ("vertex 7", "vertex 4000000000", "declares 4000000000 `vertex` elements"),
+        ("end_header", "element void 9000000000000\nend_header", "`void` elements"),
         ("face 2", "face 3", "cut off or damaged"),
         ("face 2", "face 1", "more data than the header declares"),
-        ("4 3 2 6 4", "4 3 2 7 4", "face 1: it names vertex 7, but there are only 7"),
+        ("4 3 2 6 4", "4 3 2 7 4", "face 1: the face refers to vertex 7, but there are only 7"),
         ("4 3 2 6 4", "4000000000 3 2 6 4", "cut off or damaged"),
         ("float z", "float w", "needs the properties x, y and z"),
         ("ply\n", "", "the PLY header"),
     ];
     for (good, bad, message) in faults {
-        let found = refusal(Mesh::from_ply(ascii_ply().replace(good, bad).as_bytes()));
+        let found = error_message(Mesh::from_ply(ascii_ply().replace(good, bad).as_bytes()));
         assert!(found.contains(message), "{found}");
     }
 
     let mut bytes = binary_ply();
     bytes[header("binary_little_endian").len()..][..4].copy_from_slice(&f32::NAN.to_le_bytes());
-    assert!(refusal(Mesh::from_ply(&bytes)).contains("vertex 0: a coordinate is NaN"));
+    assert!(error_message(Mesh::from_ply(&bytes)).contains("vertex 0: a coordinate is NaN"));
 }
 
 #[test]
 fn a_ply_that_is_cut_off_anywhere_is_refused() {
-    for whole in [binary_ply(), ascii_ply().trim_end().into()] {
-        assert!((0..whole.len()).all(|length| Mesh::from_ply(&whole[..length]).is_err()));
+    for file in [binary_ply(), ascii_ply().trim_end().into()] {
+        assert!((0..file.len()).all(|length| Mesh::from_ply(&file[..length]).is_err()));
     }
 }
 
@@ -145,11 +146,13 @@ fn a_damaged_file_is_refused_or_gives_a_mesh_that_works() {
     assert!(loaded > 100, "only {loaded} files were still meshes");
 }
 
-/// Squares of side 2 on a slope, each with a chance of being cut into strips with vertices of their own. They
-/// are turned by `angle`, moved by `offset`, and rounded to single precision.
+/// A 4 x 4 grid of sloping tiles of side 2 as OBJ text, and the transform from tile to mesh coordinates. Some
+/// tiles are cut into strips with their own vertices. All are rotated by `angle`, moved by `offset` and
+/// rounded to single precision.
 fn tiles(rng: &mut Rng, angle: f64, offset: f64) -> (String, impl Fn(f64, f64) -> Point + use<>) {
-    let way = Point::from_angle(angle);
-    let place = move |x, y| way * x + Point::new(-way.y, way.x) * y + Point::new(offset, offset);
+    let direction = Point::from_angle(angle);
+    let transform =
+        move |x, y| direction * x + Point::new(-direction.y, direction.x) * y + Point::new(offset, offset);
     let mut text = String::new();
     for (column, row) in (0..16).map(|n| (f64::from(n % 4) * 2.0, f64::from(n / 4) * 2.0)) {
         let strips = *random::pick(rng, &[1, 2, 3, 7]);
@@ -158,14 +161,14 @@ fn tiles(rng: &mut Rng, angle: f64, offset: f64) -> (String, impl Fn(f64, f64) -
             let [low, high] = [strip, strip + 1].map(|n| 2.0 * f64::from(n) / f64::from(strips));
             for (a, b) in [(low, 0.0), (high, 0.0), (high, 2.0), (low, 2.0)] {
                 let (x, y) = if is_upright { (column + a, row + b) } else { (column + b, row + a) };
-                let at =
-                    place(x, y) + Point::new(rng.random_range(-2e-5..2e-5), rng.random_range(-2e-5..2e-5));
+                let at = transform(x, y)
+                    + Point::new(rng.random_range(-2e-5..2e-5), rng.random_range(-2e-5..2e-5));
                 text += &format!("v {} {} {}\n", at.x as f32, (x / 3.0) as f32, -at.y as f32);
             }
             text += "f -4 -3 -2 -1\n";
         }
     }
-    (text, place)
+    (text, transform)
 }
 
 #[test]
@@ -173,14 +176,15 @@ fn tiles_are_joined_along_their_seams_however_they_are_cut_turned_and_rounded() 
     for seed in 0..40 {
         let rng = &mut random::seeded(seed);
         let (angle, offset) = (*random::pick(rng, &[0.0, 0.3, 2.0]), *random::pick(rng, &[0.0, 3000.0]));
-        let (text, place) = tiles(rng, angle, offset);
+        let (text, transform) = tiles(rng, angle, offset);
         let mesh = Mesh::from_obj(&text).unwrap().mesh;
 
         let walls: f64 = mesh.walls().map(|[a, b]| a.distance(b)).sum();
         let area: f64 = mesh.faces.iter().map(|face| face.area()).sum();
         assert!((walls - 32.0).abs() < 0.002 && (area - 64.0).abs() < 0.01, "{seed}: {walls} round {area}");
-        let [start, goal] = [place(0.5, 0.7), place(7.4, 7.1)].map(|at| mesh.locate(at.into()).unwrap());
-        assert!(mesh.end_of(start, &[start.at, goal.at], 0.45).is_some(), "{seed}");
+        let [start, goal] =
+            [transform(0.5, 0.7), transform(7.4, 7.1)].map(|at| mesh.locate(at.into()).unwrap());
+        assert!(mesh.trace_route(start, &[start.at, goal.at], 0.45).is_some(), "{seed}");
         assert!(mesh.stitched().is_none() && mesh.near_miss().is_none(), "{seed}");
         assert_eq!(
             Mesh::from_obj_unstitched(&mesh.to_obj()).unwrap().mesh.walls().count(),

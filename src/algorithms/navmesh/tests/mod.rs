@@ -1,4 +1,4 @@
-//! Seeded properties of routes, on random grid maps and on meshes with several floors.
+//! Seeded property tests of routes, on random grid maps and on meshes with several floors.
 
 mod forks;
 mod shortest;
@@ -18,7 +18,8 @@ pub const SMOOTHS: [Smooth; 3] = [Smooth::None, Smooth::Sight, Smooth::Funnel];
 /// A yard with a bridge 3 high from (22, 20) to (38, 20), and an alley 0.8 wide from (30, 5) to (30, 12).
 pub const BRIDGE: &str = include_str!("../../../../maps/bridge.obj");
 
-/// A hall whose far side, at x = 4, forks into a ledge that climbs and one that falls. They cross from above.
+/// A hall whose far side, at x = 4, forks into a ledge that climbs and one that falls. The two overlap in
+/// plan view.
 pub const FORKED_LEDGES: &str = "v 0 0 0\nv 4 0 0\nv 4 0 -2\nv 4 0 -4\nv 0 0 -4\nv 8 2 -2\nv 8 2 -4\nv 8 -2 0\n\
                                  v 8 -2 -2\nf 1 2 3 4 5\nf 2 6 7 3\nf 3 8 9 4\n";
 
@@ -36,11 +37,14 @@ pub fn spot(mesh: &Mesh, x: f64, y: f64, height: f64) -> Spot {
 
 fn random_meshes(count: u64) -> impl Iterator<Item = (Grid, Mesh, Rng)> {
     let solid = random_grids(2 * count).filter(|(grid, _)| grid.corners() == Corners::Solid);
-    solid.map(|(grid, rng)| (Mesh::from_map(grid.map()).unwrap(), grid, rng)).map(|(m, g, r)| (g, m, r))
+    solid.map(|(grid, rng)| {
+        let mesh = Mesh::from_map(grid.map()).unwrap();
+        (grid, mesh, rng)
+    })
 }
 
-/// Yards with holes, from whose walls ledges grow in any direction, over and under each other. Some have every
-/// vertex on a lattice, and some are all at one height.
+/// Random meshes with holes, and with ledges that extend from the walls over and under each other. Some have
+/// every vertex on a lattice, and some are flat.
 fn forked_meshes(count: u64) -> impl Iterator<Item = (Mesh, Rng)> {
     (0..count).map(|seed| {
         let mut rng = random::seeded(seed);
@@ -49,11 +53,11 @@ fn forked_meshes(count: u64) -> impl Iterator<Item = (Mesh, Rng)> {
         let snapped = |at: Point| Point::new((at.x / unit).round(), (at.y / unit).round()) * unit;
 
         let side = 2 + random::index(&mut rng, 4);
-        let post = |n: usize| {
+        let grid_vertex = |n: usize| {
             let [x, y] = [n % side, n / side].map(|step| 3.0 * step as f64 + rng.random_range(-0.5..0.5));
             Position::from(snapped(Point::new(x, y)))
         };
-        let mut vertices: Vec<_> = (0..side * side).map(post).collect();
+        let mut vertices: Vec<_> = (0..side * side).map(grid_vertex).collect();
         let squares = (0..side * (side - 1)).filter(|n| n % side < side - 1);
         let mut faces: Vec<_> =
             squares.flat_map(|n| [[n, n + 1, n + side], [n + 1, n + side + 1, n + side]]).collect();
@@ -82,19 +86,25 @@ fn route(mesh: &Mesh, start: Spot, goal: Spot, search: Search, smooth: Smooth) -
     Navigator::default().route(mesh, start, goal, search, smooth).path()
 }
 
-fn route_with_radius(whole: &Mesh, inset: &Inset, start: Spot, goal: Spot) -> Option<Vec<Point>> {
-    route(inset.mesh(), inset.fit(whole, start)?, inset.fit(whole, goal)?, Search::Astar, Smooth::Funnel)
+fn route_with_radius(original: &Mesh, inset: &Inset, start: Spot, goal: Spot) -> Option<Vec<Point>> {
+    route(
+        inset.mesh(),
+        inset.fit(original, start)?,
+        inset.fit(original, goal)?,
+        Search::Astar,
+        Smooth::Funnel,
+    )
 }
 
-/// Checks every search with every smoothing on one case, and gives the shortest length.
+/// Checks every search with every smoothing on one case, and returns the shortest length.
 pub fn check_all_planners(mesh: &Mesh, start: Spot, goal: Spot) -> f64 {
     let lengths = SEARCHES.map(|search| {
         SMOOTHS.map(|smooth| {
             let path = route(mesh, start, goal, search, smooth).unwrap();
-            let end = mesh.end_of(start, &path, 0.0);
+            let end = mesh.trace_route(start, &path, 0.0);
             assert!(
-                end.is_some_and(|end| mesh.adjoins(&end, goal)),
-                "{search:?} {smooth:?} strays: {path:?}"
+                end.is_some_and(|end| mesh.is_same_floor(&end, goal)),
+                "{search:?} {smooth:?} leaves the mesh: {path:?}"
             );
             assert_eq!((path[0], path[path.len() - 1]), (start.at, goal.at));
             length(&path)
@@ -107,10 +117,16 @@ pub fn check_all_planners(mesh: &Mesh, start: Spot, goal: Spot) -> f64 {
     }
 
     let shortest = Navigator::default().shortest(mesh, start, goal).path().unwrap();
-    assert!(mesh.end_of(start, &shortest, 0.0).is_some_and(|end| mesh.adjoins(&end, goal)), "{shortest:?}");
-    let least = length(&shortest);
-    assert!(lengths.as_flattened().iter().all(|&other| least <= other + 1e-7), "{least} against {lengths:?}");
-    least
+    assert!(
+        mesh.trace_route(start, &shortest, 0.0).is_some_and(|end| mesh.is_same_floor(&end, goal)),
+        "{shortest:?}"
+    );
+    let min_length = length(&shortest);
+    assert!(
+        lengths.as_flattened().iter().all(|&other| min_length <= other + 1e-7),
+        "{min_length} against {lengths:?}"
+    );
+    min_length
 }
 
 #[test]
@@ -142,7 +158,7 @@ fn every_planner_stays_on_the_mesh_from_cells_and_from_the_corners_of_walls() {
             }
             let [start, goal] = [(); 2].map(|()| {
                 let face = random::index(&mut rng, mesh.faces.len());
-                Spot { at: *random::pick(&mut rng, &mesh.faces[face].corners), face: face as u32 }
+                Spot { at: *random::pick(&mut rng, &mesh.faces[face].vertices), face: face as u32 }
             });
             if mesh.connects(start, goal) {
                 check_all_planners(&mesh, start, goal);
@@ -158,8 +174,8 @@ fn sight_agrees_with_the_checker_and_is_the_same_both_ways() {
         for _ in 0..200 {
             let mut any_spot = || mesh.locate(Point::from(any_cell(&grid, &mut rng)).into());
             let (Some(a), Some(b)) = (any_spot(), any_spot()) else { continue };
-            let is_clear = mesh.end_of(a, &[a.at, b.at], 0.0).is_some();
-            assert_eq!([mesh.sees(a, b), mesh.sees(b, a), mesh.walk(a, b.at).is_some()], [is_clear; 3]);
+            let is_clear = mesh.trace_route(a, &[a.at, b.at], 0.0).is_some();
+            assert_eq!([mesh.sees(a, b), mesh.sees(b, a), mesh.raycast(a, b.at).is_some()], [is_clear; 3]);
         }
     }
 }
@@ -169,7 +185,10 @@ fn a_line_may_graze_a_corner_but_not_squeeze_between_two() {
     for (rows, is_clear) in [(["..", "@."], true), ([".@", "@."], false)] {
         let mesh = mesh_of(&rows);
         let (a, b) = (spot(&mesh, 0.0, 0.0, 0.0), spot(&mesh, 1.0, 1.0, 0.0));
-        assert_eq!((mesh.sees(a, b), mesh.end_of(a, &[a.at, b.at], 0.0).is_some()), (is_clear, is_clear));
+        assert_eq!(
+            (mesh.sees(a, b), mesh.trace_route(a, &[a.at, b.at], 0.0).is_some()),
+            (is_clear, is_clear)
+        );
     }
 }
 
@@ -187,7 +206,7 @@ fn the_way_from_a_bridge_to_the_road_under_it_is_by_a_ramp() {
     let over = spot(&mesh, 30.0, 20.0, 3.0);
     let under = spot(&mesh, 30.0, 20.0, 0.0);
     assert_eq!(mesh.hidden_walls().count(), 12, "six sides above, and six round the ramps' feet");
-    assert!(!mesh.sees(over, under) && !mesh.adjoins(&over.into(), under));
+    assert!(!mesh.sees(over, under) && !mesh.is_same_floor(&over.into(), under));
     assert!(check_all_planners(&mesh, over, under) > 32.0);
     assert_eq!(mesh.position(spot(&mesh, 18.0, 19.0, 0.0)).height, 1.5);
 }
@@ -204,13 +223,13 @@ fn a_step_along_the_foot_of_a_ramp_is_on_the_floor_that_it_heads_for() {
     }
 }
 
-/// The distance from a point to the blocked cells and the map's edge, worked out with no mesh.
-fn room_on_grid(grid: &Grid, at: Point, within: i32) -> f64 {
+/// The distance from a point to the nearest blocked cell or map edge, computed without a mesh.
+fn clearance_on_grid(grid: &Grid, at: Point, within: i32) -> f64 {
     let here = Cell::new(at.x.round() as u16, at.y.round() as u16);
     let offsets = (-within..=within).flat_map(|dx| (-within..=within).map(move |dy| (dx, dy)));
     let to_cell = |(dx, dy): (i32, i32)| {
-        let way = Point::from(here) + Point::new(dx.into(), dy.into()) - at;
-        Point::new((way.x.abs() - 0.5).max(0.0), (way.y.abs() - 0.5).max(0.0)).length()
+        let offset = Point::from(here) + Point::new(dx.into(), dy.into()) - at;
+        Point::new((offset.x.abs() - 0.5).max(0.0), (offset.y.abs() - 0.5).max(0.0)).length()
     };
 
     let blocked = offsets.filter(|&(dx, dy)| !grid.map().is_free(here.offset(dx, dy)));
@@ -221,11 +240,11 @@ fn room_on_grid(grid: &Grid, at: Point, within: i32) -> f64 {
 fn no_point_of_a_path_comes_nearer_a_wall_than_the_radius() {
     let mut checked = 0;
     let small = random_meshes(40).filter(|(grid, ..)| grid.map().area() < 1000);
-    for ((grid, whole, mut rng), radius) in small.zip([0.1, 0.45, 0.5, 0.8, 1.3].into_iter().cycle()) {
-        let inset = Inset::new(&whole, radius);
+    for ((grid, original, mut rng), radius) in small.zip([0.1, 0.45, 0.5, 0.8, 1.3].into_iter().cycle()) {
+        let inset = Inset::new(&original, radius);
         for _ in 0..10 {
             let mut any_spot =
-                || inset.fit(&whole, whole.locate(Point::from(any_cell(&grid, &mut rng)).into())?);
+                || inset.fit(&original, original.locate(Point::from(any_cell(&grid, &mut rng)).into())?);
             let (Some(start), Some(goal)) = (any_spot(), any_spot()) else { continue };
             assert!(
                 radius >= 0.5
@@ -240,7 +259,10 @@ fn no_point_of_a_path_comes_nearer_a_wall_than_the_radius() {
             {
                 let mut points =
                     path.array_windows().flat_map(|[a, b]| (0..=40).map(|n| a.lerp(*b, f64::from(n) / 40.0)));
-                assert!(points.all(|point| room_on_grid(&grid, point, 2) >= radius), "{radius}: {path:?}");
+                assert!(
+                    points.all(|point| clearance_on_grid(&grid, point, 2) >= radius),
+                    "{radius}: {path:?}"
+                );
                 checked += 1;
             }
         }
@@ -257,12 +279,12 @@ fn a_gap_is_used_only_by_an_agent_that_fits_through_it() {
     assert_eq!(walked(0.39), Some(11.0));
     assert!(walked(0.41).unwrap() > 19.0);
     assert_eq!(walked(50.0), None);
-    assert!(mesh.end_of(start, &[start.at, goal.at], 0.39).is_some());
-    assert!(mesh.end_of(start, &[start.at, goal.at], 0.41).is_none());
+    assert!(mesh.trace_route(start, &[start.at, goal.at], 0.39).is_some());
+    assert!(mesh.trace_route(start, &[start.at, goal.at], 0.41).is_none());
 }
 
 #[test]
-fn a_wall_keeps_an_agent_off_its_own_floor_only() {
+fn a_wall_erodes_only_its_own_floor() {
     let mesh = bridge();
     let inset = Inset::new(&mesh, 1.0);
     let walked = |[a, b]: [(f64, f64, f64); 2]| {
@@ -288,8 +310,8 @@ fn routes_on_two_floors_keep_the_radius() {
             };
             check_all_planners(inset.mesh(), first, last);
             let path = route_with_radius(&mesh, &inset, start, goal).unwrap();
-            let end = mesh.end_of(start, &path, radius);
-            assert!(end.is_some_and(|end| mesh.adjoins(&end, goal)), "{radius}: {path:?}");
+            let end = mesh.trace_route(start, &path, radius);
+            assert!(end.is_some_and(|end| mesh.is_same_floor(&end, goal)), "{radius}: {path:?}");
         }
     }
 }
@@ -308,7 +330,7 @@ fn a_tilted_mesh_is_inset_like_the_same_mesh_laid_level() {
     let small =
         random_meshes(40).filter(|(grid, mesh, _)| grid.map().area() < 1000 && !mesh.faces.is_empty());
     for (_, level, mut rng) in small {
-        let mut tilted = Mesh::linked(&Vec::from_iter(level.triangles()), |_, _| true);
+        let mut tilted = Mesh::from_triangles(&Vec::from_iter(level.triangles()), |_, _| true);
         tilted.heights = level.triangles().map(|corners| corners.map(|corner| corner.x / 4.0)).collect();
         let radius = *random::pick(&mut rng, &[0.07, 0.3, 0.6, 0.9, 1.2]);
         let insets = [(&level, Inset::new(&level, radius)), (&tilted, Inset::new(&tilted, radius))];
@@ -319,10 +341,11 @@ fn a_tilted_mesh_is_inset_like_the_same_mesh_laid_level() {
         let sampler = Sampler::new(&level);
         for _ in 0..20 {
             let [start, goal] = [(); 2].map(|()| sampler.anywhere(&mut rng).unwrap());
-            let paths = insets.each_ref().map(|(whole, inset)| route_with_radius(whole, inset, start, goal));
+            let paths =
+                insets.each_ref().map(|(original, inset)| route_with_radius(original, inset, start, goal));
             assert_eq!(paths[0].is_some(), paths[1].is_some(), "{radius}: {paths:?}");
             assert!(
-                paths.iter().flatten().all(|path| level.end_of(start, path, radius).is_some()),
+                paths.iter().flatten().all(|path| level.trace_route(start, path, radius).is_some()),
                 "{radius}: {paths:?}"
             );
         }

@@ -1,4 +1,4 @@
-//! The scripted defender, and its round.
+//! The scripted defender and its patrol route.
 
 use super::Layout;
 use super::rules::DefenderRules;
@@ -8,12 +8,12 @@ use crate::algorithms::navmesh::{Mesh, Navigator, Search, Smooth, Spot};
 pub struct Defender {
     pub spot: Spot,
     pub health: usize,
-    /// What it shot at on this tick.
+    /// The point that the defender shot at on this tick.
     pub fired_at: Option<Point>,
-    /// The first tick on which it can shoot again.
+    /// The first tick on which the defender can shoot again.
     pub(super) ready_at: usize,
     route: Vec<Spot>,
-    /// The waypoint that it is making for.
+    /// The index of the next waypoint in `route`.
     next: usize,
 }
 
@@ -32,7 +32,7 @@ impl Defender {
     }
 }
 
-/// From the first post by way of the others, and back to it.
+/// The closed route from the first patrol point through the other two and back.
 pub fn patrol_route(mesh: &Mesh, layout: &Layout) -> Vec<Spot> {
     let [a, b, c] = layout.patrol;
     let mut navigator = Navigator::default();

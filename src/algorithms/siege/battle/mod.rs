@@ -1,32 +1,34 @@
-//! A small headless game on the engine: waves of agents against a scripted defender.
+//! A small headless game that uses the engine: waves of agents against a scripted defender.
 
 mod defender;
+mod projectile;
 mod rules;
-mod shell;
 
 pub use defender::{Defender, patrol_route};
+pub use projectile::Projectile;
 pub use rules::{Layout, Rules};
-pub use shell::Shell;
 
 use super::{AgentId, Cannon, Engine, Game, Machine, Shot, Tactics, Target};
 use crate::algorithms::geometry::Point;
 use crate::algorithms::navmesh::{Mesh, Position, Spot};
 use crate::algorithms::random::{self, Rng};
 
+/// Whether an agent is still in play, has reached the base or has been killed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
-    Afield,
+pub enum AgentStatus {
+    Active,
     Reached,
     Lost,
 }
 
-pub struct Soldier {
+/// The game's record of one agent.
+pub struct Attacker {
     pub spot: Spot,
-    pub fate: Fate,
-    /// Its spawn point, and then where each step took it.
+    pub status: AgentStatus,
+    /// The spawn point, followed by the position after each step.
     pub track: Vec<Point>,
     health: usize,
-    /// The first tick on which it can shoot again.
+    /// The first tick on which the agent can shoot again.
     ready_at: usize,
 }
 
@@ -37,40 +39,48 @@ pub struct Battle<'a> {
     layout: Layout,
     rng: Rng,
     pub tick: usize,
-    /// By their numbers.
-    pub soldiers: Vec<Soldier>,
+    /// All agents that have spawned, indexed by `AgentId`.
+    pub attackers: Vec<Attacker>,
     pub defender: Defender,
-    pub shells: Vec<Shell>,
+    pub projectiles: Vec<Projectile>,
 }
 
-/// What is left of a game once it is over.
-pub struct Report {
+/// The result of a finished game.
+pub struct BattleResult {
     pub ticks: usize,
     pub damage_dealt: usize,
-    pub soldiers: Vec<Soldier>,
+    pub attackers: Vec<Attacker>,
 }
 
 impl<'a> Battle<'a> {
     pub fn new(mesh: &'a Mesh, rules: &'a Rules, layout: Layout, seed: u64) -> Self {
         let defender = Defender::new(mesh, &rules.defender, &layout);
         let rng = random::seeded(seed);
-        Self { mesh, rules, layout, rng, tick: 0, soldiers: Vec::new(), defender, shells: Vec::new() }
+        Self { mesh, rules, layout, rng, tick: 0, attackers: Vec::new(), defender, projectiles: Vec::new() }
     }
 
-    /// Plays to the end, and shows `watch` every tick. With no `tactics`, the agents never attack.
-    pub fn play(mut self, tactics: Option<Tactics>, mut watch: impl FnMut(&Self, &Engine<Self>)) -> Report {
+    /// Plays to the end, and calls `on_tick` after every tick. Without `tactics`, the agents never attack.
+    pub fn play(
+        mut self,
+        tactics: Option<Tactics>,
+        mut on_tick: impl FnMut(&Self, &Engine<Self>),
+    ) -> BattleResult {
         let machine = if tactics.is_some() { Machine::siege() } else { Machine::new(super::State::ADVANCE) };
         let mut engine = Engine::new(self.mesh, machine);
         while !self.is_over() {
-            self.spawn().for_each(|agent| engine.register(agent, tactics.unwrap_or_default()));
+            for agent in self.spawn() {
+                engine.register(agent, tactics.unwrap_or_default());
+            }
             engine.update(&mut self);
-            self.fly_shells();
+            self.move_projectiles();
             self.defend();
-            self.settle_fates().into_iter().for_each(|agent| engine.unregister(agent));
+            for agent in self.update_statuses() {
+                engine.unregister(agent);
+            }
             self.tick += 1;
-            watch(&self, &engine);
+            on_tick(&self, &engine);
         }
-        Report { ticks: self.tick, damage_dealt: self.damage_dealt(), soldiers: self.soldiers }
+        BattleResult { ticks: self.tick, damage_dealt: self.damage_dealt(), attackers: self.attackers }
     }
 
     pub fn damage_dealt(&self) -> usize {
@@ -78,45 +88,45 @@ impl<'a> Battle<'a> {
     }
 
     fn has_waves_left(&self) -> bool {
-        self.soldiers.len() < self.rules.waves.get() * self.layout.spawns.len()
+        self.attackers.len() < self.rules.waves.get() * self.layout.spawns.len()
     }
 
     pub fn is_over(&self) -> bool {
-        let is_decided = self.soldiers.iter().all(|soldier| soldier.fate != Fate::Afield);
+        let is_decided = self.attackers.iter().all(|attacker| attacker.status != AgentStatus::Active);
         self.tick >= self.rules.max_ticks.get() || (is_decided && !self.has_waves_left())
     }
 
-    /// Lets in the next wave if it is due, and gives its agents.
+    /// Spawns the next wave if it is due, and returns the new agents.
     fn spawn(&mut self) -> impl Iterator<Item = AgentId> + use<> {
-        let first = self.soldiers.len();
+        let first = self.attackers.len();
         let health = self.rules.agent.health.get();
         if self.has_waves_left() && self.tick.is_multiple_of(self.rules.wave_ticks.get()) {
-            let soldier = |spot: Spot| Soldier {
+            let attacker = |spot: Spot| Attacker {
                 spot,
-                fate: Fate::Afield,
+                status: AgentStatus::Active,
                 track: vec![spot.at()],
                 health,
                 ready_at: 0,
             };
-            self.soldiers.extend(self.layout.spawns.map(soldier));
+            self.attackers.extend(self.layout.spawns.map(attacker));
         }
-        (first..self.soldiers.len()).map(AgentId)
+        (first..self.attackers.len()).map(AgentId)
     }
 
-    fn fly_shells(&mut self) {
+    fn move_projectiles(&mut self) {
         let mesh = self.mesh;
         let rules = &self.rules.agent;
         let defender = &mut self.defender;
-        self.shells.retain_mut(|shell| {
-            let Some(blast) = shell.fly(mesh) else { return true };
-            if is_within(mesh, blast, defender.spot, rules.blast_radius.get()) {
+        self.projectiles.retain_mut(|projectile| {
+            let Some(blast) = projectile.fly(mesh) else { return true };
+            if is_visible_within(mesh, blast, defender.spot, rules.blast_radius.get()) {
                 defender.health = defender.health.saturating_sub(rules.damage.get());
             }
             false
         });
     }
 
-    /// The defender's turn: a step of its patrol, and a shot at the nearest agent that it sees.
+    /// Runs the defender's turn: one step of its patrol, and a shot at the nearest visible agent in range.
     fn defend(&mut self) {
         let rules = &self.rules.defender;
         let defender = &mut self.defender;
@@ -129,32 +139,41 @@ impl<'a> Battle<'a> {
             return;
         }
 
-        let post = defender.spot;
-        let distance = |soldier: &Soldier| soldier.spot.at().distance(post.at());
-        let afield = self.soldiers.iter_mut().filter(|soldier| soldier.fate == Fate::Afield);
-        let exposed = afield.filter(|soldier| is_within(self.mesh, post, soldier.spot, rules.range.get()));
-        if let Some(soldier) = exposed.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        let origin = defender.spot;
+        let distance = |attacker: &Attacker| attacker.spot.at().distance(origin.at());
+        let active = self.attackers.iter_mut().filter(|attacker| attacker.status == AgentStatus::Active);
+        let exposed =
+            active.filter(|attacker| is_visible_within(self.mesh, origin, attacker.spot, rules.range.get()));
+        if let Some(attacker) = exposed.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             defender.ready_at = self.tick + rules.reload.get();
-            defender.fired_at = Some(soldier.spot.at());
+            defender.fired_at = Some(attacker.spot.at());
             if random::chance(&mut self.rng, rules.accuracy.get()) {
-                soldier.health = soldier.health.saturating_sub(rules.damage.get());
+                attacker.health = attacker.health.saturating_sub(rules.damage.get());
             }
         }
     }
 
-    /// Gives the agents that leave the game on this tick.
-    fn settle_fates(&mut self) -> Vec<AgentId> {
-        let mut gone = Vec::new();
-        for (number, soldier) in self.soldiers.iter_mut().enumerate().filter(|(_, s)| s.fate == Fate::Afield)
+    /// Marks the agents that died or reached the base on this tick, and returns them.
+    fn update_statuses(&mut self) -> Vec<AgentId> {
+        let mut finished = Vec::new();
+        for (index, attacker) in
+            self.attackers.iter_mut().enumerate().filter(|(_, s)| s.status == AgentStatus::Active)
         {
-            if soldier.health == 0 {
-                soldier.fate = Fate::Lost;
-            } else if is_within(self.mesh, soldier.spot, self.layout.base, self.rules.base_radius.get()) {
-                soldier.fate = Fate::Reached;
+            if attacker.health == 0 {
+                attacker.status = AgentStatus::Lost;
+            } else if is_visible_within(
+                self.mesh,
+                attacker.spot,
+                self.layout.base,
+                self.rules.base_radius.get(),
+            ) {
+                attacker.status = AgentStatus::Reached;
             }
-            gone.extend((soldier.fate != Fate::Afield).then_some(AgentId(number)));
+            if attacker.status != AgentStatus::Active {
+                finished.push(AgentId(index));
+            }
         }
-        gone
+        finished
     }
 
     fn spot_of(&self, target: Target) -> Option<Spot> {
@@ -165,13 +184,13 @@ impl<'a> Battle<'a> {
     }
 }
 
-fn is_within(mesh: &Mesh, from: Spot, to: Spot, range: f64) -> bool {
+fn is_visible_within(mesh: &Mesh, from: Spot, to: Spot, range: f64) -> bool {
     from.at().distance(to.at()) <= range && mesh.sees(from, to)
 }
 
 impl Game for Battle<'_> {
     fn position(&self, agent: AgentId) -> Position {
-        self.mesh.position(self.soldiers[agent.0].spot)
+        self.mesh.position(self.attackers[agent.0].spot)
     }
 
     fn target(&self, target: Target) -> Option<Position> {
@@ -179,7 +198,7 @@ impl Game for Battle<'_> {
     }
 
     fn sees(&self, agent: AgentId, target: Target) -> bool {
-        self.spot_of(target).is_some_and(|spot| self.mesh.sees(self.soldiers[agent.0].spot, spot))
+        self.spot_of(target).is_some_and(|spot| self.mesh.sees(self.attackers[agent.0].spot, spot))
     }
 
     fn cannon(&self, _: AgentId) -> Cannon {
@@ -187,18 +206,18 @@ impl Game for Battle<'_> {
     }
 
     fn walk(&mut self, agent: AgentId, to: Position) {
-        let soldier = &mut self.soldiers[agent.0];
-        if let Some(spot) = self.mesh.step(soldier.spot, to, self.rules.agent.speed.get()) {
-            soldier.spot = spot;
-            soldier.track.push(spot.at());
+        let attacker = &mut self.attackers[agent.0];
+        if let Some(spot) = self.mesh.step(attacker.spot, to, self.rules.agent.speed.get()) {
+            attacker.spot = spot;
+            attacker.track.push(spot.at());
         }
     }
 
     fn shoot(&mut self, agent: AgentId, shot: Shot) {
-        let soldier = &mut self.soldiers[agent.0];
-        if self.tick >= soldier.ready_at {
-            soldier.ready_at = self.tick + self.rules.agent.reload.get();
-            self.shells.push(Shell::new(shot, soldier.spot));
+        let attacker = &mut self.attackers[agent.0];
+        if self.tick >= attacker.ready_at {
+            attacker.ready_at = self.tick + self.rules.agent.reload.get();
+            self.projectiles.push(Projectile::new(shot, attacker.spot));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The numbers of the game, which are the same for every variant, and the places of one case.
+//! The rules of the game, which are the same for every variant, and the layout of one case.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,17 +8,17 @@ use crate::algorithms::params::{Ratio, Real, Whole};
 use crate::algorithms::random::Rng;
 use crate::algorithms::siege::Cannon;
 
-/// Distances are in the map's units, and times in ticks.
+/// The rules of the game. Distances are in map units, and times in ticks.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
-    /// Each wave is one agent from each of the three spawn points.
+    /// The number of waves. Each wave has one agent from each of the 3 spawn points.
     pub waves: Whole<1, 100>,
     /// Ticks from one wave to the next.
     pub wave_ticks: Whole<1, 10_000>,
-    /// The game ends here, whoever is still on the way.
+    /// The game ends after this many ticks, even if agents are still in play.
     pub max_ticks: Whole<1, 20_000>,
-    /// An agent this near to the base, and in sight of it, has reached it.
+    /// An agent has reached the base when it is within this distance and in line of sight.
     pub base_radius: Real<0, 1000>,
     pub agent: AgentRules,
     pub defender: DefenderRules,
@@ -34,7 +34,7 @@ pub struct AgentRules {
     pub reload: Whole<1, 10_000>,
     pub shot_speed: Real<0, 1000>,
     pub gravity: Real<0, 1000>,
-    /// A shot hurts the defender if it comes down this near, and in sight.
+    /// A shot damages the defender if it lands within this distance and in line of sight.
     pub blast_radius: Real<0, 1000>,
 }
 
@@ -46,9 +46,9 @@ pub struct DefenderRules {
     pub damage: Whole<0, 1_000_000>,
     /// Ticks from one shot to the next.
     pub reload: Whole<1, 10_000>,
-    /// It shoots at the nearest agent that is in sight and no farther than this.
+    /// The defender shoots at the nearest agent that is within this distance and in line of sight.
     pub range: Real<0, 1_000_000>,
-    /// The chance that a shot hits.
+    /// The probability that a shot hits.
     pub accuracy: Ratio,
 }
 
@@ -98,18 +98,18 @@ impl AgentRules {
     }
 }
 
-/// The places of one game, all connected.
+/// The base, spawn points and patrol points of one game. All are connected.
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub base: Spot,
     pub spawns: [Spot; 3],
-    /// The defender starts at the first, and goes round.
+    /// The patrol points. The defender starts at the first and visits them in a loop.
     pub patrol: [Spot; 3],
 }
 
 impl Layout {
-    /// A base anywhere. A spawn point is the farthest from it of a few random spots, and a post of the patrol
-    /// the nearest of many, so that the layout follows the size of the map.
+    /// Draws a random layout. The base can be anywhere. Each spawn point is the farthest from the base of 4
+    /// random spots, and each patrol point is the nearest of 32, so the layout scales with the map.
     pub fn random(sampler: &Sampler, rng: &mut Rng) -> Option<Self> {
         let base = sampler.anywhere(rng)?;
         let mut best_of = |count, sign: f64| {
