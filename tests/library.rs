@@ -114,7 +114,6 @@ fn every_search_and_smoothing_crosses_a_mesh() {
     assert!(mesh.connects(start, goal) && !mesh.sees(start, goal));
 
     for search in [Search::Astar, Search::Dijkstra, Search::Greedy, Search::Theta] {
-        let (Search::Astar | Search::Dijkstra | Search::Greedy | Search::Theta) = search;
         for smooth in [Smooth::None, Smooth::Sight, Smooth::Funnel] {
             let navmesh::Found { waypoints, expansions } =
                 Navigator::default().route(&mesh, start, goal, search, smooth);
@@ -122,8 +121,8 @@ fn every_search_and_smoothing_crosses_a_mesh() {
 
             let found = length(&navmesh::Found { waypoints, expansions }.path().unwrap());
             match smooth {
-                Smooth::None | Smooth::Sight => assert!(found > 1.0 + SQRT_2),
                 Smooth::Funnel => assert_near(found, 1.0 + SQRT_2),
+                _ => assert!(found > 1.0 + SQRT_2),
             }
         }
     }

@@ -73,6 +73,7 @@ impl CentroidSearch {
                         Search::Astar | Search::Theta => cost + next_node.at.distance(goal.at),
                         Search::Dijkstra => cost,
                         Search::Greedy => next_node.at.distance(goal.at),
+                        Search::Polyanya => unreachable!("the navigator runs Polyanya itself"),
                     };
                     self.labels[next as usize] =
                         Label { generation: self.generation, cost, parent, is_closed: false };

@@ -31,8 +31,12 @@ pub struct Navigator {
 }
 
 impl Navigator {
-    /// Finds a route between two spots of `mesh` with `search`, and smooths it with `smooth`.
+    /// Finds a route between two spots of `mesh` with `search`, and smooths it with `smooth`. With
+    /// [`Search::Polyanya`], this is the same as [`shortest`](Self::shortest).
     pub fn route(&mut self, mesh: &Mesh, start: Spot, goal: Spot, search: Search, smooth: Smooth) -> Found {
+        if search == Search::Polyanya {
+            return self.shortest(mesh, start, goal);
+        }
         if !mesh.connects(start, goal) {
             return Found::default();
         }

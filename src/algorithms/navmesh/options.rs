@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Search {
     /// A*, which finds the shortest route through the centroids of faces.
     #[default]
@@ -16,12 +17,15 @@ pub enum Search {
     Greedy,
     /// Theta*, which skips a centroid when there is line of sight past it.
     Theta,
+    /// Polyanya, which finds the shortest possible route. Smoothing has no effect on it.
+    Polyanya,
 }
 
 /// How a route is smoothed after the search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Smooth {
     /// No smoothing: the route runs through the centroids of faces.
     #[default]

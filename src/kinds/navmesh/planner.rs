@@ -6,27 +6,11 @@ use serde::{Deserialize, Serialize};
 use crate::algorithms::navmesh::{Found, Inset, Mesh, Navigator, Search, Smooth, Spot};
 use crate::algorithms::params::Real;
 
-/// How a route is searched for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    /// A*, which finds the shortest route from centre to centre.
-    Astar,
-    /// The same route, found with no heuristic.
-    Dijkstra,
-    /// Best-first search on the distance to the goal alone.
-    Greedy,
-    /// Theta*, which passes by the centres that line of sight makes needless.
-    Theta,
-    /// Polyanya, which finds the shortest route of all. No smoothing changes it.
-    Polyanya,
-}
-
 /// A search algorithm, followed by path smoothing.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Planner {
-    pub search: Method,
+    pub search: Search,
     pub smooth: Smooth,
     /// The agent's radius: the route stays this far from every wall. A start or goal that is closer to a wall
     /// is first moved away from it, by at most twice the radius.
@@ -35,7 +19,7 @@ pub struct Planner {
 
 impl Default for Planner {
     fn default() -> Self {
-        Self { search: Method::Astar, smooth: Smooth::None, radius: Real::of(0.0) }
+        Self { search: Search::Astar, smooth: Smooth::None, radius: Real::of(0.0) }
     }
 }
 
@@ -57,22 +41,11 @@ impl Planner {
         // Point location is part of the cost of a query, so it is repeated here, where it is timed.
         let [start, goal] = case.map(|end| mesh.locate(mesh.position(end)).unwrap_or(end));
         let Some(inset) = inset.filter(|_| mesh.connects(start, goal)) else {
-            return self.route(navigator, mesh, start, goal);
+            return navigator.route(mesh, start, goal, self.search, self.smooth);
         };
         match (inset.fit(mesh, start), inset.fit(mesh, goal)) {
-            (Some(start), Some(goal)) => self.route(navigator, inset.mesh(), start, goal),
+            (Some(start), Some(goal)) => navigator.route(inset.mesh(), start, goal, self.search, self.smooth),
             _ => Found::default(),
         }
-    }
-
-    fn route(&self, navigator: &mut Navigator, mesh: &Mesh, start: Spot, goal: Spot) -> Found {
-        let search = match self.search {
-            Method::Astar => Search::Astar,
-            Method::Dijkstra => Search::Dijkstra,
-            Method::Greedy => Search::Greedy,
-            Method::Theta => Search::Theta,
-            Method::Polyanya => return navigator.shortest(mesh, start, goal),
-        };
-        navigator.route(mesh, start, goal, search, self.smooth)
     }
 }

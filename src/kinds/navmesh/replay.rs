@@ -1,9 +1,9 @@
 //! The replay of a trial: the search tree growing from the start, then the raw route, then the smoothed
 //! route.
 
-use super::planner::{Method, Planner};
+use super::planner::Planner;
 use crate::algorithms::geometry::{self, Point};
-use crate::algorithms::navmesh::{Inset, Navigator, Smooth, Spot};
+use crate::algorithms::navmesh::{Inset, Navigator, Search, Smooth, Spot};
 use crate::kinds::routes::draw_routes;
 use crate::maps::mesh::Floor;
 use crate::model::scene::{Ink, Replay, Scene, Shape};
@@ -33,7 +33,7 @@ pub fn search(floor: &Floor, planner: &Planner, case: &[Spot; 2]) -> Option<Repl
     };
 
     let (nodes, curve_name) = match planner.search {
-        Method::Polyanya => ("corners", "corners reached"),
+        Search::Polyanya => ("corners", "corners reached"),
         _ => ("faces", "faces expanded"),
     };
     let steps = (0..tree.len()).step_by(tree.len().div_ceil(SEARCH_FRAMES).max(1));

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::planner::Method;
 use super::*;
-use crate::algorithms::navmesh::Smooth;
 use crate::algorithms::navmesh::tests::{BRIDGE, FORKED_LEDGES, SMOOTHS, check_all_planners};
+use crate::algorithms::navmesh::{Search, Smooth};
 use crate::algorithms::params::Real;
 use crate::algorithms::random;
 use crate::input::typed;
@@ -70,7 +69,7 @@ fn trials(navmesh: &Navmesh, planner: &Planner, cases: &[[Spot; 2]]) -> Vec<Outc
 }
 
 fn all_planners(radius: f64) -> impl Iterator<Item = Planner> {
-    [Method::Astar, Method::Dijkstra, Method::Greedy, Method::Theta, Method::Polyanya]
+    [Search::Astar, Search::Dijkstra, Search::Greedy, Search::Theta, Search::Polyanya]
         .into_iter()
         .flat_map(move |search| SMOOTHS.map(|smooth| Planner { search, smooth, radius: Real::of(radius) }))
 }
@@ -219,9 +218,9 @@ fn the_five_arena_files_give_the_same_lengths_and_polyanya_gives_the_true_ones()
             planner.smooth,
             excess * 100.0
         );
-        assert!(excess < 0.03 || (planner.search, planner.smooth) != (Method::Astar, Smooth::Funnel));
+        assert!(excess < 0.03 || (planner.search, planner.smooth) != (Search::Astar, Smooth::Funnel));
         let is_exact = lengths.iter().zip(&rows).all(|(length, row)| (length - row[4]).abs() < 1e-6);
-        assert_eq!(is_exact, planner.search == Method::Polyanya);
+        assert_eq!(is_exact, planner.search == Search::Polyanya);
     }
 }
 
