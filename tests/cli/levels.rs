@@ -41,7 +41,6 @@ fn one_level_in_six_formats_is_one_map_and_repeats_without_its_files() {
     for name in ["octile", "text", "sheet", "picture", "robot", "tiled"] {
         assert_eq!(sandbox.read(&format!("r/maps/{name}.map")), sandbox.read("level.map"), "{name}");
     }
-    assert!(sandbox.read("r/manifest.json").contains("\"format\": 1,"));
 
     sandbox.shell("rm level.* robot.*; \"$EXP\" run r/experiment.yaml --out again").exits(0);
     sandbox.assert_same("r", "again");

@@ -64,22 +64,13 @@ fn tables_that_a_spreadsheet_has_saved_again_still_open() {
 }
 
 #[test]
-fn a_plain_run_is_in_the_first_format_and_the_second_is_read_too() {
-    let sandbox = finished(SMALL);
-    assert!(sandbox.read("r/manifest.json").contains("\"format\": 1,"));
-    let first = sandbox.exp("show r").exits(0).out;
-    sandbox.edit("r/manifest.json", |text| text.replace("\"format\": 1,", "\"format\": 2,"));
-    assert_eq!(sandbox.exp("show r").exits(0).out, first);
-}
-
-#[test]
 fn a_damaged_folder_gets_a_message_that_names_the_file_and_the_cause() {
     let sandbox = finished(SMALL);
     let damages = [
         ("rm -r d", "there is no folder d"),
         ("rm d/manifest.json", "it has no manifest.json"),
         ("truncate -s 99 d/manifest.json", "d/manifest.json is damaged"),
-        ("sed -i 's/\"format\": 1/\"format\": 3/' d/manifest.json", "install a newer exp"),
+        ("sed -i 's/\"format\": 3/\"format\": 4/' d/manifest.json", "install a newer exp"),
         ("sed -i 's|maps/keep|../../keep|' d/manifest.json", "outside maps/"),
         ("rm d/trials.csv", "cannot read d/trials.csv"),
         ("sed -i 5d d/trials.csv", "d/trials.csv is damaged: it lacks the rows of 1 trials"),

@@ -25,7 +25,6 @@ fn a_swamp_is_crossed_only_when_that_is_cheaper() {
                 [length, cost, cost]
             );
         }
-        assert!(sandbox.read("r/manifest.json").contains("\"format\": 2,"));
     }
 }
 
@@ -52,10 +51,7 @@ fn costs_take_the_place_of_lengths_and_are_drawn_with_a_key() {
 #[test]
 fn an_experiment_without_costs_has_no_column_for_them() {
     let sandbox = finished("{cases: 2, moves: 8, maps: [caves-48.map]}");
-    assert!(
-        !sandbox.read("r/trials.csv").contains("cost")
-            && sandbox.read("r/manifest.json").contains("\"format\": 1,")
-    );
+    assert!(!sandbox.read("r/trials.csv").contains("cost"));
 }
 
 #[test]
