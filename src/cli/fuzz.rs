@@ -1,4 +1,4 @@
-//! The way in for `cargo fuzz`, and part of no other build.
+//! The entry point for `cargo fuzz`. Other builds do not include this file.
 
 use std::fs;
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::maps::movingai::{Network, Store};
 
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n..@.\n....\n";
 
-/// Reads `bytes` as each kind of file that users write. Any of them may be refused, and none may panic.
+/// Reads `bytes` as each kind of file that users write. A reader may return an error, but must not panic.
 pub fn read(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     if let Ok(map) = text.parse::<Map>() {
@@ -38,17 +38,20 @@ pub fn read(bytes: &[u8]) {
     load(format!("{{kind: navmesh, maps: [{mesh}]}}").as_bytes());
 }
 
-/// An experiment or a ROS map names paths to read, and the fuzzer's must stay within the scratch folder.
+/// Whether `bytes` cannot name a file outside the scratch folder. Experiments and ROS maps contain paths to
+/// read.
 fn stays_in_its_folder(bytes: &[u8]) -> bool {
     !bytes.iter().any(|byte| b"/\\~".contains(byte))
 }
 
-/// Whatever is read must come back the same from the `.map` file that a result folder keeps.
+/// Reads `bytes` in each level format. A map that loads must survive a round trip through the `.map` format.
 fn read_levels(bytes: &[u8], folder: &Path) {
     let terrain: Terrain = typed(&serde_json::json!({"other": 2})).unwrap();
     fs::write(folder.join("m.pgm"), b"P5 3 1 255 \x00\xcd\xfe").unwrap();
-    let ros = stays_in_its_folder(bytes).then_some("l.yaml");
-    for file in ["l.txt", "l.csv", "l.png", "l.tmx"].into_iter().chain(ros) {
+    for file in ["l.txt", "l.csv", "l.png", "l.tmx", "l.yaml"] {
+        if file == "l.yaml" && !stays_in_its_folder(bytes) {
+            continue;
+        }
         let walls = if file == "l.tmx" { vec!["Walls".into()] } else { Vec::new() };
         fs::write(folder.join(file), bytes).unwrap();
         if let Ok(map) = level::read(&folder.join(file), &terrain, &walls, &mut Vec::new()) {

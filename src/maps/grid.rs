@@ -12,48 +12,54 @@ use super::{Content, ListedCases, LoadedMap, MapFile, Sources, scenarios};
 use crate::algorithms::grid::generate::Recipe;
 use crate::algorithms::grid::scenario::{self, Query};
 use crate::algorithms::grid::{Cell, Corners, Map, Regions};
+use crate::algorithms::params::Real;
 use crate::algorithms::random::Rng;
 use crate::input::{Problem, Under, typed};
 use crate::maps::movingai::{Network, Store};
 
-/// A start, a goal and the published length between them, as a row of `cases.csv`.
+/// A row of `cases.csv`: start x, start y, goal x, goal y, and the published length of the shortest path.
 pub type CaseRow = [f64; 5];
 
-/// How a row of numbers holds an empty cell.
-const EMPTY: f64 = f64::NAN;
+/// Stands in a [`CaseRow`] when the case has no published length.
+const NO_LENGTH: f64 = f64::NAN;
+
+type Coordinate = Real<-1_000_000_000, 1_000_000_000>;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GridEntry {
-    /// A path or a glob, relative to the experiment file. A grid map is a .map, .txt, .csv, .png, .pgm or .tmx
-    /// file, or the .yaml of a ROS map.
+    /// A path or a glob, relative to the experiment file. A grid map is a .map, .txt, .csv, .png, .pgm or
+    /// .tmx file, or the .yaml of a ROS map.
     pub file: Option<String>,
     /// A Moving AI benchmark map, as `SET/NAME` or `SET/*`.
     movingai: Option<String>,
-    /// A map file to use, with a warning, when the Moving AI map cannot be had.
+    /// A map file to use, with a warning, when the Moving AI map is not available.
     stand_in: Option<String>,
-    /// A map made from a seed.
+    /// A map generated from a seed.
     generate: Option<Recipe>,
-    /// What each letter, number, colour or tile ID costs, or `blocked`, as in {S: 3, "#2060c0": 8}. `other`
-    /// stands for all that have no other meaning.
+    /// What each letter, number, colour or tile ID costs, or `blocked`, as in {S: 3, "#2060c0": 8}. The key
+    /// `other` applies to every one that is not listed and has no default meaning.
     #[serde(default)]
     terrain: Terrain,
     /// The layer of a Tiled map whose tiles are walls, or a list of such layers.
     #[serde(default)]
     #[schemars(with = "Value", extend("type" = ["string", "array"], "items" = {"type": "string"}))]
     walls: Vec<String>,
-    /// Take cases from the scenario files at this path or glob; `true` means those beside the map.
+    /// Take cases from the scenario files at this path or glob; `true` uses the scenario files next to the
+    /// map.
     scenario: Option<Value>,
     /// Cases written out as [start x, start y, goal x, goal y].
     pairs: Option<Value>,
 }
 
 impl GridEntry {
+    /// Reads the maps that this entry names.
     pub fn read(&self, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
         self.read_with(sources, |path, sources| self.read_file(path, sources))
     }
 
-    /// For a kind that takes other files as well as grid maps. `read_file` is given each match of `file`.
+    /// Like [`read`](Self::read), for a kind that also accepts other formats. It calls `read_file` on each
+    /// file that matches `file`.
     pub fn read_with(
         &self,
         sources: &mut Sources,
@@ -77,44 +83,48 @@ impl GridEntry {
 
         let is_mesh = |loaded: &LoadedMap| loaded.file().is_some_and(|file| file.extension != "map");
         if self.generate.is_some() || loaded_maps.iter().any(is_mesh) {
-            self.refuse_level_keys()?;
+            self.reject_level_keys()?;
         }
-        sources.warnings.extend(self.terrain.unused().filter(|_| !loaded_maps.is_empty()));
+        if !loaded_maps.is_empty() {
+            sources.warnings.extend(self.terrain.unused());
+        }
         Ok(loaded_maps)
     }
 
-    fn refuse_level_keys(&self) -> Result<(), Problem> {
-        let advice = "this is for a grid map that is read from a file; remove it";
-        match (self.terrain.is_empty(), self.walls.is_empty()) {
-            (true, true) => Ok(()),
-            (false, _) => Err(Problem::at("terrain", advice)),
-            (_, false) => Err(Problem::at("walls", advice)),
+    /// Rejects `terrain` and `walls`, which have no effect on a generated map or a mesh.
+    fn reject_level_keys(&self) -> Result<(), Problem> {
+        let message = "this is for a grid map that is read from a file; remove it";
+        if !self.terrain.is_empty() {
+            return Err(Problem::at("terrain", message));
         }
+        if !self.walls.is_empty() {
+            return Err(Problem::at("walls", message));
+        }
+        Ok(())
     }
 
+    /// Whether `scenario` is `true`, a path or a glob.
     pub fn wants_scenario(&self) -> bool {
         self.scenario.as_ref().is_some_and(|value| typed(value).unwrap_or(true))
     }
 
-    /// The rows of `pairs`, in which a single pair needs no brackets round it.
+    /// The rows of `pairs`. A single pair may be written without the outer brackets.
     pub fn pairs(&self) -> Result<Option<Vec<[f64; 4]>>, Problem> {
         let Some(written) = &self.pairs else { return Ok(None) };
-        let pairs: Vec<Vec<crate::algorithms::params::Real<-1_000_000_000, 1_000_000_000>>> =
-            if written[0].is_number() || written[0].is_string() {
-                typed(written).map(|pair| vec![pair])
-            } else {
-                typed(written)
-            }?;
-        let row = |(index, pair): (usize, Vec<crate::algorithms::params::Real<_, _>>)| match pair[..] {
+        let is_single_pair = written[0].is_number() || written[0].is_string();
+        let pairs: Vec<Vec<Coordinate>> =
+            if is_single_pair { vec![typed(written)?] } else { typed(written)? };
+        let row = |(index, pair): (usize, Vec<Coordinate>)| match pair[..] {
             [a, b, c, d] => Ok([a, b, c, d].map(|n| n.get())),
-            _ => Err(Problem::at(index, "a pair is four numbers: [start x, start y, goal x, goal y]")),
+            _ => Err(Problem::at(index, "a pair is 4 numbers: [start x, start y, goal x, goal y]")),
         };
         pairs.into_iter().enumerate().map(row).collect::<Result<_, _>>().map(Some)
     }
 
+    /// Reads one grid map, and the cases that this entry lists for it.
     pub fn read_file(&self, path: &Path, sources: &mut Sources) -> Result<LoadedMap, Problem> {
         let map = self.read_map(path, sources)?;
-        let file = frozen(&map);
+        let file = to_map_file(&map);
         let listed = self.listed_cases(&map, Some(&file), Some(path), sources)?;
         Ok(LoadedMap { listed, ..LoadedMap::from_path(path, file) })
     }
@@ -130,12 +140,12 @@ impl GridEntry {
         sources.has_costs |= recipe.has_costs();
         if sources.may_generate {
             let map = recipe.generate().map_err(Problem::new)?;
-            let file = frozen(&map);
+            let file = to_map_file(&map);
             let listed = self.listed_cases(&map, Some(&file), None, sources)?;
             return Ok(LoadedMap { listed, ..LoadedMap::new(recipe.name(), file) });
         }
 
-        // On an empty map of the same size, listed cases can be counted, and must lie within its edges.
+        // An empty map of the same size is enough to count the listed cases and to check their bounds.
         let lists_cases = self.pairs.is_some() || self.wants_scenario();
         let listed =
             if lists_cases { self.listed_cases(&recipe.blank(), None, None, sources)? } else { None };
@@ -145,19 +155,19 @@ impl GridEntry {
 
     fn read_movingai(&self, entry: &str, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
         let (set, pattern) = Store::split(entry).under("movingai")?;
-        let found = sources.store.make_whole(set, pattern).and_then(|doubt| {
-            sources.warnings.extend(doubt);
+        let found = sources.store.ensure_complete(set, pattern).and_then(|warning| {
+            sources.warnings.extend(warning);
             sources.store.find(set, pattern)
         });
         let names = match found {
             Ok(names) => names,
-            Err(why) => return self.make_do(&format!("{set}/{pattern}"), why, sources),
+            Err(why) => return self.read_stand_in(&format!("{set}/{pattern}"), why, sources),
         };
 
         let mut loaded_maps = Vec::new();
         for name in names {
             if self.wants_published_scenario(sources) {
-                sources.store.find_scenarios(set, &name).under("scenario")?;
+                sources.store.ensure_scenarios(set, &name).under("scenario")?;
             }
             let loaded = self.read_file(&sources.store.path(set, &name), sources)?;
             loaded_maps.push(LoadedMap { name: format!("{set}-{name}"), ..loaded });
@@ -165,8 +175,8 @@ impl GridEntry {
         Ok(loaded_maps)
     }
 
-    /// What happens when the real map is missing. A stand-in always gets random cases.
-    fn make_do(
+    /// Falls back on the stand-in when the `real` map is not available. A stand-in always gets random cases.
+    fn read_stand_in(
         &self,
         real: &str,
         why: anyhow::Error,
@@ -181,17 +191,20 @@ impl GridEntry {
         };
 
         let path = sources.path(stand_in);
-        let loaded = LoadedMap::from_path(&path, frozen(&self.read_map(&path, sources).under("stand_in")?));
+        let loaded =
+            LoadedMap::from_path(&path, to_map_file(&self.read_map(&path, sources).under("stand_in")?));
         if real.replace('/', "-") == loaded.name || real.ends_with(&format!("/{}", loaded.name)) {
             return Err(Problem::at(
                 "stand_in",
-                "a stand-in must not be named like the real map; rename its file",
+                "a stand-in must not have the name of the real map; rename its file",
             ));
         }
-        sources.warnings.push(format!("{} is a stand-in for {real}, as {why}", loaded.name));
+        sources.warnings.push(format!("{} is a stand-in for {real}, because {why}", loaded.name));
         Ok(vec![LoadedMap { stands_in_for: Some(real.into()), ..loaded }])
     }
 
+    /// The cases in `pairs` or `scenario`, if the entry has either. `file` is `None` for a map that is not
+    /// yet generated, and `path` is `None` for any generated map.
     fn listed_cases(
         &self,
         map: &Map,
@@ -200,7 +213,8 @@ impl GridEntry {
         sources: &Sources,
     ) -> Result<Option<ListedCases>, Problem> {
         if let Some(pairs) = self.pairs().under("pairs")? {
-            let row = |(index, pair): (usize, &[f64; 4])| free_pair(map, pair).under(index).under("pairs");
+            let row =
+                |(index, pair): (usize, &[f64; 4])| case_from_pair(map, pair).under(index).under("pairs");
             let rows: Vec<_> = pairs.iter().enumerate().map(row).collect::<Result<_, _>>()?;
             return Ok(Some(ListedCases { rows: rows.concat(), all_by_default: true }));
         }
@@ -215,58 +229,72 @@ impl GridEntry {
             Some(file) => scenario::spread(queries, &mut file.random_stream(sources.case_seed)),
             None => queries,
         };
-        // The published lengths are for the map as it was published.
+        // A published length no longer holds once terrain has changed the map.
         let length = |query: &Query| (self.terrain.is_empty() && !map.has_costs()).then_some(query.length);
         let rows = spread.iter().flat_map(|query| row(query.start, query.goal, length(query))).collect();
         Ok(Some(ListedCases { rows, all_by_default: false }))
     }
 
-    /// The path or glob in `scenario`. `None` for `true`.
+    /// The path or glob in `scenario`, or `None` if `scenario` is a boolean or absent.
     fn scenario_glob(&self) -> Result<Option<String>, Problem> {
         self.scenario.as_ref().filter(|written| typed::<bool>(written).is_err()).map(typed).transpose()
     }
 
-    /// For a Moving AI map, a bare name or glob that finds none of the user's files is one among its set's.
+    /// Whether the scenarios come from the map's Moving AI set. They do for `scenario: true`, and for a name
+    /// or glob that has no folder and matches none of the user's own files.
     fn wants_published_scenario(&self, sources: &Sources) -> bool {
-        let is_own =
-            |glob: String| glob.contains('/') || sources.files(&glob).is_ok_and(|found| found[0].exists());
-        self.movingai.is_some()
-            && self.wants_scenario()
-            && self.scenario_glob().is_ok_and(|glob| !glob.is_some_and(is_own))
+        if self.movingai.is_none() || !self.wants_scenario() {
+            return false;
+        }
+        match self.scenario_glob() {
+            Ok(None) => true,
+            Ok(Some(glob)) => {
+                !glob.contains('/') && !sources.files(&glob).is_ok_and(|found| found[0].exists())
+            }
+            Err(_) => false,
+        }
     }
 
     fn scenario_files(&self, map: Option<&Path>, sources: &Sources) -> Result<Vec<PathBuf>, Problem> {
         let Some(glob) = self.scenario_glob()? else {
-            let map = map.ok_or(Problem::new("a generated map has no scenario; name a file"))?;
-            return Ok(scenarios::beside(map)?);
+            let map = map.ok_or(Problem::new(
+                "a generated map has no scenario file of its own; give the path of one",
+            ))?;
+            return Ok(scenarios::find_for_map(map)?);
         };
 
         let matches = match map.and_then(Path::parent).filter(|_| self.wants_published_scenario(sources)) {
             Some(set) => super::sources::files_in(set, &glob)?,
             None => sources.files(&glob)?,
         };
-        Ok(scenarios::meant_for(map, matches)?)
+        Ok(scenarios::select_for_map(map, matches)?)
     }
 }
 
-fn frozen(map: &Map) -> MapFile {
+/// The map as a `.map` file, which is how a result folder saves it.
+fn to_map_file(map: &Map) -> MapFile {
     MapFile::new("map", map.to_string())
 }
 
 fn row(start: Cell, goal: Cell, length: Option<f64>) -> CaseRow {
-    [start.x.into(), start.y.into(), goal.x.into(), goal.y.into(), length.unwrap_or(EMPTY)]
+    [start.x.into(), start.y.into(), goal.x.into(), goal.y.into(), length.unwrap_or(NO_LENGTH)]
 }
 
+/// The published length in a [`CaseRow`], if it has one.
 pub fn reference_length(row: &[f64]) -> Option<f64> {
     row.last().copied().filter(|length| !length.is_nan())
 }
 
+/// Removes the published length from every case.
 pub fn forget_reference_lengths(cases: &mut ListedCases) {
     let rows: &mut [CaseRow] = cases.rows.as_chunks_mut().0;
-    rows.iter_mut().for_each(|[.., length]| *length = EMPTY);
+    for [.., length] in rows {
+        *length = NO_LENGTH;
+    }
 }
 
-fn free_pair(map: &Map, pair: &[f64; 4]) -> Result<CaseRow> {
+/// The case for one row of `pairs`, whose start and goal must be free cells.
+fn case_from_pair(map: &Map, pair: &[f64; 4]) -> Result<CaseRow> {
     let (start, goal) = ends(map, pair)?;
     for end in [start, goal] {
         ensure!(map.is_free(end), "{end} is a blocked cell; x is the column, and (0, 0) is the top left");
@@ -274,24 +302,26 @@ fn free_pair(map: &Map, pair: &[f64; 4]) -> Result<CaseRow> {
     Ok(row(start, goal, None))
 }
 
-/// The start and the goal in the first four numbers of `row`.
+/// The start and the goal in the first 4 numbers of `row`.
 pub fn ends(map: &Map, row: &[f64]) -> Result<(Cell, Cell)> {
     let cell = |x: f64, y: f64| {
         let cell = Cell::new(x as u16, y as u16);
         let fits = (f64::from(cell.x), f64::from(cell.y)) == (x, y) && map.contains(cell);
-        fits.then_some(cell)
-            .ok_or_else(|| anyhow!("({x}, {y}) is no cell of this {} x {} map", map.width(), map.height()))
+        ensure!(fits, "({x}, {y}) is not a cell of this {} x {} map", map.width(), map.height());
+        Ok(cell)
     };
     Ok((cell(row[0], row[1])?, cell(row[2], row[3])?))
 }
 
-/// Random connected cases. They are drawn as if corners were solid wherever that gives any, so that runs
-/// under the two movement rules have the same cases.
+/// Draws `count` random cases whose start and goal are connected.
+///
+/// The cases are drawn as if corners were solid, unless that leaves no connected cells. Runs with and without
+/// corner cutting therefore get the same cases.
 pub fn draw_cases(map: &Map, corners: Corners, count: usize, rng: Rng) -> Result<Vec<f64>> {
     for corners in [Corners::Solid, corners] {
         if let Some(pairs) = Regions::new(map, corners).random_pairs(rng.clone()) {
             return Ok(pairs.take(count).flat_map(|(start, goal)| row(start, goal, None)).collect());
         }
     }
-    Err(anyhow!("it has no two free cells that are connected, so no case can be drawn"))
+    Err(anyhow!("the map has no two free cells that are connected, so no case can be drawn"))
 }

@@ -1,4 +1,4 @@
-//! Maps that a few settings describe, such as a board or a field, and that are frozen as JSON.
+//! Maps that consist of a few settings, such as a board or a field. A result folder saves them as JSON.
 
 use std::path::Path;
 
@@ -9,27 +9,27 @@ use serde::de::DeserializeOwned;
 use super::{LoadedMap, MapFile, Sources};
 use crate::input::{self, typed};
 
-/// In KiB.
-const MAX_FILE: u64 = 64;
+const MAX_FILE_KIB: u64 = 64;
 
+/// The map as a result folder saves it.
 pub fn frozen(map: &impl Serialize) -> MapFile {
     MapFile::new("json", serde_json::to_string(map).expect("a map is a struct of plain values") + "\n")
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    Ok(typed(&serde_json::from_str(text).context("it is not JSON")?)?)
+    Ok(typed(&serde_json::from_str(text).context("the file is not valid JSON")?)?)
 }
 
-/// The maps at a path or a glob. `example` is what such a file should hold.
+/// Reads the maps at a path or glob. An error message shows `example` as valid content.
 pub fn read<T>(written: &str, example: &T, sources: &Sources) -> Result<Vec<LoadedMap>>
 where
     T: Serialize + DeserializeOwned,
 {
-    let loaded = |path: &Path| {
-        let map: T = parse(&input::read_text(path, MAX_FILE)?).with_context(|| {
-            format!("{} should hold a map such as {}", path.display(), frozen(example).text.trim_end())
+    let load = |path: &Path| {
+        let map: T = parse(&input::read_text(path, MAX_FILE_KIB)?).with_context(|| {
+            format!("{} should contain a map such as {}", path.display(), frozen(example).text.trim_end())
         })?;
         Ok(LoadedMap::from_path(path, frozen(&map)))
     };
-    sources.files(written)?.iter().map(|path| loaded(path)).collect()
+    sources.files(written)?.iter().map(|path| load(path)).collect()
 }

@@ -1,4 +1,4 @@
-//! Entries of `maps:` for the kinds that play on a mesh: mesh files, and any grid map.
+//! Entries of `maps:` for the kinds that run on a mesh. An entry may name mesh files or grid maps.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -13,15 +13,17 @@ use crate::algorithms::navmesh::{Loaded, Mesh, MeshError, Position, Spot};
 use crate::input::{self, Problem, Under};
 use crate::model::scene::{Ink, Scene, Shape};
 
-/// In KiB.
-const MAX_FILE: u64 = 64 * 1024;
-/// More walls than this would black out the floor, and fill the memory of a replay.
-const MOST_DRAWN: usize = 1000;
+const MAX_FILE_KIB: u64 = 64 * 1024;
 
-/// A frozen map, as a mesh. It has the walls that it was frozen with: seams are stitched before that, or never.
+/// A scene omits the walls if there are more than this. They would hide the floor, and a replay of them would
+/// use too much memory.
+const MAX_WALLS_DRAWN: usize = 1000;
+
+/// The mesh of a map that a result folder has saved. Seams are stitched before a map is saved and never
+/// afterwards, so the mesh keeps the walls that it was saved with.
 pub struct Floor {
     pub mesh: Mesh,
-    /// The grid map that the mesh was built from, if it was.
+    /// The grid map that the mesh was built from, if any.
     pub cells: Option<Arc<Map>>,
     shapes: OnceLock<Vec<Shape>>,
 }
@@ -36,51 +38,58 @@ impl Floor {
         Ok(Self { mesh, cells, shapes: OnceLock::new() })
     }
 
-    /// The spot at the x, y and height in `columns`.
+    /// Locates the point whose x, y and height are the first 3 numbers of `columns`.
     pub fn spot(&self, columns: &[f64]) -> Result<Spot> {
         let at = Point::new(columns[0], columns[1]);
         self.mesh.locate(Position { at, height: columns[2] }).ok_or_else(|| off_the_mesh(&self.mesh, at))
     }
 
-    /// The faces, and the walls that they would hide.
+    /// A scene of the faces, with a line for each wall that the faces alone would not show.
     pub fn scene(&self) -> Scene {
         let (min, max) = self.mesh.bounds();
         let frame = self.cells.clone().map_or_else(|| Scene::new(min, max), Scene::of_cells);
         let shapes = self.shapes.get_or_init(|| {
-            let walls =
-                Some(Vec::from_iter(self.mesh.hidden_walls())).filter(|walls| walls.len() <= MOST_DRAWN);
-            let lines =
-                walls.into_iter().flatten().map(|wall| Shape::Line { points: wall.into(), ink: Ink::Wall });
-            [Shape::Faces(self.mesh.triangles().collect())].into_iter().chain(lines).collect()
+            let mut shapes = vec![Shape::Faces(self.mesh.triangles().collect())];
+            let walls = Vec::from_iter(self.mesh.hidden_walls());
+            if walls.len() <= MAX_WALLS_DRAWN {
+                shapes.extend(
+                    walls.into_iter().map(|wall| Shape::Line { points: wall.into(), ink: Ink::Wall }),
+                );
+            }
+            shapes
         });
         Scene { shapes: shapes.clone(), ..frame }
     }
 }
 
-/// The grid map in `file`, unless that holds a mesh.
+/// The grid map in `file`, or `None` if the file is a mesh.
 pub fn cells_of(file: &MapFile) -> Result<Option<Map>> {
-    Ok((file.extension != "obj").then(|| file.text.parse()).transpose()?)
+    if file.extension == "obj" { Ok(None) } else { Ok(Some(file.text.parse()?)) }
 }
 
-/// The inverse of [`Floor::spot`].
+/// The x, y and height of `spot`, as columns of a case. This is the inverse of [`Floor::spot`].
 pub fn columns(mesh: &Mesh, spot: Spot) -> [f64; 3] {
     [spot.at().x, spot.at().y, mesh.position(spot).height].map(round6)
 }
 
+/// The error for a point that is not on the mesh.
 pub fn off_the_mesh(mesh: &Mesh, at: Point) -> anyhow::Error {
     let (min, max) = mesh.bounds();
-    let extent = format!("x runs from {} to {}, and y from {} to {}", min.x, max.x, min.y, max.y);
-    anyhow!("({}, {}) is not on the floor; choose a point that is, where {extent}", at.x, at.y)
+    let extent = format!("x runs from {} to {} and y from {} to {}", min.x, max.x, min.y, max.y);
+    anyhow!("({}, {}) is not on the floor; choose a point on the mesh, whose {extent}", at.x, at.y)
 }
 
-/// The maps of an entry. `finish` is given each mesh file's draft, which lists no cases yet, and its mesh.
+/// Reads the maps of an entry. It calls `add_cases` for each mesh file, so that the kind can add listed
+/// cases.
 pub fn read(
     entry: &GridEntry,
     sources: &mut Sources,
-    finish: impl Fn(LoadedMap, &Mesh) -> Result<LoadedMap, Problem>,
+    add_cases: impl Fn(LoadedMap, &Mesh) -> Result<LoadedMap, Problem>,
 ) -> Result<Vec<LoadedMap>, Problem> {
     let loaded_maps = entry.read_with(sources, |path, sources| {
-        let Some(Loaded { mesh, skipped }) = read_mesh(path, &mut sources.warnings)? else { return entry.read_file(path, sources) };
+        let Some(Loaded { mesh, skipped }) = read_mesh(path, &mut sources.warnings)? else {
+            return entry.read_file(path, sources);
+        };
         if entry.wants_scenario() {
             return Err(Problem::at("scenario", "a scenario is for a grid map; on a mesh, use `pairs`"));
         }
@@ -98,25 +107,28 @@ pub fn read(
                 round6(height)
             ));
         }
-        finish(LoadedMap::from_path(path, MapFile::new("obj", mesh.to_obj())), &mesh)
+        add_cases(LoadedMap::from_path(path, MapFile::new("obj", mesh.to_obj())), &mesh)
     })?;
 
     for loaded in &loaded_maps {
-        let Some(file) = loaded.file() else { continue };
-        cells_of(file)?.iter().try_for_each(Mesh::check_map).with_context(|| loaded.name.clone())?;
+        if let Some(file) = loaded.file()
+            && let Some(map) = cells_of(file)?
+        {
+            Mesh::check_map(&map).with_context(|| loaded.name.clone())?;
+        }
     }
     Ok(loaded_maps)
 }
 
-/// `None` for a file that is not named like a mesh.
+/// Reads a `.obj` or `.ply` file. Returns `None` for any other extension.
 fn read_mesh(path: &Path, warnings: &mut Vec<String>) -> Result<Option<Loaded>, Problem> {
     let loaded = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("obj") => read_obj(&input::read_text(path, MAX_FILE).under("file")?, path, warnings),
+        Some("obj") => read_obj(&input::read_text(path, MAX_FILE_KIB).under("file")?, path, warnings),
         Some("ply") => {
-            let bytes = input::read_bytes(path, MAX_FILE).under("file")?;
-            // Only an editor adds a byte order mark, so the file is text.
+            let bytes = input::read_bytes(path, MAX_FILE_KIB).under("file")?;
+            // A PLY file may be binary. One with a byte order mark was saved by a text editor, so it is text.
             match encoding_rs::Encoding::for_bom(&bytes) {
-                Some(_) => Mesh::from_ply(input::read_text(path, MAX_FILE)?.as_bytes()),
+                Some(_) => Mesh::from_ply(input::read_text(path, MAX_FILE_KIB)?.as_bytes()),
                 None => Mesh::from_ply(&bytes),
             }
         }
@@ -125,16 +137,18 @@ fn read_mesh(path: &Path, warnings: &mut Vec<String>) -> Result<Option<Loaded>, 
     Ok(Some(loaded.with_context(|| path.display().to_string())?))
 }
 
-/// A result folder's own copy of a mesh is never stitched, so that its experiment repeats with the same walls.
+/// Reads an OBJ file and stitches its seams. A copy that exp saved in a result folder is not stitched, so
+/// that the folder's experiment runs again with the same walls.
 fn read_obj(text: &str, path: &Path, warnings: &mut Vec<String>) -> Result<Loaded, MeshError> {
     let loaded = Mesh::from_obj_unstitched(text)?;
-    if !loaded.mesh.to_obj().lines().eq(text.lines()) {
+    let is_saved_copy = loaded.mesh.to_obj().lines().eq(text.lines());
+    if !is_saved_copy {
         return Ok(loaded.stitched());
     }
     if loaded.mesh.stitched().is_some() {
         warnings.push(format!(
             "{}: this copy from a result folder keeps the walls that it had between faces whose corners differ; \
-             to join them, use the original file, or add a `#` comment to a copy of this one",
+             to join those faces, use the original file, or add a `#` comment to a copy of this one",
             path.display()
         ));
     }

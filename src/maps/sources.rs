@@ -1,4 +1,4 @@
-//! Where maps come from, and the form in which a kind hands them over to be frozen.
+//! What a kind needs in order to find maps, and the form in which it returns them.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,8 @@ use crate::algorithms::random::{self, Rng};
 use crate::input;
 use crate::maps::movingai::Store;
 
-/// A map as it is frozen in a result folder. The same map gives the same text, however its file was saved.
+/// A map as a result folder saves it. The same map always has the same text, whatever format it was read
+/// from.
 pub struct MapFile {
     pub extension: String,
     pub text: String,
@@ -20,21 +21,22 @@ impl MapFile {
         Self { extension: extension.into(), text }
     }
 
-    /// The map that was frozen under this file name.
+    /// The map that a result folder saved under the name `file`.
     pub fn at(file: &str, text: String) -> Self {
         Self::new(file.rsplit('.').next().unwrap_or_default(), text)
     }
 
-    /// A stream that depends only on `seed` and the map's content.
+    /// A random number generator that depends only on `seed` and the map's content.
     pub fn random_stream(&self, seed: u64) -> Rng {
         let digest = Sha256::digest(&self.text);
         random::seeded(random::derive(digest[..8].iter().map(|&byte| u64::from(byte)).chain([seed])))
     }
 }
 
+/// The cells or faces of a map, if they exist yet.
 pub enum Content {
     File(MapFile),
-    /// A recipe that has been checked and not yet followed. Its listed cases are good only for counting.
+    /// A map whose recipe is checked, but which is not yet generated. Its listed cases may only be counted.
     Ungenerated {
         cells: usize,
     },
@@ -44,7 +46,7 @@ pub enum Content {
 pub struct LoadedMap {
     pub name: String,
     pub content: Content,
-    /// The map that could not be had, if this one is a stand-in.
+    /// If this map is a stand-in, the name of the map that was not available.
     pub stands_in_for: Option<String>,
     pub listed: Option<ListedCases>,
 }
@@ -61,16 +63,17 @@ impl LoadedMap {
         }
     }
 
-    /// Named after the file that it was read from.
+    /// A map that is named after the file at `path`.
     pub fn from_path(path: &Path, file: MapFile) -> Self {
         Self::new(path.file_stem().unwrap_or_default().to_string_lossy().into(), file)
     }
 }
 
-/// Cases that come with a map, as rows of case columns, end to end.
+/// Cases that come with a map, as opposed to cases drawn at random.
 pub struct ListedCases {
+    /// One row of the kind's case columns for each case, concatenated.
     pub rows: Vec<f64>,
-    /// Whether all of them are meant when the experiment gives no count.
+    /// Whether to use all the cases when the experiment gives no count.
     pub all_by_default: bool,
 }
 
@@ -80,7 +83,7 @@ pub struct Sources {
     pub base: PathBuf,
     pub store: Store,
     pub case_seed: u64,
-    /// False while cases are only being counted.
+    /// Whether to generate maps from their recipes. It is false while cases are only being counted.
     pub may_generate: bool,
     /// Whether any map that has been read has terrain costs.
     pub has_costs: bool,
@@ -99,6 +102,7 @@ impl Sources {
         }
     }
 
+    /// Resolves a path that is written in the experiment file.
     pub fn path(&self, written: &str) -> PathBuf {
         input::resolve(&self.base, written)
     }
@@ -109,14 +113,14 @@ impl Sources {
     }
 }
 
-/// The file at a path from `base`, or the files that match a glob, sorted.
+/// The file at a path relative to `base`, or the files that match a glob, sorted.
 pub fn files_in(base: &Path, written: &str) -> Result<Vec<PathBuf>> {
     let path = input::resolve(base, written);
     if path.exists() || !written.contains(['*', '?', '[']) {
         return Ok(vec![path]);
     }
 
-    // Only what the user wrote is a pattern; the folders before it may hold brackets.
+    // Only what the user wrote is a pattern; the folders before it may have brackets in their names.
     let (folder, pattern) = written.strip_prefix("~/").map_or(("", written), |pattern| ("~/", pattern));
     let folder = input::resolve(base, folder);
     let pattern = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);

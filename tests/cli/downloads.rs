@@ -30,7 +30,7 @@ fn ok(body: &[u8]) -> Vec<u8> {
     reply("200 OK", body.len(), body)
 }
 
-/// Has `answer` serve each connection, which it is given with its number.
+/// Starts a server that calls `answer` with each connection and its index.
 fn serve(answer: impl Fn(usize, TcpStream) + Send + Sync + 'static) -> SocketAddr {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
@@ -45,14 +45,14 @@ fn serve(answer: impl Fn(usize, TcpStream) + Send + Sync + 'static) -> SocketAdd
     address
 }
 
-/// Reads a request, and gives its path.
+/// Reads a request, and returns its path.
 fn requested(stream: impl Read) -> Option<String> {
     let lines = BufReader::new(stream).lines().map_while(Result::ok);
     let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
     Some(request.first()?.split(' ').nth(1)?.into())
 }
 
-/// exp, with `url` as its source of maps and no proxy.
+/// A command that runs exp with `url` as its source of maps, and with no proxy.
 fn served_by(url: &str, sandbox: &Sandbox, arguments: &str) -> Command {
     let mut command = sandbox.command(arguments);
     for proxy in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
@@ -152,14 +152,14 @@ fn a_silent_server_gets_three_attempts_and_then_the_stand_in_is_used() {
 
         let mut command = served_by(&format!("http://{server}"), &sandbox, "run e.yaml --out r");
         let said = Said::by(command.env("EXP_MAP_TIMEOUT", "0.3")).exits(0);
-        let err = said.says("nothing came for 0.3 s").says("keep-80 (stand-in)").err;
+        let err = said.says("the server sent nothing for 0.3 s").says("keep-80 (stand-in)").err;
         assert_eq!((attempts.iter().take(3).count(), err.matches("trying again").count()), (3, 2));
         assert_eq!(sandbox.shell("find cache -mindepth 2").out, "");
     }
 }
 
 #[test]
-fn a_failure_that_may_pass_is_tried_again_and_a_missing_file_is_not() {
+fn a_transient_failure_is_retried_and_a_missing_file_is_not() {
     let failures: [fn(TcpStream); 4] = [
         |stream| stall(stream, 100),
         |mut stream| _ = stream.write_all(&reply("200 OK", 9000, &[b'x'; 5000])),
@@ -181,7 +181,7 @@ fn a_failure_that_may_pass_is_tried_again_and_a_missing_file_is_not() {
 }
 
 #[test]
-fn a_slow_transfer_may_take_longer_than_any_silence() {
+fn a_slow_transfer_may_take_longer_than_the_idle_timeout() {
     let sandbox = Sandbox::with(EXPERIMENT);
     let server = serve(|_, mut stream| {
         requested(&stream);
@@ -196,12 +196,12 @@ fn a_slow_transfer_may_take_longer_than_any_silence() {
 }
 
 #[test]
-fn a_socks_proxy_is_used_and_one_that_cannot_be_is_never_bypassed() {
+fn a_socks_proxy_is_used_and_an_unusable_one_is_never_bypassed() {
     let origin = serve(|_, mut stream| {
         requested(&stream);
         _ = stream.write_all(&ok(&zip(&[("direct.map", MAP)])));
     });
-    // It answers in the origin's place, with another map.
+    // The proxy answers the request itself, with a different map from the origin's.
     let proxy = serve(move |_, mut stream| {
         let mut request = [0; 10];
         stream.read_exact(&mut request[..3]).unwrap();
@@ -226,7 +226,7 @@ fn a_socks_proxy_is_used_and_one_that_cannot_be_is_never_bypassed() {
     run(&[("ALL_PROXY", &format!("socks5://{proxy}")), ("NO_PROXY", "127.0.0.1")])
         .exits(0)
         .says("dao-direct");
-    run(&[("ALL_PROXY", &format!("socks6://{proxy}"))]).exits(2).says("ALL_PROXY is no proxy address");
+    run(&[("ALL_PROXY", &format!("socks6://{proxy}"))]).exits(2).says("ALL_PROXY is not a proxy address");
     let said = run(&[("ALL_PROXY", &format!("socks5://me:secret@{refusing}"))]).exits(2);
     assert!(!said.says(&format!("through the proxy {refusing}")).err.contains("secret"));
 }
@@ -236,8 +236,8 @@ fn a_certificate_is_trusted_once_the_system_trusts_it() {
     let rcgen::CertifiedKey { cert, signing_key } =
         rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
     #[allow(deprecated, reason = "it is what exp itself uses")]
-    let cryptography = rustls::crypto::ring::default_provider();
-    let builder = rustls::ServerConfig::builder_with_provider(cryptography.into());
+    let crypto_provider = rustls::crypto::ring::default_provider();
+    let builder = rustls::ServerConfig::builder_with_provider(crypto_provider.into());
     let builder = builder.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
     let key = signing_key.serialize_der().try_into().unwrap();
     let config = Arc::new(builder.with_single_cert(vec![cert.der().clone()], key).unwrap());
@@ -275,7 +275,7 @@ fn a_glob_completes_a_set_and_keeps_the_maps_that_are_there() {
 }
 
 #[test]
-fn a_set_with_no_list_works_offline_with_a_warning_until_it_is_vouched_for() {
+fn a_set_with_no_list_works_offline_with_a_warning_until_a_list_is_written() {
     let sandbox = Sandbox::with("{cases: 1, maps: [{movingai: dao/*}]}");
     sandbox.write("cache/dao/a.map", MAP);
     sandbox.write("cache/dao/._a.map", "\0");

@@ -1,10 +1,10 @@
-//! Levels in the files that people have, and the scenarios beside them.
+//! Levels in each supported file format, and the scenario files next to them.
 
 use std::fs;
 
 use crate::sandbox::{Sandbox, project};
 
-/// Holds the files of a folder in `tests/field`.
+/// A sandbox with the files of a folder in `tests/field`.
 fn field(folder: &str) -> Sandbox {
     let sandbox = Sandbox::with("");
     for file in project("tests/field").join(folder).read_dir().unwrap().flatten() {

@@ -1,9 +1,9 @@
-//! What is too large is refused by name, in little memory.
+//! Input that is too large is rejected with a message that names the limit, and without using much memory.
 
 use crate::sandbox::{Said, Sandbox};
 
 #[test]
-fn each_limit_is_named_when_it_is_passed() {
+fn each_limit_is_named_when_it_is_exceeded() {
     let sandbox = Sandbox::with("");
     sandbox.write("huge.map", "type octile\nheight 8193\nwidth 8193\nmap\n");
     sandbox.write("liar.map", "type octile\nheight 8192\nwidth 8192\nmap\n..\n");
@@ -36,7 +36,7 @@ fn each_limit_is_named_when_it_is_passed() {
     }
 }
 
-/// In too little memory to generate the largest map.
+/// Runs exp with too little memory to generate the largest map.
 fn in_little_memory(experiment: &str, arguments: &str) -> Said {
     Sandbox::with(experiment).shell(&format!("ulimit -d 100000; \"$EXP\" {arguments}"))
 }
@@ -57,7 +57,7 @@ fn too_many_trials_are_refused_before_any_map_is_generated() {
 }
 
 #[test]
-fn check_draws_no_large_map_and_no_heap_of_cases() {
+fn check_generates_no_large_map_and_draws_few_cases() {
     for kind in ["pathfinding", "navmesh", "siege"] {
         let experiment = format!("{{kind: {kind}, maps: [{{generate: {{style: town, size: 8192}}}}]}}");
         in_little_memory(&experiment, "check e.yaml").exits(0).says("town-8192 is too large to generate");
@@ -71,7 +71,7 @@ fn check_draws_no_large_map_and_no_heap_of_cases() {
 fn check_still_finds_what_is_wrong_with_a_generated_map() {
     let mistakes = [
         ("{style: town, size: 8192, corridor: 2}", "only for the style `maze`"),
-        ("{style: town, size: 8192}, pairs: [0, 0, 8192, 0]", "no cell of this 8192 x 8192 map"),
+        ("{style: town, size: 8192}, pairs: [0, 0, 8192, 0]", "not a cell of this 8192 x 8192 map"),
         ("{style: town, size: 8192}, scenario: lost.scen", "lost.scen"),
         ("{style: town, size: 8192}, cases: all", "give this one a number"),
         (

@@ -7,12 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 
-use super::cells::{Cells, check_size};
-use super::terrain::{Mark, Terrain};
+use super::builder::{MapBuilder, check_size};
+use super::terrain::{Symbol, Terrain};
 use crate::algorithms::grid::{Ground, Map};
 
-/// The channels of a grey differ by no more than this.
-const MOST_TINT: u8 = 32;
+/// A colour counts as grey if its red, green and blue differ by no more than this.
+const MAX_GREY_CHROMA: u8 = 32;
 
 /// Red, green, blue and opacity.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,10 +20,10 @@ pub struct Colour(pub [u8; 4]);
 
 const TRANSPARENT: Colour = Colour([0; 4]);
 
-/// What ROS saves unexplored space as.
+/// The grey that ROS uses for unexplored space.
 const UNEXPLORED: Colour = Colour([205, 205, 205, 255]);
 
-impl Mark for Colour {
+impl Symbol for Colour {
     const NOUN: &str = "colour";
     const EXAMPLE: &str = "\"#2060c0\", in quotes";
 
@@ -57,10 +57,11 @@ impl Picture {
         Self::decode(file).with_context(|| path.display().to_string())
     }
 
-    /// Refuses a picture that is too large before any pixel is decoded.
+    /// Rejects a picture that is too large before any pixel is decoded.
     fn decode(file: File) -> Result<Self> {
         let reader = ImageReader::new(BufReader::new(file)).with_guessed_format()?;
-        let decoder = reader.into_decoder().context("it is no sound PNG or PGM picture; save it as one")?;
+        let decoder =
+            reader.into_decoder().context("the file is not a valid PNG or PGM picture; save it as one")?;
         let (width, height) = decoder.dimensions();
         check_size(width.into(), height.into())?;
 
@@ -68,45 +69,46 @@ impl Picture {
         Ok(Self { has_alpha: decoded.color().has_alpha(), pixels: decoded.into_rgba8() })
     }
 
-    /// Light is free and dark is a wall.
-    pub fn by_brightness(mut self, terrain: &Terrain, doubts: &mut Vec<String>) -> Result<Map> {
+    /// Makes light pixels free and dark pixels walls. A pixel that is less than half opaque counts as
+    /// transparent.
+    pub fn into_map_by_brightness(mut self, terrain: &Terrain, warnings: &mut Vec<String>) -> Result<Map> {
         for pixel in self.pixels.pixels_mut() {
             pixel.0 = match pixel.0 {
                 [.., 0..128] => TRANSPARENT.0,
                 [red, green, blue, _] => [red, green, blue, 255],
             };
         }
-        self.to_map(ground_by_brightness, terrain, doubts)
+        self.to_map(ground_by_brightness, terrain, warnings)
     }
 
-    /// `usual` decides the colours that `terrain` does not name.
+    /// `default_ground` decides the colours that `terrain` does not name.
     pub fn to_map(
         &self,
-        usual: impl Fn(Colour) -> Option<Ground>,
+        default_ground: impl Fn(Colour) -> Option<Ground>,
         terrain: &Terrain,
-        doubts: &mut Vec<String>,
+        warnings: &mut Vec<String>,
     ) -> Result<Map> {
-        let mut cells = Cells::new(terrain.meanings()?, usual);
-        cells.extend(self.pixels.pixels().map(|pixel| Colour(pixel.0)))?;
-        if cells.has_free_by_default(UNEXPLORED) {
+        let mut builder = MapBuilder::new(terrain.lookup()?, default_ground);
+        builder.extend(self.pixels.pixels().map(|pixel| Colour(pixel.0)))?;
+        if builder.has_free_by_default(UNEXPLORED) {
             let grey = UNEXPLORED.key();
-            doubts.push(format!(
-                "the grey that ROS saves unknown space as is free here; add `terrain: {{{grey}: blocked}}`, \
-                 or `free` to keep it so"
+            warnings.push(format!(
+                "the grey that ROS uses for unknown space is read as free; add `terrain: {{{grey}: blocked}}`, \
+                 or use `free` there to confirm that it is free"
             ));
         }
         let rule = "white or light grey is free and black or dark grey is a wall";
-        cells.into_map(self.pixels.width() as usize, rule)
+        builder.build(self.pixels.width() as usize, rule)
     }
 }
 
-/// Middle greys could be meant either way.
+/// The default meaning of a colour. Only light and dark greys have one, because the rest are ambiguous.
 fn ground_by_brightness(colour: Colour) -> Option<Ground> {
     let Colour([red, green, blue, _]) = colour;
-    let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
-    match least.midpoint(most) {
+    let (min, max) = (red.min(green).min(blue), red.max(green).max(blue));
+    match min.midpoint(max) {
         _ if colour == TRANSPARENT => Some(Ground::PLAIN),
-        _ if most - least > MOST_TINT => None,
+        _ if max - min > MAX_GREY_CHROMA => None,
         160.. => Some(Ground::PLAIN),
         ..96 => Some(Ground::Blocked),
         _ => None,

@@ -1,8 +1,8 @@
-//! A ROS map: a YAML file that names a picture, and says how `map_server` is to read it.
+//! A ROS map: a YAML file that names a picture, and says how ROS's `map_server` should read the picture.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -12,12 +12,11 @@ use crate::algorithms::grid::{Ground, Map};
 use crate::algorithms::params::Ratio;
 use crate::input::{self, typed, yaml};
 
-/// In KiB.
-const MAX_FILE: usize = 64;
+const MAX_FILE_KIB: usize = 64;
 
-/// `resolution` and `origin` are left out, as lengths are counted in cells.
+/// The keys of the YAML file. `resolution` and `origin` are ignored, because exp measures lengths in cells.
 #[derive(Deserialize)]
-struct Description {
+struct Metadata {
     image: String,
     mode: Option<Mode>,
     negate: Value,
@@ -33,11 +32,14 @@ enum Mode {
     Raw,
 }
 
-pub fn read(text: &str, path: &Path, terrain: &Terrain, doubts: &mut Vec<String>) -> Result<Map> {
-    ensure!(text.len() <= MAX_FILE * 1024, "it is larger than a ROS map's limit of {MAX_FILE} KiB");
-    let tree = yaml::parse(text).map_err(|fault| anyhow!(fault))?;
-    let Description { image, mode, negate, occupied_thresh, free_thresh } =
-        typed(&tree).context("a .yaml map is read as ROS's map_server reads it")?;
+pub fn read(text: &str, path: &Path, terrain: &Terrain, warnings: &mut Vec<String>) -> Result<Map> {
+    ensure!(
+        text.len() <= MAX_FILE_KIB * 1024,
+        "the file is larger than the limit of {MAX_FILE_KIB} KiB for a ROS map"
+    );
+    let tree = yaml::parse(text).map_err(anyhow::Error::msg)?;
+    let Metadata { image, mode, negate, occupied_thresh, free_thresh } =
+        typed(&tree).context("a .yaml map must be in the format of ROS's map_server")?;
     let is_negated = match (typed::<bool>(&negate), typed::<f64>(&negate)) {
         (Ok(false), _) | (_, Ok(0.0)) => false,
         (Ok(true), _) | (_, Ok(1.0)) => true,
@@ -46,7 +48,7 @@ pub fn read(text: &str, path: &Path, terrain: &Terrain, doubts: &mut Vec<String>
 
     let folder = path.parent().unwrap_or(Path::new(""));
     let picture = Picture::open(&input::resolve(folder, &image)).context("image")?;
-    let usual = |Colour([red, green, blue, alpha]): Colour| {
+    let default_ground = |Colour([red, green, blue, alpha]): Colour| {
         let sum = f64::from(red) + f64::from(green) + f64::from(blue);
         let is_below_thresholds = |shade: f64| {
             let occupancy = if is_negated { shade } else { 255.0 - shade } / 255.0;
@@ -61,5 +63,5 @@ pub fn read(text: &str, path: &Path, terrain: &Terrain, doubts: &mut Vec<String>
         };
         Some(if is_free { Ground::PLAIN } else { Ground::Blocked })
     };
-    picture.to_map(usual, terrain, doubts)
+    picture.to_map(default_ground, terrain, warnings)
 }

@@ -14,39 +14,42 @@ use crate::algorithms::grid::{Ground, checked_cost};
 use crate::algorithms::params::Real;
 use crate::input::{printable, typed};
 
-/// The key for every mark that has no other meaning.
+/// The key for every symbol that is not listed and has no default in its format.
 const OTHER: &str = "other";
 
-/// What a format has in each cell.
-pub trait Mark: Copy + Eq + Hash {
-    /// As in "the letter".
+/// What a level format stores in each cell: a letter, a number, a colour or a tile ID.
+pub trait Symbol: Copy + Eq + Hash {
+    /// What messages call this type of symbol, such as "letter".
     const NOUN: &str;
-    /// How its key is written.
+    /// An example key of `terrain`, for messages.
     const EXAMPLE: &str;
 
+    /// Parses a key of `terrain`.
     fn from_key(key: &str) -> Option<Self>;
 
-    /// As it would be typed in an experiment file.
+    /// The symbol as a key of `terrain`, with any quotes that YAML needs.
     fn key(self) -> String;
 }
 
-/// A level cannot be read until the user says what is in it.
+/// The error for a level that cannot be read until the user gives `terrain` or `walls`.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Unexplained(pub String);
 
+/// The `terrain` setting. Its keys stay strings until the level's format is known.
 #[derive(Default, Deserialize)]
 #[serde(transparent)]
-pub struct Terrain(BTreeMap<String, Meaning>);
+pub struct Terrain(BTreeMap<String, TerrainEntry>);
 
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
-struct Meaning {
+struct TerrainEntry {
     ground: Ground,
+    /// Whether any level that was read has this symbol.
     is_used: Cell<bool>,
 }
 
-impl TryFrom<Value> for Meaning {
+impl TryFrom<Value> for TerrainEntry {
     type Error = String;
 
     fn try_from(written: Value) -> Result<Self, String> {
@@ -86,51 +89,56 @@ impl Terrain {
         self.0.is_empty()
     }
 
-    /// A warning about the keys that no cell has had so far, which may be misspelt.
+    /// A warning about the keys that matched no cell in the levels read so far. Such a key may be misspelt.
     pub fn unused(&self) -> Option<String> {
-        let unused = self.0.iter().filter(|(key, meaning)| !meaning.is_used.get() && *key != OTHER);
+        let unused = self.0.iter().filter(|(key, entry)| !entry.is_used.get() && *key != OTHER);
         let keys: Vec<_> = unused.map(|(key, _)| format!("`{:.80}`", printable(key))).collect();
         (!keys.is_empty()).then(|| format!("`terrain` names {}, which no cell has", keys.join(", ")))
     }
 
-    /// Takes the keys as the marks of one format.
-    pub fn meanings<M: Mark>(&self) -> Result<Meanings<'_, M>> {
+    /// Parses the keys as the symbols of one format.
+    pub fn lookup<S: Symbol>(&self) -> Result<TerrainLookup<'_, S>> {
         let mut named = FxHashMap::default();
-        for (key, meaning) in self.0.iter().filter(|(key, _)| *key != OTHER) {
-            let mark = M::from_key(key).with_context(|| {
-                let (key, noun, example) = (printable(key), M::NOUN, M::EXAMPLE);
+        for (key, entry) in self.0.iter().filter(|(key, _)| *key != OTHER) {
+            let symbol = S::from_key(key).with_context(|| {
+                let (key, noun, example) = (printable(key), S::NOUN, S::EXAMPLE);
                 format!("`terrain` names `{key:.80}`, but each cell here has a {noun}, such as {example}")
             })?;
-            if named.insert(mark, meaning).is_some() {
-                bail!("`terrain` names the {} {} twice; keep one", M::NOUN, mark.key());
+            if named.insert(symbol, entry).is_some() {
+                bail!("`terrain` names the {} {} twice; keep one", S::NOUN, symbol.key());
             }
         }
-        Ok(Meanings { named, other: self.0.get(OTHER).map(|meaning| meaning.ground) })
+        Ok(TerrainLookup { named, other: self.0.get(OTHER).map(|entry| entry.ground) })
     }
 }
 
-pub struct Meanings<'a, M> {
-    named: FxHashMap<M, &'a Meaning>,
+/// The `terrain` setting, indexed by the symbols of one format.
+pub struct TerrainLookup<'a, S> {
+    named: FxHashMap<S, &'a TerrainEntry>,
     other: Option<Ground>,
 }
 
-impl<M: Mark> Meanings<'_, M> {
-    pub fn names(&self, mark: M) -> bool {
-        self.named.contains_key(&mark)
+impl<S: Symbol> TerrainLookup<'_, S> {
+    /// Whether `terrain` lists `symbol`.
+    pub fn contains(&self, symbol: S) -> bool {
+        self.named.contains_key(&symbol)
     }
 
-    /// For a mark that is in the level, whether or not it decides its cell.
-    pub fn note_use(&self, mark: M) {
-        self.named.get(&mark).into_iter().for_each(|meaning| meaning.is_used.set(true));
+    /// Records that the level has `symbol`, even if a tile in a higher layer covers it.
+    pub fn mark_used(&self, symbol: S) {
+        if let Some(entry) = self.named.get(&symbol) {
+            entry.is_used.set(true);
+        }
     }
 
     pub fn has_other(&self) -> bool {
         self.other.is_some()
     }
 
-    /// What a cell with `mark` is. `usual` is what its format makes of it, if anything.
-    pub fn ground(&self, mark: M, usual: Option<Ground>) -> Option<Ground> {
-        let named = self.named.get(&mark).inspect(|meaning| meaning.is_used.set(true));
-        named.map(|meaning| meaning.ground).or(usual).or(self.other)
+    /// The ground for `symbol`: its entry in `terrain`, or else the format's `default_ground`, or else
+    /// `other`.
+    pub fn ground(&self, symbol: S, default_ground: Option<Ground>) -> Option<Ground> {
+        self.mark_used(symbol);
+        self.named.get(&symbol).map(|entry| entry.ground).or(default_ground).or(self.other)
     }
 }

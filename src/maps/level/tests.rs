@@ -22,7 +22,7 @@ impl Folder {
         folder
     }
 
-    /// Holds a row of pixels as `l.png`, and `l.yaml`.
+    /// A folder with one row of pixels in `l.png`, and `description` in `l.yaml`.
     fn with_picture(pixels: &[u32], has_alpha: bool, description: &str) -> Self {
         let folder = Self::with("l.yaml", description);
         let pixel = |x: u32, _| Rgba(pixels[x as usize].to_be_bytes());
@@ -61,7 +61,7 @@ fn outcome(path: &Path, terrain: &str, walls: &[&str]) -> String {
     warnings.fold(rows.join("/"), |said, warning| format!("{said} ! {warning}"))
 }
 
-fn of_text(file: &str, content: impl AsRef<[u8]>, terrain: &str) -> String {
+fn outcome_of_text(file: &str, content: impl AsRef<[u8]>, terrain: &str) -> String {
     outcome(&Folder::with(file, content).path(file), terrain, &[])
 }
 
@@ -93,11 +93,11 @@ fn letters_read_the_same_however_they_were_typed() {
         "# #\n  #",
         "type octile\nheight 2\nwidth 3\nmap\n@.@\n..@",
     ] {
-        assert_eq!(of_text("l.TXT", text, ""), "@.@/..@", "{text:?}");
+        assert_eq!(outcome_of_text("l.TXT", text, ""), "@.@/..@", "{text:?}");
     }
-    assert_eq!(of_text("l.txt", "###\n#\n# #", ""), "@@@/@../@.@");
-    assert_eq!(of_text("l.txt", "   \r\n # \r\n   \r\n", "' ': free"), ".../.@./...");
-    assert_eq!(of_text("l.txt", " #\n#.#\n█#", "' ': blocked, █: 2"), "@@@/@.@/2@@");
+    assert_eq!(outcome_of_text("l.txt", "###\n#\n# #", ""), "@@@/@../@.@");
+    assert_eq!(outcome_of_text("l.txt", "   \r\n # \r\n   \r\n", "' ': free"), ".../.@./...");
+    assert_eq!(outcome_of_text("l.txt", " #\n#.#\n█#", "' ': blocked, █: 2"), "@@@/@.@/2@@");
 }
 
 #[test]
@@ -111,17 +111,17 @@ fn numbers_read_the_same_however_a_spreadsheet_or_script_wrote_them() {
         ",,,,\n,1,0,1,\n,0,0,1,\n",
         "1.0e+00  0.0e+00  1.0e+00\n0.0e+00  0.0e+00  1.0e+00\n",
     ] {
-        assert_eq!(of_text("l.csv", text, ""), "@.@/..@", "{text:?}");
+        assert_eq!(outcome_of_text("l.csv", text, ""), "@.@/..@", "{text:?}");
     }
 }
 
 #[test]
 fn terrain_gives_costs_and_overrules_the_format() {
     let octile = "type octile\nheight 1\nwidth 6\ncost a 5\nmap\nSWG.ax";
-    assert_eq!(of_text("l.map", octile, "S: 3, W: '8', G: Blocked, other: 2"), "38@.52");
-    assert_eq!(of_text("l.txt", "~#1.", "'~': 4, '#': free, 1: 2"), "4.2.");
-    assert_eq!(of_text("l.csv", "0,1,2.0,-1,7", "1: 1, 2: 6, -1: blocked, other: 9"), "..6@9");
-    assert_eq!(of_text("l.txt", "S.", "s: 3"), ".. ! `terrain` names `s`, which no cell has");
+    assert_eq!(outcome_of_text("l.map", octile, "S: 3, W: '8', G: Blocked, other: 2"), "38@.52");
+    assert_eq!(outcome_of_text("l.txt", "~#1.", "'~': 4, '#': free, 1: 2"), "4.2.");
+    assert_eq!(outcome_of_text("l.csv", "0,1,2.0,-1,7", "1: 1, 2: 6, -1: blocked, other: 9"), "..6@9");
+    assert_eq!(outcome_of_text("l.txt", "S.", "s: 3"), ".. ! `terrain` names `s`, which no cell has");
 
     let folder =
         Folder::with_picture(&[0x2060c0ff, 0xffffffff, 0x12345600, 0x808080ff, 0x2060c0c0], true, "");
@@ -142,37 +142,42 @@ fn a_file_that_is_unclear_or_wrong_gets_its_cause_and_the_fix() {
         ("l.txt", "#.#\n\n#.#", "", "line 2 has 0 letters"),
         ("l.txt", "# . #", "", "also has \" \" at (1, 0)"),
         ("l.txt", "#\u{1b}#", "", r#""\U0000001b" at (1, 0)"#),
-        ("l.txt", " \n", "", "it has no cells"),
-        ("l.txt", &tall, "", "1 x 8193 cells, past the limit"),
+        ("l.txt", " \n", "", "the map has no cells"),
+        ("l.txt", &tall, "", "1 x 8193 cells, over the limit"),
         ("l.txt", "..", "water: 3", "`terrain` names `water`, but each cell here has a letter"),
         ("l.txt", "..", "S: 0", "S: a cost of 0 is out of range"),
         ("l.txt", "..", "S: slow", "S: expected a number from 0.1 to 100, `blocked` or `free`, but found"),
         ("l.txt", "..", "S: '1,5'", "write 1.5"),
         ("l.csv", "0,1\n3,2\n2,0", "", "also has 2 at (1, 1), 3 at (0, 1); say what each number costs"),
         ("l.txt", "1 0\n0 1", "0: free, 1: blocked", "rename it to .csv"),
-        ("l.txt", "   \n # \n   ", "", "spaces round its edge"),
+        ("l.txt", "   \n # \n   ", "", "spaces around its edge"),
         ("l.csv", "0,0\n,\n0,1", "", "line 2 is an empty row"),
         ("l.csv", "0,1,2,3,4\n0,0,0,0,0", "other: 2", "line 1 numbers the columns"),
         ("l.csv", "a,b\n0,1", "", "line 1, column 1: `a` is not a number"),
         ("l.csv", "1,,1", "", "line 1, column 2: the cell is empty"),
-        ("l.csv", "0,1,0\n0,1", "", "line 2 has numbers in columns 1 to 2, but the first row in 1 to 3"),
+        (
+            "l.csv",
+            "0,1,0\n0,1",
+            "",
+            "line 2 has numbers in columns 1 to 2, but the first row has them in 1 to 3",
+        ),
         ("l.csv", ",0,1\n0,0,1\n1,1,0", "", "leave out headings"),
-        ("l.csv", &wide, "", "past the limit"),
-        ("l.csv", "", "", "it has no cells"),
+        ("l.csv", &wide, "", "over the limit"),
+        ("l.csv", "", "", "the map has no cells"),
         ("l.csv", "2", "2: 3, 2.0: 4", "names the number 2 twice"),
-        ("l.png", "GIF89a", "", "no sound PNG or PGM"),
-        ("l.pgm", "P5 8193 9 255 ", "", "8193 x 9 cells, past the limit"),
+        ("l.png", "GIF89a", "", "not a valid PNG or PGM"),
+        ("l.pgm", "P5 8193 9 255 ", "", "8193 x 9 cells, over the limit"),
         ("l.pgm", "P5 9 9 255 ", "", "the picture is damaged"),
-        ("l.yaml", "maps: [a.map]", "", "map_server reads it: `image` is missing"),
+        ("l.yaml", "maps: [a.map]", "", "map_server: `image` is missing"),
         ("l.yaml", ROS, "", "image: cannot read"),
         ("l.yaml", &ROS.replace("0.196", "20"), "", "free_thresh: "),
-        ("l.tmx", "{}", "", "not the XML of a TMX file"),
+        ("l.tmx", "{}", "", "not valid TMX"),
         ("l.tmx", "<map orientation='isometric'/>", "", "only an orthogonal map"),
-        ("l.tmx", "<map width='9000' height='1'/>", "", "9000 x 1 cells, past the limit"),
+        ("l.tmx", "<map width='9000' height='1'/>", "", "9000 x 1 cells, over the limit"),
         ("l.tmx", "<!DOCTYPE map [<!ENTITY a 'b'>]><map/>", "", "declares XML entities"),
         ("l.xlsx", "PK", "", "save a grid map as .map, .txt, .csv"),
     ] {
-        assert_says(&of_text(file, text, terrain), expected);
+        assert_says(&outcome_of_text(file, text, terrain), expected);
     }
 }
 
@@ -188,29 +193,29 @@ fn a_ros_map_follows_its_thresholds_and_mode() {
     assert_eq!(read(&greys, false, &format!("{ROS}mode: raw"), ""), "@@@@@@.");
 
     let lax = ROS.replace("0.196", "0.25");
-    assert_says(&read(&greys, false, &lax, ""), "the grey that ROS saves unknown space as is free here");
+    assert_says(&read(&greys, false, &lax, ""), "the grey that ROS uses for unknown space is read as free");
     assert_eq!(read(&greys, false, &lax, "'#cdcdcd': blocked"), "..@@@@@");
 
-    let veiled = [0xffffffff, 0xc8c8c8ff, 0xfffffff0, 0xffffff00];
-    assert_eq!(read(&veiled, true, ROS, ""), "...@");
-    assert_eq!(read(&veiled, true, &format!("{ROS}mode: scale"), ""), ".@@@");
+    let translucent = [0xffffffff, 0xc8c8c8ff, 0xfffffff0, 0xffffff00];
+    assert_eq!(read(&translucent, true, ROS, ""), "...@");
+    assert_eq!(read(&translucent, true, &format!("{ROS}mode: scale"), ""), ".@@@");
 }
 
 #[test]
-fn walls_name_layers_or_groups_and_a_slip_gets_the_list() {
+fn walls_name_layers_or_groups_and_a_wrong_name_gets_the_list() {
     let read = |walls: &[&str]| outcome(&sample("csv.tmx"), "", walls);
     for walls in ["Walls", "Castle", "Castle/Walls"] {
         assert_eq!(read(&[walls]), LEVEL);
     }
     assert!(!read(&["Walls", "Ground"]).contains('.'));
-    assert_says(&read(&[]), "its tile layers are `Ground`, `Castle/Walls`; say which");
+    assert_says(&read(&[]), "tile layers are `Ground`, `Castle/Walls`; say which");
     assert_says(&read(&["walls"]), "did you mean `Walls`?");
     assert_says(&read(&["Spawns"]), "holds objects");
     assert_says(&outcome(&sample("infinite-zlib.tmx"), "", &["Walls"]), "is the tile at (-3, -2) in Tiled");
-    assert_says(&outcome(&sample("grey.png"), "", &["Walls"]), "is no Tiled map");
+    assert_says(&outcome(&sample("grey.png"), "", &["Walls"]), "is not a Tiled map");
 }
 
-/// A row of five cells, with each layer's `<data>` from just after its name.
+/// Reads a Tiled map of 5 x 1 cells. Each of `layers` is the text between `<data ` and `</data>`.
 fn tiled(layers: &[&str], terrain: &str, walls: &[&str]) -> String {
     let layer = |(number, data)| format!("<layer name='L{number}'><data {data}</data></layer>");
     let layers: String = layers.iter().enumerate().map(layer).collect();
@@ -231,23 +236,23 @@ fn a_layer_is_unpacked_only_as_far_as_its_cells() {
     let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(&[0; 1 << 20]).unwrap();
     let mut bomb = packer.finish().unwrap();
-    // Unpacking it all would end at this damage.
+    // Unpacking it all would fail at this damaged checksum.
     *bomb.last_mut().unwrap() ^= 1;
     let bomb = base64::engine::general_purpose::STANDARD.encode(bomb);
     for (data, expected) in [
         (&*format!("encoding='base64' compression='zlib'>{bomb}"), "more tiles than its 5 cells"),
-        ("encoding='csv'>1,1", "layer `L0`: it has only 2 tiles for its 5 cells"),
+        ("encoding='csv'>1,1", "layer `L0`: the layer has only 2 tiles for its 5 cells"),
         ("encoding='base64' compression='zstd'>AAAA", "compressed tiles are damaged"),
-        ("encoding='base64' compression='lzma'>AAAA", "`lzma` is none of Tiled's"),
+        ("encoding='base64' compression='lzma'>AAAA", "`lzma` is not a compression that Tiled uses"),
     ] {
         assert_says(&tiled(&[data], "", &["L0"]), expected);
     }
 
     let layers = "<layer name='L'><data/></layer>".repeat(9);
     let many = format!("<map width='8192' height='8192'>{layers}</map>");
-    assert_says(&of_text("l.tmx", many, "1: 2"), "8 layers of 8,192 x 8,192");
+    assert_says(&outcome_of_text("l.tmx", many, "1: 2"), "8 layers of 8,192 x 8,192");
     let chunk = |x| format!("<chunk x='{x}' y='0' width='16' height='16'/>");
     let far =
         format!("<map infinite='1'><layer><data>{}{}</data></layer></map>", chunk(i32::MIN), chunk(i32::MAX));
-    assert_says(&of_text("l.tmx", far, "1: 2"), "past the limit");
+    assert_says(&outcome_of_text("l.tmx", far, "1: 2"), "over the limit");
 }

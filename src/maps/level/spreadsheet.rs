@@ -2,22 +2,22 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cells::{Cells, check_size};
-use super::terrain::{Mark, Terrain};
+use super::builder::{MapBuilder, check_size};
+use super::terrain::{Symbol, Terrain};
 use crate::algorithms::grid::{Ground, Map};
 use crate::input::printable;
 
-/// The bits of a finite number, so that `1` and `1.0` are the same.
+/// A finite number, stored as its bits so that it can be hashed. `1` and `1.0` are the same number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Number(u64);
 
-impl Mark for Number {
+impl Symbol for Number {
     const NOUN: &str = "number";
     const EXAMPLE: &str = "2";
 
     fn from_key(key: &str) -> Option<Self> {
         let number = key.parse().or_else(|_| key.replace(',', ".").parse::<f64>()).ok()?;
-        // Adding 0 takes the sign off -0.
+        // Adding 0 turns -0 into 0.
         number.is_finite().then(|| Self((number + 0.0).to_bits()))
     }
 
@@ -26,7 +26,7 @@ impl Mark for Number {
     }
 }
 
-fn usual(number: Number) -> Option<Ground> {
+fn default_ground(number: Number) -> Option<Ground> {
     match f64::from_bits(number.0) {
         0.0 => Some(Ground::PLAIN),
         1.0 => Some(Ground::Blocked),
@@ -35,46 +35,51 @@ fn usual(number: Number) -> Option<Ground> {
 }
 
 pub fn read(text: &str, terrain: &Terrain) -> Result<Map> {
-    // A comma may be a decimal point, and a space may be padding, so they come last.
-    let delimiter = ['\t', ';', ',', ' '].into_iter().find(|&mark| parts_cells(text, mark)).unwrap_or(',');
+    // A comma may be a decimal point, and a space may be padding, so those delimiters are tried last.
+    let delimiter = ['\t', ';', ',', ' ']
+        .into_iter()
+        .find(|&candidate| first_rows_contain(text, candidate))
+        .unwrap_or(',');
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter as u8)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
 
-    let mut cells = Cells::new(terrain.meanings()?, usual);
+    let mut builder = MapBuilder::new(terrain.lookup()?, default_ground);
     let mut columns = None;
     let mut height = 0;
-    let mut gap = None;
+    let mut empty_line = None;
     let mut record = csv::StringRecord::new();
     while reader.read_record(&mut record)? {
         let line = record.position().map_or(0, csv::Position::line);
         let fields = record.iter().map(|field| field.trim().trim_matches('"'));
         let fields: Vec<_> = fields.filter(|field| delimiter != ' ' || !field.is_empty()).collect();
-        let Some(filled) = filled_part(&fields).filter(|_| !fields[0].starts_with("sep=")) else {
-            gap = gap.or(Some(line).filter(|_| height > 0 && fields.len() > 1));
+        let Some(filled) = filled_range(&fields).filter(|_| !fields[0].starts_with("sep=")) else {
+            if empty_line.is_none() && height > 0 && fields.len() > 1 {
+                empty_line = Some(line);
+            }
             continue;
         };
-        if let Some(line) = gap {
+        if let Some(line) = empty_line {
             bail!("line {line} is an empty row within the table; write 0 where a cell is free");
         }
         ensure!(
-            height > 0 || !numbers_the_columns(&fields[filled.clone()]),
+            height > 0 || !is_column_numbering(&fields[filled.clone()]),
             "line {line} numbers the columns; save the sheet without headings, as with `header=False, index=False`"
         );
 
         height += 1;
         check_size(filled.len() as u64, height)?;
         let numbers = filled.clone().map(|column| {
-            number_in(fields[column]).with_context(|| format!("line {line}, column {}", column + 1))
+            parse_cell(fields[column]).with_context(|| format!("line {line}, column {}", column + 1))
         });
-        cells.extend(numbers.collect::<Result<Vec<_>>>()?)?;
+        builder.extend(numbers.collect::<Result<Vec<_>>>()?)?;
 
         let first = columns.get_or_insert(filled.clone());
         ensure!(
             filled == *first,
-            "line {line} has numbers in columns {} to {}, but the first row in {} to {}; give every cell a \
+            "line {line} has numbers in columns {} to {}, but the first row has them in {} to {}; give every cell a \
              number, and leave out headings",
             filled.start + 1,
             filled.end,
@@ -83,29 +88,33 @@ pub fn read(text: &str, terrain: &Terrain) -> Result<Map> {
         );
     }
     let rule = "in a sheet with no row or column of headings, 0 is free and 1 is a wall";
-    cells.into_map(columns.map_or(0, |columns| columns.len()), rule)
+    builder.build(columns.map_or(0, |columns| columns.len()), rule)
 }
 
-fn parts_cells(text: &str, delimiter: char) -> bool {
-    let first_rows = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).take(2);
-    first_rows.into_iter().any(|line| line.contains(delimiter))
+fn first_rows_contain(text: &str, delimiter: char) -> bool {
+    let mut first_rows = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).take(2);
+    first_rows.any(|line| line.contains(delimiter))
 }
 
-/// A spreadsheet also writes the empty rows and columns round a table.
-fn filled_part(fields: &[&str]) -> Option<std::ops::Range<usize>> {
+/// The range from the first to the last field that is not empty. A spreadsheet also saves the empty columns
+/// around a table.
+fn filled_range(fields: &[&str]) -> Option<std::ops::Range<usize>> {
     let is_filled = |field: &&str| !field.is_empty();
     Some(fields.iter().position(is_filled)?..fields.iter().rposition(is_filled)? + 1)
 }
 
-/// As pandas does. In a shorter row, it may be chance.
-fn numbers_the_columns(fields: &[&str]) -> bool {
+/// Whether the row is `0, 1, 2, 3, 4, ...`, the heading that pandas writes. A shorter row could be real
+/// cells.
+fn is_column_numbering(fields: &[&str]) -> bool {
     fields.len() >= 5 && fields.iter().zip(0_usize..).all(|(field, number)| field.parse() == Ok(number))
 }
 
-fn number_in(field: &str) -> Result<Number> {
+fn parse_cell(field: &str) -> Result<Number> {
     match Number::from_key(field) {
         Some(number) => Ok(number),
         None if field.is_empty() => bail!("the cell is empty; write 0 where it is free"),
-        None => bail!("`{:.20}` is not a number; the sheet must hold only the map's cells", printable(field)),
+        None => {
+            bail!("`{:.20}` is not a number; the sheet must contain only the map's cells", printable(field))
+        }
     }
 }
