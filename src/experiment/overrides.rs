@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{overlap, yaml};
-use crate::input::{Problem, Step};
+use super::dotted_key::is_within;
+use crate::input::{PathSegment, Problem, format_path, yaml};
 
 #[derive(Default)]
 pub struct Overrides {
@@ -11,39 +11,35 @@ pub struct Overrides {
     /// Replaces every map's count.
     pub cases: Option<u64>,
     pub budget: Option<usize>,
-    /// Each is a dotted key and a value in YAML.
+    /// The `--set` flags, each a dotted key and a value in YAML.
     pub set: Vec<(String, String)>,
 }
 
 impl Overrides {
+    /// Applies the `--set` flags to a parsed experiment file.
     pub(super) fn apply(&self, tree: &mut Value) -> Result<(), Problem> {
         for (key, written) in &self.set {
             let fail = |why: String| Problem::new(format!("--set {key}: {why}"));
             let value = yaml::parse(written).map_err(fail)?;
-            *slot(tree, &dotted(key)).map_err(fail)? = value;
+            *value_at(tree, &without_brackets(key)).map_err(fail)? = value;
         }
         Ok(())
     }
 
     /// Whether the setting at `path` came from the command line, and so has no line in the file.
-    pub(super) fn touches(&self, path: &[Step]) -> bool {
-        let setting = dotted(&Problem { path: path.into(), message: String::new() }.dotted_path());
-        self.set.iter().any(|(key, _)| lies_within(&setting, &dotted(key)))
+    pub(super) fn sets(&self, path: &[PathSegment]) -> bool {
+        let setting = without_brackets(&format_path(path));
+        self.set.iter().any(|(key, _)| is_within(&setting, &without_brackets(key)))
     }
 }
 
-/// `maps[0].cases` and `maps.0.cases` are the same key.
-fn dotted(key: &str) -> String {
+/// Turns `maps[0].cases` into `maps.0.cases`.
+fn without_brackets(key: &str) -> String {
     key.replace('[', ".").replace(']', "")
 }
 
-/// Whether the dotted `key` is `outer`, or a key below it.
-fn lies_within(key: &str, outer: &str) -> bool {
-    overlap(outer, key) && outer.len() <= key.len()
-}
-
-/// The place of a dotted key, made if it is not there.
-fn slot<'a>(tree: &'a mut Value, key: &str) -> Result<&'a mut Value, String> {
+/// The value at a dotted key. A key that does not exist is created.
+fn value_at<'a>(tree: &'a mut Value, key: &str) -> Result<&'a mut Value, String> {
     let mut node = tree;
     let mut cursor = Cursor { key, rest: key, parent: "" };
     while !cursor.rest.is_empty() {
@@ -52,7 +48,7 @@ fn slot<'a>(tree: &'a mut Value, key: &str) -> Result<&'a mut Value, String> {
             *node = long_form;
         }
         node = cursor.child(node, part)?;
-        cursor.pass(part);
+        cursor.advance(part);
     }
     Ok(node)
 }
@@ -60,18 +56,18 @@ fn slot<'a>(tree: &'a mut Value, key: &str) -> Result<&'a mut Value, String> {
 /// How far a dotted key has been followed into the tree.
 struct Cursor<'k> {
     key: &'k str,
-    /// The end of `key` that is still to follow.
+    /// The part of `key` that has not been followed yet.
     rest: &'k str,
-    /// The last part passed that was not a number.
+    /// The last part that was followed, not counting list indexes.
     parent: &'k str,
 }
 
 impl<'k> Cursor<'k> {
-    /// The part that names a child of `node`. It need not end at the next dot: a label may hold dots of its
-    /// own, and a swept or tuned key is one key however many it has.
+    /// The part that names a child of `node`. It need not end at the next dot: a label may contain dots, and
+    /// the whole dotted name of a swept or tuned parameter is one key.
     fn next_part(&self, node: &Value) -> &'k str {
         let names = node.as_object().into_iter().flat_map(|entries| entries.keys());
-        let longest_known = names.filter(|name| lies_within(self.rest, name)).map(String::len).max();
+        let longest_known = names.filter(|name| is_within(self.rest, name)).map(String::len).max();
         let is_swept_key = ["sweep", "tune"].contains(&self.parent) && !node.is_array();
         match longest_known {
             Some(length) => &self.rest[..length],
@@ -80,19 +76,20 @@ impl<'k> Cursor<'k> {
         }
     }
 
-    /// `node` written out so that `part` can lead into it, or `None` if it needs no change.
+    /// Expands a short form, such as `astar` for `{use: astar}`, so that `part` can index into `node`.
+    /// Returns `None` if `node` needs no change.
     fn long_form(&self, node: &Value, part: &str) -> Option<Value> {
-        let is_number = index_in(part).is_some();
-        let is_all_contenders = self.key.strip_prefix("contenders.") == Some(self.rest);
+        let is_index = parse_index(part).is_some();
+        let is_at_contenders = self.key.strip_prefix("contenders.") == Some(self.rest);
         match node {
-            // Contenders that are only named.
-            Value::Array(names) if self.parent == "contenders" && !is_number => {
+            // Contenders that are given as a list of names, or as one name.
+            Value::Array(names) if self.parent == "contenders" && !is_index => {
                 Some(names.iter().filter_map(|name| Some((name.as_str()?, Value::Null))).collect())
             }
-            Value::String(name) if is_all_contenders => Some(json!({name: null})),
+            Value::String(name) if is_at_contenders => Some(json!({name: null})),
 
             Value::Array(_) => None,
-            one_map if self.parent == "maps" && is_number => Some(json!([one_map])),
+            one_map if self.parent == "maps" && is_index => Some(json!([one_map])),
             Value::Object(_) => None,
 
             Value::String(file) if self.key.starts_with("maps.") => Some(json!({"file": file})),
@@ -101,24 +98,27 @@ impl<'k> Cursor<'k> {
         }
     }
 
-    /// A missing entry of a mapping is made, but a list does not grow.
+    /// The child of `node` at `part`. A missing key of a mapping is created, but a list is never extended.
     fn child<'a>(&self, node: &'a mut Value, part: &str) -> Result<&'a mut Value, String> {
         let Value::Array(items) = node else { return Ok(&mut node[part]) };
-        let advice =
-            format!("`{}` is a list of {}, so a number from 0 must follow it", self.parent, items.len());
-        index_in(part).and_then(|index| items.get_mut(index)).ok_or(advice)
+        let advice = format!(
+            "`{}` is a list of {}, so it must be followed by an index, counted from 0",
+            self.parent,
+            items.len()
+        );
+        parse_index(part).and_then(|index| items.get_mut(index)).ok_or(advice)
     }
 
-    fn pass(&mut self, part: &'k str) {
+    fn advance(&mut self, part: &'k str) {
         let after = &self.rest[part.len()..];
         self.rest = after.strip_prefix('.').unwrap_or(after);
-        if index_in(part).is_none() {
+        if parse_index(part).is_none() {
             self.parent = part;
         }
     }
 }
 
-fn index_in(part: &str) -> Option<usize> {
+fn parse_index(part: &str) -> Option<usize> {
     part.parse().ok()
 }
 

@@ -1,4 +1,5 @@
-//! A range from one number to another: in steps, in a count of values or, for tuning, with all that lies between.
+//! A range of numbers, such as `{from: 1, to: 9, step: 2}`. A sweep lists its values, by `step` or by
+//! `count`. A tuning may also search the whole interval.
 
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
@@ -9,8 +10,8 @@ use crate::algorithms::params::{Real, Whole};
 use crate::input::Problem;
 use crate::model::tuning::Span;
 
-/// As many as there may be variants.
-const MOST_VALUES: u32 = 10_000;
+/// The same as the limit on variants.
+const MAX_VALUES: u32 = 10_000;
 
 type Number = Real<{ i32::MIN }, { i32::MAX }>;
 
@@ -20,7 +21,7 @@ pub struct Range {
     from: Number,
     to: Number,
     step: Option<Number>,
-    count: Option<Whole<2, MOST_VALUES>>,
+    count: Option<Whole<2, MAX_VALUES>>,
     #[serde(default)]
     scale: Scale,
 }
@@ -35,13 +36,14 @@ enum Scale {
 
 impl Range {
     /// A mapping with any of these keys is a range, and not a group of parameters.
-    pub const MARKS: [&str; 3] = ["from", "to", "step"];
+    pub const IDENTIFYING_KEYS: [&str; 3] = ["from", "to", "step"];
 
-    pub fn is_stepped(&self) -> bool {
+    /// Whether the range is a list of values, as opposed to an interval.
+    pub fn is_discrete(&self) -> bool {
         self.step.is_some() || self.count.is_some()
     }
 
-    /// Everything between its ends.
+    /// The whole interval, for tuning.
     pub fn span(&self, is_whole: bool) -> Result<Span, Problem> {
         let (from, to) = self.ends()?;
         if from >= to {
@@ -61,7 +63,7 @@ impl Range {
         Ok((from, to))
     }
 
-    /// `is_whole` says that the parameter takes only whole numbers.
+    /// Lists the values. `is_whole` says that the parameter takes only whole numbers.
     pub fn values(&self, is_whole: bool) -> Result<Vec<Value>, Problem> {
         let numbers = match (self.step, self.count, self.scale) {
             (Some(_), Some(_), _) => return Err(Problem::new("give either `step` or `count`, not both")),
@@ -71,12 +73,13 @@ impl Range {
                 ));
             }
             (_, None, Scale::Linear) => self.in_steps()?,
-            (None, Some(count), _) => self.spread(count.get(), is_whole)?,
+            (None, Some(count), _) => self.evenly_spaced(count.get(), is_whole)?,
         };
         numbers.iter().map(|number| number.parse().map_err(Problem::new)).collect()
     }
 
-    /// Counted in decimals, so that steps of 0.1 reach 0.3 and not 0.30000000000000004.
+    /// The values for `step`. The arithmetic is decimal, so that steps of 0.1 reach 0.3 and not
+    /// 0.30000000000000004.
     fn in_steps(&self) -> Result<Vec<String>, Problem> {
         let exact = |number: f64| number.to_string().parse::<Decimal>().map_err(Problem::new);
         let (from, to) = (exact(self.from.get())?, exact(self.to.get())?);
@@ -91,34 +94,38 @@ impl Range {
 
         let steps =
             (to - from).checked_div(step).and_then(|steps| steps.floor().to_u64()).unwrap_or(u64::MAX);
-        if steps >= MOST_VALUES.into() {
-            return Err(too_many(steps.saturating_add(1)));
+        if steps >= MAX_VALUES.into() {
+            return Err(too_many_variants(steps.saturating_add(1)));
         }
         Ok((0..=steps).map(|n| (from + step * Decimal::from(n)).normalize().to_string()).collect())
     }
 
-    /// The ends stay as written. Each other value is rounded to three digits of the gap to its neighbour.
-    fn spread(&self, count: usize, is_whole: bool) -> Result<Vec<String>, Problem> {
+    /// The values for `count`, evenly spaced on the range's scale.
+    ///
+    /// The ends stay as written. Each other value is rounded to the precision that gives its distance from
+    /// the nearer neighbour 3 significant digits: 1 to 100 on a log scale gives 1, 4.64, 21.5 and 100.
+    fn evenly_spaced(&self, count: usize, is_whole: bool) -> Result<Vec<String>, Problem> {
         let (from, to) = self.ends()?;
-        let exact = |place: usize| {
-            let share = place as f64 / (count - 1) as f64;
+        let exact = |index: usize| {
+            let fraction = index as f64 / (count - 1) as f64;
             match self.scale {
-                Scale::Linear => from + (to - from) * share,
-                Scale::Log => libm::exp(libm::log(from) * (1.0 - share) + libm::log(to) * share),
+                Scale::Linear => from + (to - from) * fraction,
+                Scale::Log => libm::exp(libm::log(from) * (1.0 - fraction) + libm::log(to) * fraction),
             }
         };
-        let tidy = |place: usize| {
-            let value = exact(place);
-            let gap = (value - exact(place - 1)).abs().min((value - exact(place + 1)).abs());
+        let rounded = |index: usize| {
+            let value = exact(index);
+            let gap = (value - exact(index - 1)).abs().min((value - exact(index + 1)).abs());
             let decimals = if is_whole { 0.0 } else { (2.0 - libm::log10(gap).floor()).clamp(0.0, 300.0) };
             format!("{value:.*}", decimals as usize).parse().unwrap_or(value)
         };
-        let values: Vec<f64> = [from].into_iter().chain((1..count - 1).map(tidy)).chain([to]).collect();
+        let values: Vec<f64> = [from].into_iter().chain((1..count - 1).map(rounded)).chain([to]).collect();
 
-        if let Some([twin, _]) = values.array_windows().find(|[a, b]| a == b) {
+        if let Some([duplicate, _]) = values.array_windows().find(|[a, b]| a == b) {
             let what = if is_whole { "whole numbers" } else { "values" };
             return Err(Problem::new(format!(
-                "{count} {what} from {from} to {to} would hold {twin} twice; lower `count` or widen the range"
+                "{count} {what} from {from} to {to} would include {duplicate} twice; \
+                 lower `count` or widen the range"
             )));
         }
         // Adding zero turns -0 into 0.
@@ -126,8 +133,8 @@ impl Range {
     }
 }
 
-pub fn too_many(count: impl std::fmt::Display) -> Problem {
-    Problem::new(format!("this makes {count} variants, past the limit of 10,000; sweep fewer values"))
+pub fn too_many_variants(count: impl std::fmt::Display) -> Problem {
+    Problem::new(format!("this makes {count} variants, over the limit of 10,000; sweep fewer values"))
 }
 
 #[cfg(test)]
@@ -143,7 +150,7 @@ mod tests {
     }
 
     #[test]
-    fn a_count_of_values_is_evenly_spread_and_tidy() {
+    fn a_count_of_values_is_evenly_spaced_and_rounded() {
         assert_eq!(spread(1.0, 1000.0, 4, "log", false), "[1,10,100,1000]");
         assert_eq!(spread(1.0, 0.001, 4, "log", false), "[1,0.1,0.01,0.001]");
         assert_eq!(spread(1.0, 100.0, 4, "log", false), "[1,4.64,21.5,100]");

@@ -1,18 +1,18 @@
-//! The JSON Schema of an experiment file, put together from the types that read one.
+//! The JSON Schema of an experiment file, assembled from the types that read one.
 
 use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, json_schema};
 use serde_json::{Value, json};
 
-use super::Declared;
-use super::keys::{generate, properties};
 use super::maps::CommonEntry;
+use super::schema_keys::{generate, properties};
+use super::top_level::TopLevel;
 use crate::input::Settings;
 use crate::kinds::{self, Kind, PlannerInfo};
 use crate::model::metric::MetricId;
 use crate::model::objective::WrittenObjective;
 
-/// An optional number may be written as `none`.
+/// Lets an optional number be written as `none`.
 fn allow_none(schema: &mut Schema) {
     if let Some(Value::Array(types)) = schema.get_mut("type")
         && types.contains(&"null".into())
@@ -23,17 +23,18 @@ fn allow_none(schema: &mut Schema) {
     }
 }
 
+/// The schema that `exp schema` prints.
 pub fn schema() -> Value {
     let names: Vec<_> = kinds::all().iter().map(|kind| kind.info().name).collect();
     let branch = |(index, kind): (usize, &dyn Kind)| {
-        // Only the first kind may go unnamed.
-        json!({"if": when("kind", kind.info().name, index > 0), "then": experiment(kind)})
+        // The first kind is the default, so it also applies when `kind` is absent.
+        json!({"if": key_equals("kind", kind.info().name, index > 0), "then": experiment_schema(kind)})
     };
 
     let mut schema = json_schema!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "An exp experiment",
-        "description": "exp also reads a number in quotes. This schema asks for it bare, as only then can its range be checked.",
+        "description": "exp also reads a number in quotes. This schema requires numbers without quotes, so that it can check their ranges.",
         "type": "object",
         "required": ["maps"],
         "properties": {"kind": {"enum": names}},
@@ -43,11 +44,13 @@ pub fn schema() -> Value {
     schema.to_value()
 }
 
-fn when(key: &str, value: &str, required: bool) -> Value {
+/// A condition that holds when `key` is `value` or, unless `required`, when `key` is absent.
+fn key_equals(key: &str, value: &str, required: bool) -> Value {
     json!({"properties": {key: {"const": value}}, "required": if required { vec![key] } else { vec![] }})
 }
 
-fn closed(properties: Settings) -> Value {
+/// An object that allows only `properties`, and keys that begin with `x-`.
+fn closed_object(properties: Settings) -> Value {
     json!({"type": "object", "properties": properties, "patternProperties": {"^x-": true}, "additionalProperties": false})
 }
 
@@ -55,49 +58,63 @@ fn one_or_list(item: &Value) -> Value {
     json!({"anyOf": [item, {"type": "array", "items": item}]})
 }
 
-fn experiment(kind: &dyn Kind) -> Value {
-    let count = json!([{"type": "integer", "minimum": 1}, {"const": "all"}]);
+fn case_count_forms() -> Value {
+    json!([{"type": "integer", "minimum": 1}, {"const": "all"}])
+}
+
+fn map_entry_schema(kind: &dyn Kind) -> Value {
     let mut entry = properties(&generate(CommonEntry::json_schema));
     entry.extend(properties(&generate(|generator| kind.entry_schema(generator))));
-    entry["cases"]["anyOf"] = count.clone();
-    let recipe = entry.get_mut("generate").and_then(|recipe| recipe.get_mut("properties")?.as_object_mut());
-    for key in recipe.into_iter().flat_map(Settings::values_mut) {
-        let description = key.get("description").cloned();
-        *key = one_or_list(key);
-        description.into_iter().for_each(|text| key["description"] = text);
-    }
+    entry["cases"]["anyOf"] = case_count_forms();
 
+    // Each key of a recipe may also be a list of values.
+    if let Some(recipe) =
+        entry.get_mut("generate").and_then(|recipe| recipe.get_mut("properties")?.as_object_mut())
+    {
+        for property in recipe.values_mut() {
+            let description = property.get("description").cloned();
+            *property = one_or_list(property);
+            if let Some(description) = description {
+                property["description"] = description;
+            }
+        }
+    }
+    json!({"anyOf": [{"type": "string"}, closed_object(entry)]})
+}
+
+fn experiment_schema(kind: &dyn Kind) -> Value {
     let planners = kind.planners();
     let names: Vec<_> = planners.iter().map(|info| info.name).collect();
-    // What may stand under a label, which names the planner unless `use` does.
-    let entrant = |label: Option<&str>| {
-        let branch = |info: &PlannerInfo| json!({"if": when("use", info.name, label != Some(info.name)), "then": planner(info)});
+    // The schema of the entry under a label. If the label is a planner's name, `use` is optional.
+    let planner_entry = |label: Option<&str>| {
+        let branch = |info: &PlannerInfo| json!({"if": key_equals("use", info.name, label != Some(info.name)), "then": planner_schema(info)});
         let branches: Value = planners.iter().map(branch).collect();
         let required = if label.is_some() { vec![] } else { vec!["use"] };
-        let long = json!({"type": "object", "properties": {"use": {"enum": names}}, "required": required, "allOf": branches});
-        json!({"anyOf": [{"type": "null"}, {"enum": names}, long]})
+        let long_form = json!({"type": "object", "properties": {"use": {"enum": names}}, "required": required, "allOf": branches});
+        json!({"anyOf": [{"type": "null"}, {"enum": names}, long_form]})
     };
 
-    let labelled: Settings = names.iter().map(|&name| (name.into(), entrant(Some(name)))).collect();
+    let labelled: Settings = names.iter().map(|&name| (name.into(), planner_entry(Some(name)))).collect();
 
-    let mut top = properties(&generate(Declared::json_schema));
+    let mut top = properties(&generate(TopLevel::json_schema));
     top.extend(properties(&generate(|generator| kind.settings_schema(generator))));
     let mut refine = |key: &str, schema: Value| {
         top[key] = json!({"description": top[key]["description"], "allOf": [schema]})
     };
-    refine("cases", json!({"anyOf": count}));
-    refine("maps", one_or_list(&json!({"anyOf": [{"type": "string"}, closed(entry)]})));
+    refine("cases", json!({"anyOf": case_count_forms()}));
+    refine("maps", one_or_list(&map_entry_schema(kind)));
     let metrics = &kind.measures(&Default::default(), false, None).map(|all| all.metrics).unwrap_or_default();
     let metric_names: Vec<_> = MetricId::all(metrics).into_iter().map(|id| &id.among(metrics).name).collect();
     let named = json!({"type": "string", "examples": metric_names});
     refine("objective", json!({"anyOf": [named, generate(WrittenObjective::json_schema)]}));
-    refine("baseline", entrant(Some(kind.info().default_baseline)));
-    let by_label = json!({"type": "object", "properties": labelled, "additionalProperties": entrant(None)});
+    refine("baseline", planner_entry(Some(kind.info().default_baseline)));
+    let by_label =
+        json!({"type": "object", "properties": labelled, "additionalProperties": planner_entry(None)});
     refine("contenders", json!({"anyOf": [by_label, one_or_list(&json!({"enum": names}))]}));
-    closed(top)
+    closed_object(top)
 }
 
-fn planner(info: &PlannerInfo) -> Value {
+fn planner_schema(info: &PlannerInfo) -> Value {
     let declared = generate(info.schema);
     let mut params = properties(&declared);
     for (key, group) in properties(&declared) {
@@ -110,8 +127,8 @@ fn planner(info: &PlannerInfo) -> Value {
         (key.clone(), json!({"description": schema["description"].as_str().unwrap_or(key), "anyOf": values}))
     };
 
-    let mut block = closed(params.iter().map(axis).collect());
-    // The keys of a group that the planner leaves open can be swept too.
+    let mut block = closed_object(params.iter().map(axis).collect());
+    // If a group accepts any key, as a program's `params` does, any dotted key in it can be swept.
     for (key, _) in params.iter().filter(|(_, group)| group["additionalProperties"] == true) {
         block["patternProperties"][format!("^{key}\\.")] = true.into();
     }
@@ -119,7 +136,7 @@ fn planner(info: &PlannerInfo) -> Value {
         .insert("use".into(), json!({"description": declared["description"].as_str().unwrap_or(info.name)}));
     params.insert("sweep".into(), one_or_list(&block));
     params.insert("tune".into(), block);
-    closed(params)
+    closed_object(params)
 }
 
 #[cfg(test)]

@@ -2,24 +2,28 @@
 
 use serde_json::Value;
 
-use super::range::{Range, too_many};
-use super::{keys, overlap};
-use crate::input::{Problem, Settings, Step, Under, typed};
+use super::dotted_key::overlap;
+use super::range::{Range, too_many_variants};
+use super::schema_keys;
+use crate::input::{PathSegment, Problem, Settings, Under, typed};
 
 pub const MAX_VARIANTS: usize = 10_000;
 
 /// One parameter under `sweep` or `tune`, whether its key is dotted or nested.
-pub struct Leaf<'a> {
+pub struct ParameterEntry<'a> {
+    /// The parameter's dotted key.
     pub key: String,
-    /// A mapping here is a range.
+    /// A single value, a list of values, or a range.
     pub written: &'a Value,
-    path: Vec<Step>,
+    /// The keys as the file has them, for errors.
+    path: Vec<PathSegment>,
 }
 
-impl<'a> Leaf<'a> {
+impl<'a> ParameterEntry<'a> {
+    /// Flattens nested groups of parameters into a list.
     pub fn all(entries: &'a Settings) -> Vec<Self> {
-        let leaves = |(name, written): (&String, &'a Value)| match written {
-            Value::Object(group) if !Range::MARKS.iter().any(|&end| group.contains_key(end)) => {
+        let flatten = |(name, written): (&String, &'a Value)| match written {
+            Value::Object(group) if !Range::IDENTIFYING_KEYS.iter().any(|&key| group.contains_key(key)) => {
                 let within = |Self { key, written, path }| Self {
                     key: format!("{name}.{key}"),
                     written,
@@ -29,10 +33,11 @@ impl<'a> Leaf<'a> {
             }
             _ => vec![Self { key: name.clone(), written, path: vec![name.as_str().into()] }],
         };
-        entries.iter().flat_map(leaves).collect()
+        entries.iter().flat_map(flatten).collect()
     }
 
-    pub fn blame(&self, problem: Problem) -> Problem {
+    /// Adds this parameter's path to the front of the problem's.
+    pub fn locate(&self, problem: Problem) -> Problem {
         Problem { path: [&self.path[..], &problem.path].concat(), ..problem }
     }
 }
@@ -41,35 +46,42 @@ impl<'a> Leaf<'a> {
 pub struct Axis {
     pub key: String,
     pub values: Vec<Value>,
-    /// Where it stands under `sweep`, for errors.
-    pub path: Vec<Step>,
+    /// The parameter's path below `sweep`, for errors.
+    pub path: Vec<PathSegment>,
 }
 
 /// A set of axes. A sweep is the union of its blocks' combinations.
-pub struct Block(pub Vec<Axis>);
+pub struct Block {
+    pub axes: Vec<Axis>,
+}
 
 impl Block {
-    /// The blocks of a `sweep:`; a single empty one when nothing is swept. `schema` is the planner's.
+    /// Reads the blocks of a `sweep:`, given the planner's `schema`. If nothing is swept, there is 1 empty
+    /// block.
     pub fn read_all(sweep: &Value, schema: &Value) -> Result<Vec<Self>, Problem> {
         let Some(blocks) = sweep.as_array().filter(|blocks| !blocks.is_empty()) else {
             return Ok(vec![Self::read(sweep, schema, Vec::new())?]);
         };
 
-        let mut room = MAX_VARIANTS as f64;
-        let read = |(index, block)| {
-            let block = Self::read(block, schema, vec![Step::Index(index)]).under(index)?;
-            room -= block.size();
-            if room < 0.0 { Err(too_many("more")) } else { Ok(block) }
-        };
-        blocks.iter().enumerate().map(read).collect()
+        let mut read_blocks = Vec::new();
+        let mut variants = 0.0;
+        for (index, written) in blocks.iter().enumerate() {
+            let block = Self::read(written, schema, vec![PathSegment::Index(index)]).under(index)?;
+            variants += block.size();
+            if variants > MAX_VARIANTS as f64 {
+                return Err(too_many_variants(format!("at least {variants}")));
+            }
+            read_blocks.push(block);
+        }
+        Ok(read_blocks)
     }
 
-    fn read(written: &Value, schema: &Value, path: Vec<Step>) -> Result<Self, Problem> {
-        let mut block = Self(Vec::new());
+    fn read(written: &Value, schema: &Value, path: Vec<PathSegment>) -> Result<Self, Problem> {
+        let mut block = Self { axes: Vec::new() };
         match written {
             Value::Object(entries) => {
-                for leaf in Leaf::all(entries) {
-                    block.add(&leaf, schema, &path).map_err(|problem| leaf.blame(problem))?;
+                for parameter in ParameterEntry::all(entries) {
+                    block.add(&parameter, schema, &path).map_err(|problem| parameter.locate(problem))?;
                 }
             }
             Value::Null => {}
@@ -79,52 +91,61 @@ impl Block {
                 ));
             }
         }
-        if block.size() > MAX_VARIANTS as f64 { Err(too_many(block.size())) } else { Ok(block) }
+        if block.size() > MAX_VARIANTS as f64 { Err(too_many_variants(block.size())) } else { Ok(block) }
     }
 
-    fn add(&mut self, leaf: &Leaf, schema: &Value, path: &[Step]) -> Result<(), Problem> {
-        let values = match leaf.written {
+    fn add(
+        &mut self,
+        parameter: &ParameterEntry,
+        schema: &Value,
+        path: &[PathSegment],
+    ) -> Result<(), Problem> {
+        let values = match parameter.written {
             Value::Array(values) => values.clone(),
-            Value::Object(_) => typed::<Range>(leaf.written)?.values(keys::is_whole(schema, &leaf.key))?,
+            Value::Object(_) => {
+                typed::<Range>(parameter.written)?.values(schema_keys::is_integer(schema, &parameter.key))?
+            }
             single => vec![single.clone()],
         };
         if values.is_empty() {
             return Err(Problem::new("the list is empty; give it a value, or remove it"));
         }
-        if let Some(other) = self.0.iter().find(|other| overlap(&other.key, &leaf.key)) {
+        if let Some(other) = self.axes.iter().find(|other| overlap(&other.key, &parameter.key)) {
             return Err(Problem::new(format!("`{}` is swept here already", other.key)));
         }
-        self.0.push(Axis { key: leaf.key.clone(), values, path: [path, &leaf.path].concat() });
-        // Dozens of axes are past the limit whatever follows, and would take long to read.
-        if self.size() > 1e18 { Err(too_many("more")) } else { Ok(()) }
+        self.axes.push(Axis { key: parameter.key.clone(), values, path: [path, &parameter.path].concat() });
+        // Stop early when the block is far over the limit, because reading many more ranges would be slow.
+        if self.size() > 1e18 { Err(too_many_variants(format!("at least {}", self.size()))) } else { Ok(()) }
     }
 
+    /// The number of combinations. It is a float because it can overflow an integer before it is checked.
     pub fn size(&self) -> f64 {
-        self.0.iter().map(|axis| axis.values.len() as f64).product()
+        self.axes.iter().map(|axis| axis.values.len() as f64).product()
     }
 
     /// For each combination, every axis's value. The last axis changes fastest.
     pub fn combinations(&self) -> impl Iterator<Item = Vec<&Value>> {
         (0..self.size() as usize).map(|number| {
             let mut stride = self.size() as usize;
-            let value_on = |axis: &'_ Axis, stride: &mut usize| {
-                *stride /= axis.values.len();
-                number / *stride % axis.values.len()
-            };
-            self.0.iter().map(|axis| &axis.values[value_on(axis, &mut stride)]).collect()
+            let mut values = Vec::new();
+            for axis in &self.axes {
+                stride /= axis.values.len();
+                values.push(&axis.values[number / stride % axis.values.len()]);
+            }
+            values
         })
     }
 
-    /// With every range written out. `write` is given each value with its key, and the number of the
-    /// first combination that has it.
-    pub fn written_out(&self, write: impl Fn(&Value, &str, usize) -> Value) -> Value {
+    /// The block as a setting, with every range expanded to a list. `write` converts each value, and also
+    /// receives the value's key and the index of the first combination that has the value.
+    pub fn to_value(&self, write: impl Fn(&Value, &str, usize) -> Value) -> Value {
         let mut stride = self.size() as usize;
         let written = |axis: &Axis| {
             stride /= axis.values.len();
             let values = axis.values.iter().enumerate().map(|(n, value)| write(value, &axis.key, n * stride));
             (axis.key.clone(), values.collect::<Value>())
         };
-        self.0.iter().map(written).collect()
+        self.axes.iter().map(written).collect()
     }
 }
 

@@ -1,48 +1,14 @@
-//! Taking in what people write: text files, names, and settings with errors that say what to fix.
+//! Reading what users write: text files, names and settings, with errors that say what to fix.
 
+mod files;
 mod names;
 mod problem;
+mod settings;
 mod typed;
 pub mod yaml;
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, ensure};
+pub use files::{read_bytes, read_text, resolve, shell_word};
 pub use names::{check_file_name, check_name, nearest, printable, unknown};
-pub use problem::{Problem, Step, Under};
+pub use problem::{PathSegment, Problem, Under, format_path};
+pub use settings::Settings;
 pub use typed::{number_in, typed};
-
-/// A mapping of settings, in the order that they were written.
-pub type Settings = serde_json::Map<String, serde_json::Value>;
-
-/// Reads a file of at most `limit` KiB.
-pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit * 1024 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= limit * 1024, "{} is larger than the limit of {limit} KiB", path.display());
-    Ok(bytes)
-}
-
-/// Reads a text file of at most `limit` KiB, in UTF-8 or, with a byte order mark, UTF-16.
-pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path, limit)?).0.into_owned())
-}
-
-/// A path as a user wrote it, relative to `base` unless it is absolute or begins with `~/`.
-pub fn resolve(base: &Path, written: &str) -> PathBuf {
-    match (written.strip_prefix("~/"), dirs::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => base.join(written),
-    }
-}
-
-/// A path as one word of a command that the user may paste into a shell.
-pub fn shell_word(path: &Path) -> String {
-    let text = printable(&path.to_string_lossy());
-    let text = if text.starts_with('-') { format!("./{text}") } else { text };
-    shlex::try_quote(&text).expect("printable text holds no NUL").into_owned()
-}

@@ -1,3 +1,5 @@
+//! Checking names and suggesting corrections.
+//!
 //! Names end up in file names, spreadsheets and terminals, so they must be harmless in all three.
 
 /// Whether a terminal would act on the character, or reorder text around it.
@@ -5,17 +7,17 @@ fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// `text` on one line, with nothing in it that a terminal would act on.
+/// Replaces each control character with a space, so that `text` is one line and is safe to print.
 pub fn printable(text: &str) -> String {
     text.replace(is_control, " ")
 }
 
-/// For a name that goes into tables and onto the screen.
+/// Checks a name that will appear in tables and on the screen.
 pub fn check_name(name: &str) -> Result<(), String> {
-    let fault = if name.trim().is_empty() {
+    let reason = if name.trim().is_empty() {
         "is empty"
     } else if name.contains(is_control) {
-        "holds a control character"
+        "contains a control character"
     } else if name.trim_start().starts_with(['=', '+', '-', '@']) {
         "begins with `=`, `+`, `-` or `@`, so a spreadsheet would run it as a formula"
     } else if name.trim() != name {
@@ -25,14 +27,16 @@ pub fn check_name(name: &str) -> Result<(), String> {
     } else {
         return Ok(());
     };
-    Err(format!("the name {name:?} {fault}; choose another"))
+    Err(format!("the name {name:?} {reason}; choose another"))
 }
 
-/// For a name that a file or folder is also called by.
+/// Checks a name that will also be the name of a file or folder.
 pub fn check_file_name(name: &str) -> Result<(), String> {
     check_name(name)?;
     if name.contains(['/', '\\']) {
-        return Err(format!("the name {name:?} holds a slash, but a file is called by it; choose another"));
+        return Err(format!(
+            "the name {name:?} contains a slash, but is used as a file name; choose another"
+        ));
     }
     if name.len() > 200 {
         return Err(format!("the name \"{name:.20}...\" is longer than the limit of 200 bytes"));
@@ -43,22 +47,23 @@ pub fn check_file_name(name: &str) -> Result<(), String> {
 /// The choice that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
     let word: String = word.to_lowercase().replace(['-', ' '], "_").chars().take(200).collect();
-    let likeness = |choice: &str| {
+    let similarity = |choice: &str| {
         let choice = choice.to_lowercase().replace(['-', ' '], "_");
-        let is_part = word.len() >= 3 && choice.contains(&word);
-        strsim::normalized_damerau_levenshtein(&word, &choice) + if is_part { 0.4 } else { 0.0 }
+        let substring_bonus = if word.len() >= 3 && choice.contains(&word) { 0.4 } else { 0.0 };
+        strsim::normalized_damerau_levenshtein(&word, &choice) + substring_bonus
     };
 
-    let scored = choices.iter().rev().map(|&choice| (likeness(choice), choice));
+    // `max_by` returns the last of equal scores, so reversing makes the first choice win a tie.
+    let scored = choices.iter().rev().map(|&choice| (similarity(choice), choice));
     scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
 }
 
-/// Says that `word` is no known `noun`, and what would be.
+/// An error message such as "unknown key `sed`; did you mean `seed`?", where "key" is the `noun`.
 pub fn unknown(noun: &str, word: &str, choices: &[&str]) -> String {
     let advice = match nearest(word, choices) {
         Some(choice) => format!("did you mean `{choice}`?"),
         None if choices.is_empty() => "there is nothing to set here".into(),
-        None if choices.len() > 20 => format!("the choices begin {}, ...", choices[..5].join(", ")),
+        None if choices.len() > 20 => format!("the choices include {}, ...", choices[..5].join(", ")),
         None => format!("the choices are {}", choices.join(", ")),
     };
     format!("unknown {noun} `{:.80}`; {advice}", printable(word))
@@ -81,7 +86,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_finds_its_word_and_nonsense_finds_none() {
+    fn a_misspelling_gets_a_suggestion_and_an_unrelated_word_does_not() {
         let choices = ["population", "elitism_ratio", "mutation_rate"];
         assert_eq!(nearest("popluation", &choices), Some("population"));
         assert_eq!(nearest("Elitism", &choices), Some("elitism_ratio"));

@@ -1,65 +1,69 @@
-//! A fault in a setting, and the keys that lead to it.
+//! An error in a setting, with the path of keys that leads to the setting.
 
 use std::fmt::{self, Display};
 
 use serde::de::{self, Expected, Unexpected};
 
-use super::{printable, unknown};
+use super::names::{printable, unknown};
+use crate::algorithms::geometry::round6;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+/// One segment of the path to a setting: a key of a mapping, or an index into a list.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum PathSegment {
     Key(String),
     Index(usize),
 }
 
-impl From<&str> for Step {
+impl From<&str> for PathSegment {
     fn from(key: &str) -> Self {
         Self::Key(key.into())
     }
 }
 
-impl From<usize> for Step {
+impl From<usize> for PathSegment {
     fn from(index: usize) -> Self {
         Self::Index(index)
     }
 }
 
+/// Formats a path as in `maps[1].generate.size`.
+pub fn format_path(path: &[PathSegment]) -> String {
+    let format_segment = |segment: &PathSegment| match segment {
+        PathSegment::Key(key) => format!(".{:.80}", printable(key)),
+        PathSegment::Index(index) => format!("[{index}]"),
+    };
+    path.iter().map(format_segment).collect::<String>().trim_start_matches('.').into()
+}
+
+/// An error in the setting at `path`.
 #[derive(Debug)]
 pub struct Problem {
-    pub path: Vec<Step>,
+    pub path: Vec<PathSegment>,
     pub message: String,
 }
 
 impl Problem {
     pub fn new(message: impl Display) -> Self {
-        // The alternate form spells out an `anyhow` error's causes.
+        // The alternate form includes an `anyhow` error's causes.
         Self { path: Vec::new(), message: format!("{message:#}") }
     }
 
-    pub fn at(step: impl Into<Step>, message: impl Display) -> Self {
-        Self::new(message).under(step)
+    /// An error in the setting at one key or index.
+    pub fn at(segment: impl Into<PathSegment>, message: impl Display) -> Self {
+        Self::new(message).under(segment)
     }
 
-    /// The same fault, seen from one level further out.
-    pub fn under(mut self, step: impl Into<Step>) -> Self {
-        self.path.insert(0, step.into());
+    /// Adds the enclosing key or index to the front of the path.
+    pub fn under(mut self, segment: impl Into<PathSegment>) -> Self {
+        self.path.insert(0, segment.into());
         self
-    }
-
-    /// As in `maps[1].generate.size`.
-    pub fn dotted_path(&self) -> String {
-        let step = |step: &Step| match step {
-            Step::Key(key) => format!(".{:.80}", printable(key)),
-            Step::Index(index) => format!("[{index}]"),
-        };
-        self.path.iter().map(step).collect::<String>().trim_start_matches('.').into()
     }
 }
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if !self.path.is_empty() {
-            write!(f, "{}: ", self.dotted_path())?;
+            write!(f, "{}: ", format_path(&self.path))?;
         }
         f.write_str(&self.message)
     }
@@ -79,17 +83,18 @@ impl From<String> for Problem {
     }
 }
 
-/// Says which key a failure belongs to.
+/// Applies [`Problem::under`] to the error of a `Result`.
 pub trait Under<T> {
-    fn under(self, step: impl Into<Step>) -> Result<T, Problem>;
+    fn under(self, segment: impl Into<PathSegment>) -> Result<T, Problem>;
 }
 
 impl<T, E: Into<Problem>> Under<T> for Result<T, E> {
-    fn under(self, step: impl Into<Step>) -> Result<T, Problem> {
-        self.map_err(|error| error.into().under(step))
+    fn under(self, segment: impl Into<PathSegment>) -> Result<T, Problem> {
+        self.map_err(|error| error.into().under(segment))
     }
 }
 
+/// Phrases serde's errors in the terms of an experiment file, not of Rust types.
 impl de::Error for Problem {
     fn custom<T: Display>(message: T) -> Self {
         Self::new(message)
@@ -127,7 +132,7 @@ impl de::Error for Problem {
         // In braces, `{ratio: 0,25}` is the number 0 and then a key called 25.
         if field.bytes().all(|byte| byte.is_ascii_digit()) {
             return Self::new(format!(
-                "unknown key `{field}`; if these are decimals, write a point, as in 0.{field}"
+                "unknown key `{field}`; if these digits follow a decimal comma, use a point instead, as in 0.{field}"
             ));
         }
         Self::new(unknown("key", field, expected))
@@ -142,24 +147,32 @@ impl de::Error for Problem {
     }
 }
 
-/// Text where a number belongs, with the right spelling if it can be told.
+/// Quotes text that was found in place of a number, and suggests the right spelling if there is an obvious
+/// one.
 fn describe_misspelt_number(text: &str) -> String {
-    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|n| n.is_finite());
-    let is_grouped =
-        |text: &str| !text.starts_with('0') && text.split(',').skip(1).all(|group| group.len() == 3);
-    let advice =
-        if let Some(percent) = text.strip_suffix('%').and_then(|text| number(&text.replace(',', "."))) {
-            format!("; write {}", crate::algorithms::geometry::round6(percent / 100.0))
-        } else if let Some(whole) = number(&text.replace([',', '_', ' '], "")).filter(|_| is_grouped(text)) {
-            format!("; write {whole}")
-        } else if let Some(decimal) = number(&text.replace(',', ".")) {
-            format!("; write {decimal}, with a point")
-        } else if let Some((low, high)) =
-            text.split_once("..").and_then(|(low, high)| number(low).zip(number(high)))
-        {
-            format!("; write a pair as [{low}, {high}]")
-        } else {
-            String::new()
-        };
-    format!("`{:.80}`{advice}", printable(text))
+    let quoted = format!("`{:.80}`", printable(text));
+    match suggest_number(text) {
+        Some(suggestion) => format!("{quoted}; write {suggestion}"),
+        None => quoted,
+    }
+}
+
+/// Recognises `25%`, `1,000`, `0,25` and `2..5`.
+fn suggest_number(text: &str) -> Option<String> {
+    let parse = |text: &str| text.trim().parse::<f64>().ok().filter(|n| n.is_finite());
+    if let Some(percent) = text.strip_suffix('%').and_then(|text| parse(&text.replace(',', "."))) {
+        return Some(round6(percent / 100.0).to_string());
+    }
+
+    let commas_separate_thousands =
+        !text.starts_with('0') && text.split(',').skip(1).all(|group| group.len() == 3);
+    if commas_separate_thousands && let Some(number) = parse(&text.replace([',', '_', ' '], "")) {
+        return Some(number.to_string());
+    }
+    if let Some(number) = parse(&text.replace(',', ".")) {
+        return Some(format!("{number}, with a point"));
+    }
+
+    let (low, high) = text.split_once("..")?;
+    Some(format!("a pair as [{}, {}]", parse(low)?, parse(high)?))
 }

@@ -1,25 +1,27 @@
-//! From a tree of settings to a typed struct, forgiving what is unambiguous.
+//! Deserializing a tree of settings into a Rust type, accepting any spelling that is unambiguous.
 //!
-//! One value stands for a list of one, `none` for nothing, `yes` and `no` for the booleans, a number may
-//! be in quotes, and a choice in any case. Every error knows the keys that lead to it.
+//! A single value is accepted for a list, `none` for an absent option, and `yes` and `no` for booleans.
+//! A number may be in quotes, and an enum variant may be in upper or lower case.
 
 use serde::de::{DeserializeOwned, DeserializeSeed, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 use serde_json::{Number, Value};
 
-use super::{Problem, Under};
+use super::problem::{Problem, Under};
 
+/// Deserializes `value` as a `T`. An error carries the path to the setting that caused it.
 pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
     T::deserialize(Lenient(value))
 }
 
-/// The number that `text` spells, as if it had no quotes round it.
+/// Parses a number that was written in quotes. A whole number stays an integer.
 pub fn number_in(text: &str) -> Option<Number> {
     let digits = text.trim();
     let whole = digits.parse::<u64>().map(Number::from).or_else(|_| digits.parse::<i64>().map(Number::from));
     whole.ok().or_else(|| Number::from_f64(digits.parse().ok()?))
 }
 
+/// The deserializer behind [`typed`].
 struct Lenient<'a>(&'a Value);
 
 macro_rules! deserialize_numbers {
@@ -44,8 +46,10 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
                 _ => visitor.visit_f64(number.as_f64().unwrap_or(f64::NAN)),
             },
             Value::String(text) => visitor.visit_str(text),
-            Value::Array(items) => visitor.visit_seq(Items { items, next: 0 }),
-            Value::Object(entries) => visitor.visit_map(Entries { rest: entries.iter(), current: None }),
+            Value::Array(items) => visitor.visit_seq(ListAccess { items, next: 0 }),
+            Value::Object(entries) => {
+                visitor.visit_map(MappingAccess { rest: entries.iter(), current: None })
+            }
         }
     }
 
@@ -73,7 +77,7 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         match self.0 {
             Value::Array(_) | Value::Null => self.deserialize_any(visitor),
-            single => visitor.visit_seq(Items { items: std::slice::from_ref(single), next: 0 }),
+            single => visitor.visit_seq(ListAccess { items: std::slice::from_ref(single), next: 0 }),
         }
     }
 
@@ -85,7 +89,7 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
     ) -> Result<V::Value, Problem> {
         match self.0 {
             Value::Null => Lenient(&Value::Object(Default::default())).deserialize_any(visitor),
-            // Serde would fill the fields in order, which nobody means.
+            // Serde would assign the items to the fields in order, which no user intends.
             Value::Array(_) => Err(Problem::new("expected keys with values, but found a list")),
             _ => self.deserialize_any(visitor),
         }
@@ -113,12 +117,12 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
     }
 }
 
-struct Items<'a> {
+struct ListAccess<'a> {
     items: &'a [Value],
     next: usize,
 }
 
-impl<'de> SeqAccess<'de> for Items<'_> {
+impl<'de> SeqAccess<'de> for ListAccess<'_> {
     type Error = Problem;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Problem> {
@@ -128,12 +132,12 @@ impl<'de> SeqAccess<'de> for Items<'_> {
     }
 }
 
-struct Entries<'a> {
+struct MappingAccess<'a> {
     rest: serde_json::map::Iter<'a>,
     current: Option<(&'a String, &'a Value)>,
 }
 
-impl<'de> MapAccess<'de> for Entries<'_> {
+impl<'de> MapAccess<'de> for MappingAccess<'_> {
     type Error = Problem;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Problem> {

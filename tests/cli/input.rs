@@ -26,7 +26,7 @@ fn sandbox() -> Sandbox {
 }
 
 /// The same text, as various editors save it.
-fn savings(text: &str) -> Vec<Vec<u8>> {
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     vec![
         format!("\u{feff}{text}").into(),
@@ -43,7 +43,7 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
 fn however_a_file_is_saved_the_folder_is_the_same() {
     let sandbox = sandbox();
     for (file, text) in [("e.yaml", CLEAN), ("m.map", MAP), ("m.scen", SCENARIO)] {
-        for (number, bytes) in savings(text).into_iter().enumerate() {
+        for (number, bytes) in saved_forms(text).into_iter().enumerate() {
             sandbox.write(file, bytes);
             sandbox.exp(&format!("run e.yaml --out {file}{number}")).exits(0);
             sandbox.assert_same("clean", &format!("{file}{number}"));
@@ -83,7 +83,7 @@ fn other_spellings_mean_the_same() {
 }
 
 #[test]
-fn a_mistake_is_refused_with_its_place_and_its_cure() {
+fn a_mistake_is_refused_with_its_location_and_its_fix() {
     let sandbox = sandbox();
     let mistakes: &[(&str, &str, &[&str])] = &[
         ("    generations", "\tgenerations", &["line 8", "tab"]),

@@ -28,12 +28,12 @@ fn values_are_whole_where_the_parameter_is() {
 }
 
 #[test]
-fn a_range_that_cannot_be_met_says_why() {
+fn an_invalid_range_says_why() {
     for (range, why) in [
         ("from: 0, to: 10, count: 3, scale: log", "above 0"),
         ("from: 2, to: 10, scale: log", "goes with `count`"),
         ("from: 2, to: 10, step: 2, count: 3", "not both"),
-        ("from: 2, to: 4, count: 9", "hold 2 twice"),
+        ("from: 2, to: 4, count: 9", "include 2 twice"),
         ("from: 2, to: 4, count: 1", "population.count"),
         ("from: 2, to: 4, count: 1e12", "population.count"),
         ("from: 2, to: 4, count: 2, scale: cubic", "population.scale"),
@@ -60,8 +60,8 @@ maps:
 }
 
 #[test]
-fn a_list_in_a_recipe_that_cannot_be_met_says_why() {
-    let up_to = |most: usize| format!("{:?}", Vec::from_iter(1..=most));
+fn an_invalid_list_in_a_recipe_says_why() {
+    let up_to = |max: usize| format!("{:?}", Vec::from_iter(1..=max));
     for (keys, why) in [
         ("size: []".to_owned(), "the list is empty"),
         ("size: [8, 9, 8]".into(), "listed twice"),

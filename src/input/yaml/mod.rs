@@ -1,28 +1,29 @@
-//! The only module that knows YAML. It hands on a plain tree, with aliases and merges resolved.
+//! Reading and writing YAML. Other modules see only a tree of plain values, with aliases and merges resolved.
 
-mod key;
-mod locate;
+mod hints;
+mod source_map;
 mod tree;
 mod write;
 
-pub use locate::line_of;
+pub use hints::line_of_unquoted_colour;
 use serde_json::Value;
+pub use source_map::line_of;
 pub use write::write;
 
-use super::printable;
+/// serde_yaml rejects more than 128 levels, but only after a scan whose time grows with the square of the
+/// depth. This limit rejects a far deeper file before that scan.
+const MAX_BRACKET_DEPTH: usize = 1000;
 
-/// The parser's time grows with the square of the depth of brackets, and it refuses far less than this.
-const MAX_BRACKETS: usize = 1000;
-
+/// Parses a file with at most one document. An empty file gives `Value::Null`.
 pub fn parse(text: &str) -> Result<Value, String> {
     if is_nested_too_deep(text) {
         return Err("brackets are nested more than 1,000 deep".into());
     }
 
-    let mut documents = tree::read_documents(text).map_err(|error| explain(&error, text))?;
+    let mut documents = tree::read_documents(text).map_err(|error| hints::explain(&error, text))?;
     documents.retain(|document| !document.is_null());
     if documents.len() > 1 {
-        return Err("the file holds several documents parted by `---`; keep one".into());
+        return Err("the file contains several documents separated by `---`; keep one".into());
     }
     Ok(documents.pop().unwrap_or_default())
 }
@@ -31,54 +32,13 @@ fn is_nested_too_deep(text: &str) -> bool {
     let mut depth = 0;
     for character in text.chars() {
         match character {
-            '[' | '{' if depth == MAX_BRACKETS => return true,
+            '[' | '{' if depth == MAX_BRACKET_DEPTH => return true,
             '[' | '{' => depth += 1,
             ']' | '}' => depth = depth.saturating_sub(1),
             _ => {}
         }
     }
     false
-}
-
-/// The parser's message, with the likely cause where the message does not name it.
-fn explain(error: &serde_yaml::Error, text: &str) -> String {
-    let message = printable(&error.to_string());
-    let first_unseen = text.lines().zip(1..).find_map(|(line, number)| Some((number, unseen_fault(line)?)));
-
-    if let Some((number, fault)) = first_unseen
-        && !message.contains("limit")
-    {
-        format!("line {number} {fault} ({message})")
-    } else if message.contains("repetition limit") {
-        tree::TOO_MANY_NODES.into()
-    } else if message.contains("scanning an alias") {
-        format!("{message}; put quotes round a glob that begins with `*`")
-    } else {
-        message
-    }
-}
-
-/// The number of a line that has a key such as `#2060c0:` after a `terrain:`.
-pub fn colour_taken_for_a_comment(text: &str) -> Option<usize> {
-    let has_one = |line: &str| {
-        let mut signs = line.match_indices('#').filter(|&(at, _)| !line[..at].ends_with(['"', '\'']));
-        let key = signs.next().and_then(|(at, _)| line[at + 1..].split_once(':'));
-        key.is_some_and(|(key, _)| key.len() == 6 && key.bytes().all(|digit| digit.is_ascii_hexdigit()))
-    };
-    let lines = text.lines().zip(1..).skip_while(|(line, _)| !line.contains("terrain:"));
-    lines.filter(|(line, _)| has_one(line)).map(|(_, number)| number).next()
-}
-
-/// What is wrong with a line that looks right, typically after being pasted.
-fn unseen_fault(line: &str) -> Option<&'static str> {
-    let code = line.split('#').next().filter(|code| !code.trim().is_empty())?.trim_start_matches(' ');
-    if code.starts_with('\t') {
-        Some("is indented with a tab; YAML needs spaces")
-    } else if code.starts_with('\u{a0}') || code.contains(":\u{a0}") || code.starts_with("-\u{a0}") {
-        Some("holds a non-breaking space; type a plain one")
-    } else {
-        code.starts_with("```").then_some("is a Markdown code fence; remove it")
-    }
 }
 
 #[cfg(test)]
@@ -95,15 +55,20 @@ mod tests {
     }
 
     #[test]
-    fn a_colour_without_quotes_is_noticed_and_a_comment_is_not() {
-        let line = |rest: &str| colour_taken_for_a_comment(&format!("#facade: old\nterrain:\n{rest}"));
-        assert_eq!([line("  #2060c0: 3"), line("  {'#ffffff': 1, #2060c0: 3}")], [Some(3); 2]);
-        assert_eq!([line("  '#2060c0': 3"), line("  # '#2060c0': 3 # was: 2")], [None; 2]);
+    fn a_quoted_merge_key_is_an_ordinary_key() {
+        let tree = json!({"a": {"<<": {"x": 1e-7}, "on": "12:30"}});
+        assert_eq!(parse(&write(&tree)).unwrap(), tree);
+
+        let through_alias = parse("a: &a [{'<<': 1}]\nb: {<<: {c: *a}}").unwrap();
+        assert_eq!(through_alias["b"], json!({"c": [{"<<": 1}]}));
     }
 
     #[test]
-    fn a_quoted_merge_key_is_a_key_like_any_other() {
-        let tree = json!({"a": {"<<": {"x": 1e-7}, "on": "12:30"}});
-        assert_eq!(parse(&write(&tree)).unwrap(), tree);
+    fn only_an_unquoted_glob_gets_the_hint_about_quotes() {
+        let has_hint = |text| parse(text).unwrap_err().contains("put quotes around a glob");
+        assert!(
+            ["maps: *.map", "name: å\nmaps: [a, *-4.map]", "maps:\n- */a.map\n"].into_iter().all(has_hint)
+        );
+        assert!(!["maps: *missing", "maps: [a*", "a: 1\na: 2"].into_iter().any(has_hint));
     }
 }

@@ -1,4 +1,7 @@
-//! Building the plain tree, within a limit on its size.
+//! Reading YAML into a tree of plain values, with a limit on its size.
+//!
+//! `serde_yaml::Value` is not enough: it expands aliases to any size, leaves chained merges half done, and
+//! reads a key such as the colour `1e5000` as a number.
 
 use std::cell::Cell;
 use std::fmt;
@@ -6,54 +9,61 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::key::CheckedKey;
-use crate::input::Settings;
+use super::source_map::{Child, NodeId, SourceMap};
+use crate::input::{PathSegment, Settings};
 
 const MAX_NODES: usize = 100_000;
-pub const TOO_MANY_NODES: &str = "with its aliases expanded, the file passes the limit of 100,000 nodes";
+pub const TOO_MANY_NODES: &str = "with its aliases expanded, the file exceeds the limit of 100,000 nodes";
 
-/// Long text counts as several nodes, or a few aliases of it could fill the memory.
+/// A long string counts as several nodes. Otherwise a few aliases of it could fill the memory.
 const BYTES_PER_NODE: usize = 256;
 
-/// A tree for each document. They share the limit.
+/// Reads a tree for each document in `text`. The node limit applies to all of them together.
 pub fn read_documents(text: &str) -> Result<Vec<Value>, serde_yaml::Error> {
-    let builder = TreeBuilder { text, nodes_left: &Cell::new(MAX_NODES) };
-    serde_yaml::Deserializer::from_str(text).map(|document| builder.deserialize(document)).collect()
+    let source_map = &SourceMap::new(text);
+    let nodes_left = &Cell::new(MAX_NODES);
+    let read = |(index, document)| {
+        TreeBuilder { source_map, node: source_map.document(index), nodes_left }.deserialize(document)
+    };
+    serde_yaml::Deserializer::from_str(text).enumerate().map(read).collect()
 }
 
+/// Builds the value of one node.
 #[derive(Clone, Copy)]
 struct TreeBuilder<'a> {
-    text: &'a str,
+    source_map: &'a SourceMap,
+    /// The node in `source_map`, unless that does not cover it.
+    node: Option<NodeId>,
     nodes_left: &'a Cell<usize>,
 }
 
 impl TreeBuilder<'_> {
-    fn spend(self, nodes: usize) -> Result<(), &'static str> {
-        self.nodes_left.set(self.nodes_left.get().checked_sub(nodes).ok_or(TOO_MANY_NODES)?);
+    fn count_nodes<E: Error>(self, nodes: usize) -> Result<(), E> {
+        let left = self.nodes_left.get().checked_sub(nodes).ok_or_else(|| E::custom(TOO_MANY_NODES))?;
+        self.nodes_left.set(left);
         Ok(())
     }
 
-    /// Only a bare `<<` merges. The parser does not tell of quotes, but it lends the key from the text.
-    fn is_merge(self, key: &str) -> bool {
-        let start = key.as_ptr().addr().checked_sub(self.text.as_ptr().addr());
-        let before = start.and_then(|start| self.text.get(..start));
-        key == "<<" && !before.is_some_and(|before| before.ends_with(['\'', '"']))
+    fn child(self, segment: impl Into<PathSegment>) -> Option<Child> {
+        self.source_map.child(self.node?, segment.into())
     }
 
-    fn admit_key(self, key: &str, earlier: &Settings) -> Result<(), String> {
-        if earlier.contains_key(key) {
-            return Err(format!("the key `{key}` is given twice; keep one"));
-        }
-        Ok(self.spend(1 + key.len() / BYTES_PER_NODE)?)
+    fn child_builder(self, segment: impl Into<PathSegment>) -> Self {
+        Self { node: self.child(segment).map(|child| child.node), ..self }
+    }
+
+    /// `<<` merges other mappings into this one, but `'<<'` in quotes is an ordinary key.
+    fn is_merge_key(self, key: &str) -> bool {
+        key == "<<" && !self.child(key).is_some_and(|child| child.has_quoted_key)
     }
 }
 
 impl<'de> DeserializeSeed<'de> for TreeBuilder<'_> {
     type Value = Value;
 
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Value, D::Error> {
-        self.spend(1).map_err(Error::custom)?;
-        from.deserialize_any(self)
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        self.count_nodes(1)?;
+        deserializer.deserialize_any(self)
     }
 }
 
@@ -61,7 +71,7 @@ impl<'de> Visitor<'de> for TreeBuilder<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a plain value, with no `!tag`, and a number of at most 64 bits")
+        f.write_str("a value with no `!tag`, or a number of at most 64 bits")
     }
 
     fn visit_unit<E>(self) -> Result<Value, E> {
@@ -84,48 +94,76 @@ impl<'de> Visitor<'de> for TreeBuilder<'_> {
         Ok(value.into())
     }
 
-    /// NaN and the infinities go on as text, to be refused by the key that knows its range.
+    /// NaN and infinity become strings. The setting then rejects them with a message that gives its range.
     fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
         Ok(if value.is_finite() { value.into() } else { value.to_string().into() })
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {
-        self.spend(text.len() / BYTES_PER_NODE).map_err(E::custom)?;
+        self.count_nodes(text.len() / BYTES_PER_NODE)?;
         Ok(text.into())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element_seed(self).transpose()).collect()
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = access.next_element_seed(self.child_builder(items.len()))? {
+            items.push(item);
+        }
+        Ok(items.into())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let mut own = Settings::new();
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
+        let mut entries = Settings::new();
         let mut to_merge = Vec::new();
-        let mut is_merge = false;
-        while let Some(key) = entries.next_key_seed(CheckedKey(|key: &str| {
-            is_merge = self.is_merge(key);
-            self.admit_key(key, &own)
-        }))? {
-            match entries.next_value_seed(self)? {
-                Value::Array(sources) if is_merge => to_merge.extend(sources),
-                source if is_merge => to_merge.push(source),
-                value => _ = own.insert(key, value),
+        while let Some(key) = access.next_key_seed(UniqueKey { earlier: &entries })? {
+            self.count_nodes(1 + key.len() / BYTES_PER_NODE)?;
+            let value = access.next_value_seed(self.child_builder(key.as_str()))?;
+            if !self.is_merge_key(&key) {
+                entries.insert(key, value);
+            } else if let Value::Array(sources) = value {
+                to_merge.extend(sources);
+            } else {
+                to_merge.push(value);
             }
         }
 
-        merge(own, to_merge).map_err(Error::custom)
+        // The mapping's own keys take precedence, and then those of the earlier source.
+        for source in to_merge {
+            let Value::Object(source) = source else {
+                return Err(Error::custom("`<<` needs a mapping to merge, as in `<<: *defaults`"));
+            };
+            for (key, value) in source {
+                entries.entry(key).or_insert(value);
+            }
+        }
+        Ok(entries.into())
     }
 }
 
-/// A mapping's own keys win, and then those of the earlier source.
-fn merge(mut own: Settings, sources: Vec<Value>) -> Result<Value, &'static str> {
-    for source in sources {
-        let Value::Object(source) = source else {
-            return Err("`<<` merges keys with values, as in `<<: *defaults`");
-        };
-        for (key, value) in source {
-            own.entry(key).or_insert(value);
-        }
+/// Reads a key as a string. It rejects a duplicate while reading it, so that the error has the key's line.
+struct UniqueKey<'a> {
+    earlier: &'a Settings,
+}
+
+impl<'de> DeserializeSeed<'de> for UniqueKey<'_> {
+    type Value = String;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
+        deserializer.deserialize_str(self)
     }
-    Ok(own.into())
+}
+
+impl Visitor<'_> for UniqueKey<'_> {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a word as the key")
+    }
+
+    fn visit_str<E: Error>(self, key: &str) -> Result<String, E> {
+        if self.earlier.contains_key(key) {
+            return Err(E::custom(format!("the key `{key}` is given twice; keep one")));
+        }
+        Ok(key.into())
+    }
 }

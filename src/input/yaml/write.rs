@@ -1,46 +1,71 @@
-//! Writing a tree so that readers of YAML 1.1, such as PyYAML, and of YAML 1.2 see the same values.
+//! Writing YAML that means the same to readers of YAML 1.1, such as PyYAML, and to readers of YAML 1.2.
+//!
+//! serde_yaml writes for 1.2 only, and has no option to force quotes. So this file lays out the mappings and
+//! lists, as serde_yaml would, and calls serde_yaml for each scalar that the two versions agree on.
 
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
-/// serde_yaml spells scalars for 1.2 and cannot be told otherwise. So one that needs another spelling is
-/// given to it behind a mark, which is then taken out. The mark is a hash of the text, and so is not in it.
+const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+
+/// In bytes. A longer key is written in YAML's explicit form, `? key`.
+const MAX_SIMPLE_KEY: usize = 128;
+
+/// `tree` as YAML in block style.
 pub fn write(tree: &Value) -> String {
-    let digest: String = Sha256::digest(emit(tree))[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    let marks = Marks { plain: format!("plain{digest}"), quoted: format!("#quoted{digest}") };
-    emit(&marks.put_on(tree)).replace(&marks.plain, "").replace(&marks.quoted, "")
-}
-
-fn emit(tree: &Value) -> String {
-    serde_yaml::to_string(tree).expect("any tree can be written as YAML")
-}
-
-struct Marks {
-    /// A number behind this is a word, which is written as it is.
-    plain: String,
-    /// Text behind this would be a comment, and so gets quotes.
-    quoted: String,
-}
-
-impl Marks {
-    fn put_on(&self, tree: &Value) -> Value {
-        let text =
-            |text: &String| if needs_quotes(text) { format!("{}{text}", self.quoted) } else { text.clone() };
-        match tree {
-            Value::Object(entries) => {
-                entries.iter().map(|(key, value)| (text(key), self.put_on(value))).collect()
-            }
-            Value::Array(items) => items.iter().map(|item| self.put_on(item)).collect(),
-            Value::String(written) => text(written).into(),
-            Value::Number(number) if number.is_f64() => {
-                format!("{}{}", self.plain, with_point_and_sign(emit(tree).trim_end())).into()
-            }
-            _ => tree.clone(),
+    match tree {
+        Value::Object(entries) if is_block(tree) => {
+            entries.iter().map(|(key, value)| mapping_entry(key, value)).collect()
         }
+        Value::Array(items) if is_block(tree) => {
+            items.iter().map(|item| after_indicator('-', item)).collect()
+        }
+        Value::String(text) if needs_quotes(text) => format!("'{text}'\n"),
+        Value::Number(number) if number.is_f64() => with_point_and_sign(&serialize(tree)),
+        _ => serialize(tree),
     }
 }
 
-/// To YAML 1.1, `1e-7` and `1.5e21` are text: a number has a point, and a sign on its exponent.
+/// Whether `value` is a mapping or list that is not empty.
+fn is_block(value: &Value) -> bool {
+    match value {
+        Value::Object(entries) => !entries.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        _ => false,
+    }
+}
+
+fn mapping_entry(key: &str, value: &Value) -> String {
+    if key.len() > MAX_SIMPLE_KEY || key.contains(LINE_BREAKS) {
+        return after_indicator('?', &key.into()) + &after_indicator(':', value);
+    }
+
+    let (key, text) = (write(&key.into()), write(value));
+    let key = key.trim_end_matches('\n');
+    match value {
+        Value::Object(_) if is_block(value) => format!("{key}:\n{}", indent(&text)),
+        Value::Array(_) if is_block(value) => format!("{key}:\n{text}"),
+        _ => format!("{key}: {text}"),
+    }
+}
+
+/// Writes `value` after an indicator, such as the `-` of a list item.
+fn after_indicator(indicator: char, value: &Value) -> String {
+    let text = if is_block(value) { indent(&write(value)) } else { write(value) };
+    format!("{indicator} {}", text.trim_start_matches(' '))
+}
+
+/// Indents each line that is not empty by 2 spaces.
+fn indent(text: &str) -> String {
+    let indented = |line: &str| if line.starts_with(LINE_BREAKS) { line.into() } else { format!("  {line}") };
+    text.split_inclusive(LINE_BREAKS).map(indented).collect()
+}
+
+fn serialize(value: &Value) -> String {
+    serde_yaml::to_string(value).expect("any JSON value can be written as YAML")
+}
+
+/// Turns `1e21` into `1.0e+21`. YAML 1.1 reads a float as a string unless it has a point and a signed
+/// exponent.
 fn with_point_and_sign(number: &str) -> String {
     let Some((digits, exponent)) = number.split_once('e') else { return number.into() };
     let point = if digits.contains('.') { "" } else { ".0" };
@@ -48,15 +73,15 @@ fn with_point_and_sign(number: &str) -> String {
     format!("{digits}{point}e{sign}{exponent}")
 }
 
-/// Whether some reader would take `text` for anything but text. Readers differ, so this errs towards yes.
+/// Whether some YAML reader might not read `text` as a string. Readers differ, so a doubtful case is quoted.
 fn needs_quotes(text: &str) -> bool {
     const WORDS: [&str; 12] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null", "~", "=", "<<"];
     let lower = text.to_ascii_lowercase();
-    WORDS.contains(&lower.as_str()) || is_like_a_number(&lower) || is_like_a_date(&lower)
+    WORDS.contains(&lower.as_str()) || looks_like_number(&lower) || looks_like_date(&lower)
 }
 
-/// As `1_000`, `0o17`, `12:30` and `-.inf` are.
-fn is_like_a_number(text: &str) -> bool {
+/// True for text such as `1_000`, `0o17`, `12:30` and `-.inf`.
+fn looks_like_number(text: &str) -> bool {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     if let Some(digits) = ["0x", "0o", "0b"].iter().find_map(|base| unsigned.strip_prefix(base)) {
         return is_digits_or(digits, "abcdef_");
@@ -66,14 +91,15 @@ fn is_like_a_number(text: &str) -> bool {
     [".inf", ".nan"].contains(&unsigned) || (is_digits_or(digits, "_.,:") && is_digits_or(exponent, "-+"))
 }
 
-/// As `2024-01-31` is, with or without a time after it.
-fn is_like_a_date(text: &str) -> bool {
+/// True for text such as `2024-01-31`, with or without a time after it.
+fn looks_like_date(text: &str) -> bool {
     let (day, time) = text.split_once(['t', ' ', '\t']).unwrap_or((text, "0"));
     let parts: Vec<_> = day.split('-').collect();
     let is_day = parts.len() == 3 && parts[0].len() == 4 && parts.iter().all(|part| is_digits_or(part, ""));
     is_day && is_digits_or(time, ":.+-z \t")
 }
 
+/// Whether `text` is not empty, and has only digits and the characters in `others`.
 fn is_digits_or(text: &str, others: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_ascii_digit() || others.contains(c))
 }
@@ -116,6 +142,21 @@ mod tests {
             "a\nb",
         ];
         let tree = json!({"names": names, "numbers": [0, -3, 0.25, -1.0, 0.001, u64::MAX], "more": [null, true, {}]});
-        assert_eq!(write(&tree), emit(&tree));
+        assert_eq!(write(&tree), serialize(&tree));
+    }
+
+    #[test]
+    fn awkward_strings_are_laid_out_as_serde_yaml_does_at_any_depth() {
+        let pieces =
+            ["", "a", " ", "\n", "\r", "\t", "'", "#", ": ", "...", "\u{85}", "\u{2028}", &"k".repeat(64)];
+        for text in
+            pieces.iter().flat_map(|a| pieces.iter().flat_map(move |b| pieces.map(|c| format!("{a}{b}{c}"))))
+        {
+            let entry = json!({&text: text});
+            let tree = json!({"list": [text, [text, []], entry], "map": {&text: [entry]}, "more": {&text: entry}, "end": 1});
+            if !needs_quotes(&text) {
+                assert_eq!(write(&tree), serialize(&tree), "{text:?}");
+            }
+        }
     }
 }

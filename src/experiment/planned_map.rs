@@ -1,4 +1,5 @@
-//! The costly half of planning a map: generating it, and drawing or reviewing its cases.
+//! The expensive stage of loading a map: generating it, and drawing its cases or checking those that are
+//! listed.
 
 use std::rc::Rc;
 
@@ -10,57 +11,63 @@ use crate::kinds::Kind;
 use crate::maps::{Content, ListedCases, LoadedMap, MapFile, Sources};
 
 /// `exp check` generates no map with more cells than this.
-const MOST_CELLS_CHECKED: usize = 1024 * 1024;
+const MAX_CELLS_CHECKED: usize = 1024 * 1024;
 
+/// A map with its cases, ready to run.
 pub struct PlannedMap {
     pub name: String,
     pub file: MapFile,
     pub stands_in_for: Option<String>,
     pub case_count: usize,
-    /// Rows of the kind's case columns, end to end.
+    /// One row of the kind's case columns for each case, concatenated.
     pub cases: Vec<f64>,
 }
 
 impl PlannedMap {
-    /// Where the map is kept in a result folder.
+    /// The path of the map's file within a result folder.
     pub fn frozen_path(&self) -> String {
         format!("maps/{}.{}", self.name, self.file.extension)
     }
 
+    /// The map's entry in the experiment that a result folder saves.
     pub(super) fn frozen_entry(&self) -> Value {
         let mut entry = json!({"file": self.frozen_path(), "name": self.name, "case_file": "cases.csv", "cases": self.case_count});
-        self.stands_in_for.iter().for_each(|real| entry["stands_in_for"] = json!(real));
+        if let Some(real) = &self.stands_in_for {
+            entry["stands_in_for"] = json!(real);
+        }
         entry
     }
 }
 
 /// A map whose cases have been counted, but not drawn.
 pub struct CountedMap {
-    /// Its entry's place in `maps:`.
+    /// The index of the map's entry in `maps:`.
     pub index: usize,
     /// The kind's own keys in that entry.
     pub entry: Rc<Settings>,
     pub loaded: LoadedMap,
-    /// These take the place of any that the entry lists.
+    /// The cases from `case_file`, which replace any that the entry lists.
     pub from_case_file: Option<ListedCases>,
     pub case_count: usize,
 }
 
-pub struct Finisher<'a> {
+/// Turns a [`CountedMap`] into a [`PlannedMap`].
+pub struct MapPreparer<'a> {
     pub kind: &'a dyn Kind,
     pub settings: &'a Settings,
     pub sources: &'a mut Sources,
 }
 
-impl Finisher<'_> {
-    pub fn plan(&mut self, map: CountedMap) -> Result<PlannedMap, Problem> {
+impl MapPreparer<'_> {
+    pub fn prepare(&mut self, map: CountedMap) -> Result<PlannedMap, Problem> {
         let (index, count) = (map.index, map.case_count);
         self.with_cases(map, count).under(index).under("maps")
     }
 
-    /// Finds what [`plan`](Self::plan) would refuse, as far as that is cheap.
+    /// Reports the errors that [`prepare`](Self::prepare) would, but skips a map that is expensive to
+    /// generate.
     pub fn check(&mut self, map: CountedMap) -> Result<(), Problem> {
-        if matches!(map.loaded.content, Content::Ungenerated { cells } if cells > MOST_CELLS_CHECKED) {
+        if matches!(map.loaded.content, Content::Ungenerated { cells } if cells > MAX_CELLS_CHECKED) {
             let name = &map.loaded.name;
             let warning =
                 format!("{name} is too large to generate for a check; `exp run` will check its cells");
@@ -68,7 +75,7 @@ impl Finisher<'_> {
             return Ok(());
         }
 
-        // One random case shows that there are any.
+        // Drawing 1 case is enough to show that cases can be drawn.
         let index = map.index;
         self.with_cases(map, 1).map(drop).under(index).under("maps")
     }
@@ -85,7 +92,9 @@ impl Finisher<'_> {
             Some(ListedCases { mut rows, .. }) => {
                 rows.truncate(case_count * self.kind.info().case_columns.len());
                 let warning = self.kind.review_cases(&file, self.settings, &rows).context(name.clone())?;
-                self.sources.warnings.extend(warning.map(|warning| format!("{name}: {warning}")));
+                if let Some(warning) = warning {
+                    self.sources.warnings.push(format!("{name}: {warning}"));
+                }
                 rows
             }
             None => {
@@ -96,7 +105,8 @@ impl Finisher<'_> {
         Ok(PlannedMap { name, file, stands_in_for, case_count, cases })
     }
 
-    /// Reads the entry again, now with its cells, so that the kind checks it as it would a file.
+    /// Reads the entry again with generation allowed, so that the kind checks the map as it would check a
+    /// file.
     fn generate(&mut self, entry: &Settings) -> Result<(MapFile, Option<ListedCases>), Problem> {
         self.sources.may_generate = true;
         match self.kind.read_maps(entry.clone(), self.settings, self.sources)?.pop() {

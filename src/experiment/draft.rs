@@ -1,0 +1,168 @@
+//! The first stage of loading an experiment: reading the file, checking its settings and counting its cases.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+use serde_json::{Value, json};
+
+use super::case_count::{CaseCount, CaseCounts};
+use super::overrides::Overrides;
+use super::planned_map::CountedMap;
+use super::top_level::TopLevel;
+use super::variants::VariantSet;
+use super::{maps, schema_keys, tune_settings};
+use crate::algorithms::params::Whole;
+use crate::input::{self, Problem, Settings, Under, typed, yaml};
+use crate::kinds::{self, Admitted, Kind};
+use crate::maps::Sources;
+use crate::maps::movingai::Store;
+use crate::model::metric::Metric;
+use crate::model::objective::Objective;
+use crate::model::trial::Variant;
+use crate::model::tuning::Tuning;
+
+const MAX_FILE_KIB: u64 = 256;
+const DEFAULT_TIMINGS: usize = 3;
+
+/// An experiment that has been read and counted, before any map is generated or case drawn.
+pub struct Draft {
+    pub name: String,
+    pub kind: &'static dyn Kind,
+    pub seed: u64,
+    pub timings: usize,
+    pub trace: bool,
+    pub settings: Settings,
+    pub metrics: Vec<Metric>,
+    pub objective: Value,
+    pub maps: Vec<CountedMap>,
+    pub variants: Vec<Variant>,
+    pub tuning: Option<Tuning>,
+    /// The experiment as a result folder saves it. `maps` is still null, which reserves its position among
+    /// the keys.
+    pub frozen: Value,
+    pub sources: Sources,
+}
+
+impl Draft {
+    /// Reads the draft in `file` and passes it to `finish`. An error from either stage gets the file's name
+    /// and line.
+    pub fn load<T>(
+        file: &Path,
+        overrides: &Overrides,
+        store: Store,
+        finish: fn(Self) -> Result<T, Problem>,
+    ) -> Result<T> {
+        let text = input::read_text(file, MAX_FILE_KIB)?;
+        if let Some(line) = yaml::line_of_unquoted_colour(&text) {
+            bail!("{}:{line}: put quotes around this colour, or YAML reads it as a comment", file.display());
+        }
+        let mut tree = yaml::parse(&text).map_err(|error| anyhow!("{}: {error}", file.display()))?;
+        let loaded = overrides.apply(&mut tree).and_then(|()| Self::from_tree(tree, file, overrides, store));
+        loaded.and_then(finish).map_err(|problem| {
+            let location = if overrides.sets(&problem.path) {
+                " (with --set)".into()
+            } else {
+                yaml::line_of(&text, &problem.path).map(|line| format!(":{line}")).unwrap_or_default()
+            };
+            anyhow!("{}{location}: {problem}", file.display())
+        })
+    }
+
+    fn from_tree(tree: Value, file: &Path, overrides: &Overrides, store: Store) -> Result<Self, Problem> {
+        let Value::Object(top) = &tree else {
+            let found = if tree.is_null() { "the file is empty" } else { "the file contains no keys" };
+            return Err(Problem::new(format!("{found}; the shortest experiment is `maps: [my.map]`")));
+        };
+
+        let declared: TopLevel = typed(&tree)?;
+        let kind = match &declared.kind {
+            Some(name) => kinds::named(name).under("kind")?,
+            None => kinds::all()[0].as_ref(),
+        };
+        let kind_keys = schema_keys::of(|generator| kind.settings_schema(generator));
+        let own = schema_keys::kind_entries(top, &schema_keys::of_type::<TopLevel>(), &kind_keys)?;
+        let settings = kind.settle_settings(own)?;
+        let name =
+            declared.name.unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into());
+        input::check_file_name(&name).under("name")?;
+
+        let base = file.parent().unwrap_or(Path::new(""));
+        let repeats = declared.repeats.map_or(1, Whole::get) as u32;
+        let variant_set = VariantSet::read(kind, &declared.baseline, &declared.contenders, repeats, file)?;
+        let budget = overrides.budget.or(declared.budget.map(Whole::get));
+        let tuning = tune_settings::check_tuning(budget, variant_set.tuned, &variant_set.variants)?;
+        let trials_per_case: u64 =
+            variant_set.variants.iter().map(|variant| u64::from(variant.repeats)).sum();
+        let counts = CaseCounts {
+            from_command_line: overrides.cases,
+            top_level: declared.cases.as_ref().map(CaseCount::read).transpose().under("cases")?,
+            // A tuning draws twice as many cases, because it holds out half of them to confirm the winner.
+            trials_per_case: if tuning.is_some() { 2 * trials_per_case } else { trials_per_case },
+        };
+
+        let seed = overrides.seed.unwrap_or(declared.seed);
+        let case_seed = declared.case_seed;
+        let mut sources = Sources::new(base, store, case_seed);
+        sources.warnings.extend(variant_set.warnings);
+        let mut maps = maps::read_all(kind, &declared.maps, &settings, &counts, &mut sources)?;
+        if tuning.is_some() {
+            for map in &mut maps {
+                tune_settings::add_holdout_cases(map)?;
+            }
+        }
+        if overrides.sets(&["case_seed".into()])
+            && declared.maps.iter().any(|map| map.get("case_file").is_some())
+        {
+            sources.warnings.push("case_seed draws no new cases for a map that has a `case_file`".into());
+        }
+
+        let Admitted { measures, baseline_metrics } =
+            kinds::admit_all(kind, &settings, sources.has_costs, &variant_set.variants)?;
+        let metrics = measures.metrics;
+        let objective =
+            Objective::read(&declared.objective, &metrics, &measures.default_objective).under("objective")?;
+        objective.check_against_baseline(&metrics, baseline_metrics).under("objective")?;
+        let objective = objective.written_out(&metrics);
+
+        let timings = declared.timings.map_or(DEFAULT_TIMINGS, Whole::get);
+        let trace = declared.trace;
+        if trace && !any_variant_iterates(kind, &variant_set.variants) {
+            sources.warnings.push("`trace` records nothing, because none of these planners iterates".into());
+        }
+
+        let mut frozen = json!({
+            "name": name, "kind": kind.info().name, "seed": seed, "case_seed": case_seed,
+            "cases": counts.default_count(), "repeats": repeats, "timings": timings, "trace": trace,
+        });
+        for (key, value) in &settings {
+            frozen[key] = value.clone();
+        }
+        frozen["objective"] = objective.clone();
+        if let Some(tuning) = &tuning {
+            frozen["budget"] = tuning.budget.into();
+        }
+        frozen["maps"] = Value::Null;
+        frozen["baseline"] = variant_set.baseline;
+        frozen["contenders"] = variant_set.contenders.into();
+        Ok(Self {
+            name,
+            kind,
+            seed,
+            timings,
+            trace,
+            settings,
+            metrics,
+            objective,
+            maps,
+            variants: variant_set.variants,
+            tuning,
+            frozen,
+            sources,
+        })
+    }
+}
+
+fn any_variant_iterates(kind: &dyn Kind, variants: &[Variant]) -> bool {
+    let is_used = |planner: &str| variants.iter().any(|variant| variant.planner == planner);
+    kind.planners().iter().any(|info| info.iterates && is_used(info.name))
+}

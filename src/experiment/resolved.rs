@@ -1,0 +1,81 @@
+//! An experiment that is ready to run.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::draft::Draft;
+use super::overrides::Overrides;
+use super::planned_map::{MapPreparer, PlannedMap};
+use super::tune_settings;
+use crate::input::{Problem, Settings, yaml};
+use crate::kinds::Kind;
+use crate::maps::movingai::Store;
+use crate::model::metric::Metric;
+use crate::model::trial::Variant;
+use crate::model::tuning::Tuning;
+
+/// A fully checked experiment, with its maps read, its cases drawn and its sweeps expanded.
+pub struct Experiment {
+    pub name: String,
+    pub kind: &'static dyn Kind,
+    pub seed: u64,
+    pub timings: usize,
+    pub trace: bool,
+    /// The kind's own top-level keys.
+    pub settings: Settings,
+    pub case_seed: u64,
+    pub metrics: Vec<Metric>,
+    /// Whether any map has terrain costs.
+    pub has_costs: bool,
+    /// The `objective` setting, with every default written out.
+    pub objective: Value,
+    pub maps: Vec<PlannedMap>,
+    /// The baseline comes first.
+    pub variants: Vec<Variant>,
+    /// What to tune, if anything. In a tuning, the contenders in `variants` have their untuned settings, and
+    /// every second case is held out to confirm the winner.
+    pub tuning: Option<Tuning>,
+    /// The text of the `experiment.yaml` that a result folder saves, with every default written out.
+    pub frozen: String,
+    pub warnings: Vec<String>,
+}
+
+impl Experiment {
+    /// Loads the experiment in `file`. The only side effect is to download maps, if `store` allows that.
+    pub fn load(file: &Path, overrides: &Overrides, store: Store) -> Result<Self> {
+        Draft::load(file, overrides, store, Self::from_draft)
+    }
+
+    fn from_draft(mut draft: Draft) -> Result<Self, Problem> {
+        let kind = draft.kind;
+        let mut preparer = MapPreparer { kind, settings: &draft.settings, sources: &mut draft.sources };
+        let mut maps: Vec<_> =
+            draft.maps.into_iter().map(|map| preparer.prepare(map)).collect::<Result<_, _>>()?;
+        if draft.tuning.is_some() {
+            for map in &mut maps {
+                tune_settings::drop_duplicate_cases(map, kind.info().case_columns)?;
+            }
+        }
+
+        draft.frozen["maps"] = maps.iter().map(PlannedMap::frozen_entry).collect();
+        Ok(Self {
+            name: draft.name,
+            kind,
+            seed: draft.seed,
+            timings: draft.timings,
+            trace: draft.trace,
+            settings: draft.settings,
+            case_seed: draft.sources.case_seed,
+            metrics: draft.metrics,
+            has_costs: draft.sources.has_costs,
+            objective: draft.objective,
+            maps,
+            variants: draft.variants,
+            tuning: draft.tuning,
+            frozen: yaml::write(&draft.frozen),
+            warnings: draft.sources.warnings,
+        })
+    }
+}
