@@ -1,4 +1,6 @@
-# exp run examples/own-planner.yaml --allow-commands
+# A planner in Python (planner.py) against A*.
+#
+#   exp run examples/own-planner.yaml --allow-commands
 
 cases: 30
 maps: [../maps/keep-80.map]
@@ -7,7 +9,7 @@ contenders:
   python:
     use: command
     command: [python3, planner.py]
-    self_timed: true               # its replies have `time_ns`, which leaves out the pipe
-    metrics: {open_peak: lower}    # and a metric of its own
+    self_timed: true               # use the `time_ns` in its replies, which leaves out the time in the pipe
+    metrics: {open_peak: lower}    # the program reports this metric, for which lower is better
     sweep:
       params.weight: [1, 1.5, 3]

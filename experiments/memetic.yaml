@@ -1,4 +1,4 @@
-# The memetic planner against A*, with the control that shows how much of its gain is evolution's:
+# The memetic planner against A*. To see how much of its gain comes from evolution, compare it with the others:
 #
 #   exp show DIR --baseline control
 #   exp show DIR --baseline theta
@@ -16,5 +16,5 @@ maps:
 
 contenders:
   memetic:
-  control: {use: jps, smooth: true}    # the memetic planner's first path, not evolved
-  theta:                               # the line length to match
+  control: {use: jps, smooth: true}    # the memetic planner's first path, with no evolution
+  theta:                               # Theta*, a reference for short lines

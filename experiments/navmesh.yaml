@@ -1,13 +1,14 @@
-# Routes across a navigation mesh: what each search and each way of smoothing buys. See docs/navmesh.md.
+# Routes across a navigation mesh: how the searches and smoothing methods compare.
+# See docs/reference/navmesh.md.
 kind: navmesh
 cases: 200
 
 maps:
   - ../maps/bridge.obj      # a PLY or OBJ file; this one has ramps, a bridge and a narrow alley
-  - ../maps/keep-80.map     # a grid map is triangulated, and gets the cases that `pathfinding` draws
+  - ../maps/keep-80.map     # a grid map is triangulated, and gets the same cases as in `kind: pathfinding`
   - ../maps/town-512.map
 
-# The shortest route of all, so each contender's change in length is its excess over the best there is.
+# Polyanya finds the shortest possible route, so the results show how much longer each contender's routes are.
 baseline: {use: navmesh, search: polyanya}
 
 contenders:
@@ -18,7 +19,7 @@ contenders:
     sweep:
       search: [astar, greedy, theta]
       smooth: [sight, funnel]
-  # An agent with a body, which keeps its distance from walls and passes up gaps that are too narrow.
+  # An agent with a radius, which keeps away from walls and cannot pass through narrow gaps.
   wide:
     use: navmesh
     search: polyanya

@@ -1,4 +1,4 @@
-# A first look, on small maps, done in a second or two.
+# A first experiment on small maps. It takes a second or two.
 
 cases: 40
 

@@ -1,11 +1,12 @@
-# Waves of agents storm a base that a defender guards. Is it better to fight or to run? See docs/siege.md.
+# Waves of agents try to reach a base that a defender guards. Is it better to fight or to run?
+# See docs/reference/siege.md.
 kind: siege
 seed: 2014
-cases: 60                   # each is a base, three spawn points and a patrol
+cases: 60                   # a case is a base, three spawn points and a patrol
 repeats: 2                  # the defender's aim is random
-timings: 1                  # time is not the point here, so each game is played once
+timings: 1                  # time does not matter here, so each game is played once
 
-# The rules are the same for every variant. These are the defaults; docs/siege.md lists the rest.
+# The rules are the same for every variant. These are the defaults; docs/reference/siege.md lists the rest.
 waves: 3
 defender: {health: 100, range: 14}
 
@@ -13,7 +14,7 @@ maps:
   - ../maps/bridge.obj
   - ../maps/keep-80.map
 
-baseline: runner            # makes for the base and never attacks
+baseline: runner            # goes to the base and never attacks
 
 contenders:
   fsm:                      # advances, and attacks the defender once it is detected
@@ -21,4 +22,4 @@ contenders:
     give_up_range: 24
     sweep:
       min_range: [0, 4]     # back off when the defender is nearer than this
-      max_range: [6, 12, 16]  # follow when it is farther
+      max_range: [6, 12, 16]  # follow when the defender is farther than this

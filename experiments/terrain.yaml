@@ -1,5 +1,5 @@
-# Where ground has costs, jump point search does not apply and A* loses its shortcuts. Does evolution win there?
-# docs/performance.md has the answer, and docs/levels.md shows how to bring a level of your own.
+# On terrain with costs, jump point search cannot be used and A* is slower. Does evolution win there?
+# docs/reference/performance.md has the answer, and docs/guides/levels.md shows how to use your own level.
 
 cases: 100
 
@@ -9,6 +9,6 @@ maps:
 contenders:
   ea:
   memetic:
-  smoothed: {use: astar, smooth: true}    # the memetic planner's first path, not evolved
+  smoothed: {use: astar, smooth: true}    # the memetic planner's first path, with no evolution
   theta:
   greedy:

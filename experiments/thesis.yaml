@@ -1,4 +1,4 @@
-# The experiments of Larsson's 2017 thesis on evolutionary pathfinding. It needs the real maps.
+# The experiments of Larsson's 2017 thesis on evolutionary pathfinding. They need the Moving AI maps, and have no stand-ins.
 
 seed: 2017
 cases: 100
@@ -12,7 +12,7 @@ maps:
   - movingai: sc1/BigGameHunters
   - movingai: maze/maze512-8-0
 
-# The A* that the thesis describes. For the usual one, add `--baseline octile` to `exp show`.
+# The A* that the thesis describes. To compare with the usual octile A*, add `--baseline octile` to `exp show`.
 baseline: {use: astar, heuristic: euclidean}
 
 contenders:
@@ -20,7 +20,7 @@ contenders:
   published: &ea
     use: ea
     sweep:
-      repair_heuristic: [euclidean, octile]    # read each against the A* of the same heuristic
+      repair_heuristic: [euclidean, octile]    # compare each with the A* that has the same heuristic
   equal:
     <<: *ea
     mutation_weights: {add: 20, delete: 20, change: 20, shorten: 20, correct: 20}

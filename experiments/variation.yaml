@@ -1,7 +1,7 @@
-# How much do the routes on one case differ? A* always walks the same way; an EA does not.
+# How much do the routes on one case differ? A* always takes the same route, but an evolutionary planner does not.
 #
-# `exp show` counts the distinct routes and their distance from each other. On the dashboard's Map tab,
-# press `o` to overlay all twenty.
+# `exp show` gives the number of distinct routes and the distance between them. On the dashboard's Map tab,
+# press `o` to overlay all 20 repeats.
 
 cases: 20
 repeats: 20

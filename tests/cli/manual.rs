@@ -1,7 +1,7 @@
 //! What the project ships and what its manual shows must work.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::sandbox::{Said, Sandbox, project};
 use crate::terminal::Terminal;
@@ -9,6 +9,40 @@ use crate::terminal::Terminal;
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     let all = fs::read_dir(project(folder)).unwrap().flatten().map(|entry| entry.path());
     all.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+/// Every Markdown file: those at the top of the repository, and the manual's pages.
+fn pages() -> Vec<PathBuf> {
+    let patterns = ["*.md", "docs/**/*.md"];
+    let root = glob::Pattern::escape(project("").to_str().unwrap());
+    let found = patterns.iter().flat_map(|pattern| glob::glob(&format!("{root}/{pattern}")).unwrap());
+    found.map(Result::unwrap).collect()
+}
+
+/// The text of a Markdown file without its fenced code blocks.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+/// The anchors that GitHub gives a page's headings. For example, "## What's new" gets `whats-new`.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let title = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        title.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect()
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
+/// The links in a page that lead to no file, or to no heading in their file. Web addresses are not checked.
+fn broken_links(page: &Path) -> Vec<String> {
+    let resolves = |link: &str| {
+        let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+        let target = if file.is_empty() { page.to_owned() } else { page.with_file_name(file) };
+        target.exists() && (anchor.is_empty() || anchors(&target).iter().any(|found| found == anchor))
+    };
+    let text = prose(page);
+    let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+    links.filter(|link| !link.starts_with("http") && !resolves(link)).map(String::from).collect()
 }
 
 fn initialised() -> Sandbox {
@@ -75,10 +109,10 @@ fn every_shipped_experiment_runs_resumes_diffs_reports_and_can_be_watched() {
 }
 
 #[test]
-fn every_complete_experiment_in_the_docs_is_valid_and_every_link_leads_somewhere() {
+fn every_complete_experiment_in_the_docs_is_valid() {
     let sandbox = initialised();
     let mut checked = 0;
-    for page in files("docs", "md").into_iter().chain([project("README.md")]) {
+    for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
         let blocks = text.split("```").filter_map(|block| block.strip_prefix("yaml\n"));
         for block in blocks.filter(|block| block.lines().any(|line| line.starts_with("maps:"))) {
@@ -86,16 +120,29 @@ fn every_complete_experiment_in_the_docs_is_valid_and_every_link_leads_somewhere
             check(&sandbox, "experiments/doc.yaml").exits(0);
             checked += 1;
         }
-
-        for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(
-                link.starts_with("http") || page.with_file_name(link).exists(),
-                "{link} in {}",
-                page.display()
-            );
-        }
     }
     assert!(checked >= 5);
+}
+
+#[test]
+fn every_relative_link_in_the_docs_leads_to_a_file_and_a_heading() {
+    let pages = pages();
+    assert!(pages.iter().any(|page| page.ends_with("docs/guides/dashboard.md")));
+    for page in pages {
+        let broken = broken_links(&page);
+        assert!(broken.is_empty(), "{broken:?} in {}", page.display());
+    }
+}
+
+#[test]
+fn a_link_to_a_missing_file_or_heading_is_found() {
+    let sandbox = Sandbox::with("");
+    sandbox.write("other.md", "## What's `new`\n```sh\n# comment\n```\n");
+    sandbox.write(
+        "page.md",
+        "# Top\n[a](#top) [b](other.md#whats-new) [c](gone.md) [d](#gone) [e](other.md#comment)",
+    );
+    assert_eq!(broken_links(&sandbox.path("page.md")), ["gone.md", "#gone", "other.md#comment"]);
 }
 
 #[test]
