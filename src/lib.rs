@@ -8,11 +8,11 @@
 //! | [`navmesh`] | Navigation meshes, and routes across them |
 //! | [`siege`] | An AI engine of state machines, which a game drives |
 //!
-//! None of them knows of experiment files, result folders or terminals.
-//! With `default-features = false` they are all that is built; the default `cli` feature adds the tool.
+//! None of them depends on experiment files, result folders or terminals.
+//! With `default-features = false` only these modules are built. The default `cli` feature adds the program.
 
 #![warn(missing_docs)]
-// The algorithms have private helpers that only the tool calls.
+// The algorithms have private helpers that only the `cli` feature uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod algorithms;
@@ -50,7 +50,7 @@ pub use cli::fuzz;
 #[doc(hidden)]
 pub use cli::main;
 
-/// The whole `exp` program, with planners of your own in it: sweeps, tuning, the dashboard and all the rest.
+/// Builds the whole `exp` program with your own planners added, so that they get sweeps, tuning and the dashboard.
 /// `examples/own-crate` in the repository has two complete programs.
 #[cfg(feature = "cli")]
 pub mod tool {

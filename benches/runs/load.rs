@@ -1,4 +1,4 @@
-//! What runs cost: two jobs, big runs and the dashboard. Memory and CPU time are read from `/proc`.
+//! The cost of parallel jobs, large runs and the dashboard. Memory and CPU time are read from `/proc`.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -8,27 +8,28 @@ use crate::sandbox::{EXP, Sandbox};
 use crate::terminal::{DOWN, Terminal};
 use crate::with_examples;
 
-/// Seconds, and the peak of memory in MB. That is sampled, so it is too low for a command of a few milliseconds.
+/// Runs exp, and returns its wall time in seconds and its peak memory in MB. The memory is sampled, so it is too low
+/// for a command that takes only a few milliseconds.
 pub fn cost(sandbox: &Sandbox, exp: &Path, arguments: &str, status: i32) -> [f64; 2] {
     let mut command = Command::new(exp);
     command.args(arguments.split(' ')).current_dir(sandbox.path("")).envs(sandbox.environment());
-    let began = Instant::now();
+    let started = Instant::now();
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
 
     let mut peak = 0.0_f64;
     while child.try_wait().unwrap().is_none() {
-        let about = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kib = about
+        let proc_status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kib = proc_status
             .lines()
             .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
         peak = peak.max(kib.unwrap_or(0.0) * 1024.0 / 1e6);
         std::thread::sleep(Duration::from_millis(2));
     }
     assert_eq!(child.wait().unwrap().code(), Some(status), "{} {arguments}", exp.display());
-    [began.elapsed().as_secs_f64(), peak]
+    [started.elapsed().as_secs_f64(), peak]
 }
 
-/// Prints the cost, and gives the seconds.
+/// Runs exp, prints its time and memory, and returns the time in seconds.
 fn measure(sandbox: &Sandbox, what: &str, arguments: &str) -> f64 {
     let [seconds, peak] = cost(sandbox, Path::new(EXP), arguments, 0);
     println!("  {what:44} {seconds:6.2} s {peak:5.0} MB");
@@ -39,16 +40,18 @@ pub fn jobs() {
     let sandbox = with_examples("");
     let mut runs = 0;
     let mut seconds = |processes: usize, jobs: usize| {
-        let began = Instant::now();
+        let started = Instant::now();
         let start = |_| {
             runs += 1;
             sandbox
                 .spawn(&format!("run experiments/baldursgate.yaml --cases 200 --jobs {jobs} --out r{runs}"))
         };
 
-        let all: Vec<_> = (0..processes).map(start).collect();
-        all.into_iter().for_each(|mut process| assert!(process.0.wait().unwrap().success()));
-        began.elapsed().as_secs_f64()
+        let children: Vec<_> = (0..processes).map(start).collect();
+        for mut child in children {
+            assert!(child.0.wait().unwrap().success());
+        }
+        started.elapsed().as_secs_f64()
     };
 
     let mut best = [f64::MAX; 3];
@@ -57,7 +60,7 @@ pub fn jobs() {
     }
     println!("  two jobs are {:.2}x as fast as one, by the best of 4 runs each", best[0] / best[1]);
     println!(
-        "  two separate runs at once, which is all this machine can give, {:.2}x",
+        "  two separate runs at once are {:.2}x as fast, which is the limit of this machine",
         2.0 * best[0] / best[2]
     );
 }
@@ -67,16 +70,16 @@ pub fn million() {
     let tenth = measure(&sandbox, "run 100,000 trials", "run e.yaml --cases 50000 --out tenth");
     let whole = measure(&sandbox, "run 1,000,000 trials", "run e.yaml --cases 500000 --out whole");
     println!("  ten times the trials take {:.1}x as long", whole / tenth);
-    // All that finishing works out and writes, and the reading of the tables besides.
+    // This measures the analysis that ends a run, plus the time to read the trial tables.
     sandbox.shell("rm whole/summary.csv whole/ranking.csv whole/timing/findings.json").exits(0);
-    let figures = measure(&sandbox, "work out all their figures again", "resume whole");
+    let figures = measure(&sandbox, "recompute all their statistics", "resume whole");
     println!("  which is {:.1}% of the run", figures / whole * 100.0);
     sandbox.exp("run e.yaml --cases 500000 --out half --shard 1/2").exits(0);
     measure(&sandbox, "resume them from half way", "resume half");
     measure(&sandbox, "show them", "show whole");
-    let began = Instant::now();
+    let started = Instant::now();
     Terminal::exp(&sandbox, "watch whole").shows("500,000 cases");
-    println!("  {:44} {:6.2} s", "watch them, to the first screen", began.elapsed().as_secs_f64());
+    println!("  {:44} {:6.2} s", "watch them, to the first screen", started.elapsed().as_secs_f64());
 }
 
 pub fn maps() {
@@ -127,10 +130,10 @@ pub fn variants() {
         ("the Sweep tab", "4", "each parameter"),
         ("the Curves tab", "5", "solved within"),
     ];
-    for (what, keys, sign) in steps {
-        let began = Instant::now();
-        terminal.press(keys).shows(sign);
-        println!("  {what:44} {:6.2} s", began.elapsed().as_secs_f64());
+    for (what, keys, expected) in steps {
+        let started = Instant::now();
+        terminal.press(keys).shows(expected);
+        println!("  {what:44} {:6.2} s", started.elapsed().as_secs_f64());
     }
 }
 

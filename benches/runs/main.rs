@@ -1,4 +1,4 @@
-//! The `exp` binary at work: whether its times can be trusted, and what it costs under load.
+//! Benchmarks of the `exp` binary: how accurate its timings are, and how much time and memory it needs under load.
 //!
 //! `cargo bench --bench runs -- viewer` runs one part.
 
@@ -18,7 +18,7 @@ use sandbox::{Sandbox, project};
 const PARTS: [(&str, fn()); 13] = [
     ("fairness", times::fairness),
     ("stalls", times::stalls),
-    ("company", times::company),
+    ("interference", times::interference),
     ("drift", times::drift),
     ("jobs", load::jobs),
     ("million", load::million),
@@ -41,6 +41,7 @@ fn main() {
     }
 }
 
+/// A sandbox with `experiment`, the files of `exp init`, and a 512x512 map.
 fn with_examples(experiment: &str) -> Sandbox {
     let sandbox = Sandbox::with(experiment);
     std::fs::copy(project("maps/town-512.map"), sandbox.path("town-512.map")).unwrap();

@@ -1,4 +1,4 @@
-//! What `--reuse` saves when a sweep is given one more value.
+//! How much time `--reuse` saves when a sweep is given one more value.
 
 use std::time::Instant;
 
@@ -14,9 +14,9 @@ pub fn one_more_value() {
     sandbox.edit("e.yaml", |text| text.replace("to: 48", "to: 50"));
 
     let seconds = |arguments: String| {
-        let began = Instant::now();
+        let started = Instant::now();
         sandbox.exp(&format!("run e.yaml {arguments}")).exits(0);
-        began.elapsed().as_secs_f64()
+        started.elapsed().as_secs_f64()
     };
     for round in 0..ROUNDS {
         let fresh = seconds(format!("--out fresh-{round}"));

@@ -1,6 +1,6 @@
-//! Large inputs: the size of a report, and the cost of checking, of refusing and of reading a very long run.
+//! Large inputs: the size of a report, and the cost of checking a large map, and of refusing or reading a huge run.
 //!
-//! With `EXP_BASELINE` naming an older exp, each figure comes with that one's and the ratio of the two.
+//! If `EXP_BASELINE` names an older exp binary, each result is also printed as a ratio to that binary's result.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ pub fn checks() {
     compare("refuse 60 million trials", ["s", "MB"], |exp| cost(&sandbox, exp, "run e.yaml", 2));
 }
 
-/// Each exp reads runs of its own.
+/// Times the commands that read a huge run. Each binary reads runs that it wrote itself.
 pub fn reading() {
     compare("5 million trials", ["s to run", "s to show", "s to watch", "s to diff"], |exp| {
         let sandbox = Sandbox::with(
@@ -39,16 +39,16 @@ pub fn reading() {
         let run = seconds("run e.yaml --out a", 0);
         seconds("run e.yaml --out b --set corner_cutting=true", 0);
 
-        let began = Instant::now();
+        let started = Instant::now();
         let mut terminal = Terminal::run(&sandbox, &format!("exec '{}' watch a", exp.display()));
         terminal.shows("500,000 cases");
-        let watch = began.elapsed().as_secs_f64();
+        let watch = started.elapsed().as_secs_f64();
         drop(terminal);
         [run, seconds("show a", 0), watch, seconds("diff a b", 1)]
     });
 }
 
-/// Each exp reports on a run of its own, as an older one need not read a newer folder.
+/// Measures a report's size. Each binary writes its own run, because an older exp may not read a newer folder.
 fn report(what: &str, experiment: &str) {
     compare(&format!("report on {what}"), ["MB", "files"], |exp| {
         let sandbox = Sandbox::with(experiment);
@@ -62,15 +62,16 @@ fn report(what: &str, experiment: &str) {
 }
 
 fn compare<const N: usize>(what: &str, units: [&str; N], measure: impl Fn(&Path) -> [f64; N]) {
-    let ours = measure(Path::new(EXP));
+    let current = measure(Path::new(EXP));
     let baseline =
         std::env::var_os("EXP_BASELINE").map(|path| measure(&PathBuf::from(path).canonicalize().unwrap()));
 
     println!("  {what}");
     for (index, unit) in units.into_iter().enumerate() {
-        let figure = ours[index];
-        let ratio = baseline
-            .map(|theirs| format!("{:.4} of the baseline's {:.2}", figure / theirs[index], theirs[index]));
+        let figure = current[index];
+        let ratio = baseline.map(|baseline| {
+            format!("{:.4} of the baseline's {:.2}", figure / baseline[index], baseline[index])
+        });
         println!("    {figure:8.2} {unit:10} {}", ratio.unwrap_or_default());
     }
 }

@@ -1,4 +1,5 @@
-//! Whether times can be trusted: twins, stalls, a variant's company, and the drift between runs.
+//! The accuracy of exp's timings: bias between identical variants ("twins"), stalls, interference from another
+//! variant, and drift between runs.
 
 use std::thread::sleep;
 use std::time::Duration;
@@ -16,7 +17,10 @@ pub fn fairness() {
         for round in 0..10 {
             sandbox.exp(&format!("run e.yaml --jobs {jobs} --out r{jobs}-{round}")).exits(0);
             let rows = sandbox.table(&format!("r{jobs}-{round}/timing/summary.csv"));
-            (0..4).for_each(|row| worst[row / 2] = worst[row / 2].max(number(&rows[row], "diff_pct").abs()));
+            for (index, row) in rows[..4].iter().enumerate() {
+                let map = index / 2;
+                worst[map] = worst[map].max(number(row, "diff_pct").abs());
+            }
         }
         println!(
             "  --jobs {jobs}: in 10 runs a twin of the baseline is at most {:.1}% off at 80x80, {:.1}% at 512x512",
@@ -48,7 +52,7 @@ pub fn stalls() {
     ] {
         sandbox.write("e.yaml", format!("{{{experiment}}}"));
         let process = sandbox.spawn(&format!("run e.yaml --jobs 1 --out {folder}"));
-        wait_until("it is at work", || sandbox.journalled(folder) > 0);
+        wait_until("the first trial is saved", || sandbox.journalled(folder) > 0);
         for _ in 0..3 {
             sleep(Duration::from_millis(40));
             process.signal(Signal::STOP);
@@ -63,27 +67,27 @@ pub fn stalls() {
     }
 }
 
-/// The machine drifts by more than company matters, so each run in company is set against the runs without that
-/// come just before and after it.
-pub fn company() {
+/// Measures how much a slow contender changes the baseline's time. The machine's drift is larger than this effect, so
+/// each run with the slow contender is compared with runs without it, made just before and just after.
+pub fn interference() {
     let sandbox = with_examples("");
     let astar_beside = |contender: &str| {
         run(&sandbox, &format!("{{cases: 40, maps: [keep-80.map], contenders: {{c: {contender}}}}}"), "r");
         column(&sandbox, "r", "baseline_mean")[0]
     };
     for generations in [100, 1000, 4000, 10000] {
-        let mut slowness = 0.0;
+        let mut ea_mean_ns = 0.0;
         let mut ratios = [(); 9].map(|()| {
             let before = astar_beside("astar");
-            let in_company = astar_beside(&format!("{{use: ea, generations: {generations}}}"));
-            slowness = column(&sandbox, "r", "mean")[0];
-            in_company / before.midpoint(astar_beside("astar"))
+            let beside_ea = astar_beside(&format!("{{use: ea, generations: {generations}}}"));
+            ea_mean_ns = column(&sandbox, "r", "mean")[0];
+            beside_ea / before.midpoint(astar_beside("astar"))
         });
         ratios.sort_by(f64::total_cmp);
-        let [least, _, _, _, median, _, _, _, most] = ratios;
+        let [min, _, _, _, median, _, _, _, max] = ratios;
         println!(
-            "  beside an ea of {:4.1} ms, astar takes {median:.2}x as long as beside its twin ({least:.2}-{most:.2})",
-            slowness / 1e6
+            "  beside an ea of {:4.1} ms, astar takes {median:.2}x as long as beside its twin ({min:.2}-{max:.2})",
+            ea_mean_ns / 1e6
         );
     }
 }
@@ -93,7 +97,7 @@ pub fn drift() {
     let sandbox = with_examples("");
     let experiment = |ea: &str| format!("{{cases: 200, maps: [keep-80.map], contenders: {{ea: {ea}}}}}");
 
-    // The contender is slowed by real work: as many more generations as take 30% longer within one run.
+    // The contender is slowed by real work. A sweep finds the number of generations that takes 30% longer.
     let candidates: Vec<_> = (100..=160).step_by(5).collect();
     run(&sandbox, &experiment(&format!("{{sweep: {{generations: {candidates:?}}}}}")), "sweep");
     let means = column(&sandbox, "sweep", "mean");
@@ -108,7 +112,7 @@ pub fn drift() {
         run(&sandbox, &experiment("{}"), "same");
         run(&sandbox, &experiment("{}"), "before");
         run(&sandbox, &experiment(&format!("{{generations: {generations}}}")), "slower");
-        assert!(!fails("before slower --fail-on-regression 5"), "only its time may give it away");
+        assert!(!fails("before slower --fail-on-regression 5"), "the slower ea must regress only in time");
         false_alarms += usize::from(fails("before same --fail-on-regression 5 --with-time"));
         caught += usize::from(fails("before slower --fail-on-regression 5 --with-time"));
     }

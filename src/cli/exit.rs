@@ -7,9 +7,10 @@ use crate::tuning::TuningRun;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Done = 0,
+    /// `exp diff` found a difference or a regression.
     Different = 1,
     BadInput = 2,
-    /// Also when a trial ended in `error`.
+    /// The run is unfinished, or a trial ended in `error`.
     Unfinished = 3,
     Interrupted = 130,
 }

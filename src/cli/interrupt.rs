@@ -9,10 +9,11 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::runner::{RunEnd, Running};
 
-/// Whether Ctrl-C or SIGTERM has come since this was made.
+/// A flag that is set when Ctrl-C or SIGTERM is received.
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
+    /// Installs the signal handlers.
     pub fn catch() -> Result<Self> {
         let flag = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
@@ -21,14 +22,14 @@ impl Interrupt {
         Ok(Self(flag))
     }
 
-    pub fn has_come(&self) -> bool {
+    pub fn is_received(&self) -> bool {
         self.0.load(Relaxed)
     }
 
-    /// Waits for the run to end, and ends it if interrupted. `tick` is called many times a second.
-    pub fn attend(&self, running: &Running, mut tick: impl FnMut()) -> Result<RunEnd> {
+    /// Waits for the run to end, and stops the run if a signal is received. `tick` is called many times a second.
+    pub fn wait_for(&self, running: &Running, mut tick: impl FnMut()) -> Result<RunEnd> {
         loop {
-            if self.has_come() {
+            if self.is_received() {
                 running.stop();
             }
             match running.wait(Duration::from_millis(50)) {

@@ -1,4 +1,4 @@
-//! `exp maps`.
+//! `exp maps`: fetches, lists, draws and generates maps.
 
 use std::fs::File;
 use std::io::{IsTerminal, Write, stdout};
@@ -8,8 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::args::{DisplayFlags, GenerateArgs, LevelFlags, MapsCommand};
-use super::output::warn;
-use super::{print, say};
+use super::output::{log, print, warn};
 use crate::algorithms::grid::generate::Recipe;
 use crate::algorithms::grid::{Corners, Map, Regions};
 use crate::input::{self, printable, yaml};
@@ -22,26 +21,24 @@ use crate::present::wording::{count, counted};
 
 pub fn dispatch(command: MapsCommand) -> Result<()> {
     match command {
-        MapsCommand::Fetch { set, online } => {
-            set.iter().try_for_each(|set| fetch(set, online.store(Network::Allowed)))
+        MapsCommand::Fetch { set, network } => {
+            set.iter().try_for_each(|set| fetch(set, network.store(Network::Allowed)))
         }
         MapsCommand::List { set } => list(set.as_deref(), &Store::from_environment(Network::Offline)),
-        MapsCommand::Show { map, level, online, display } => {
-            show(&map, &level, online.store(Network::Allowed), display)
+        MapsCommand::Show { map, level, network, display } => {
+            show(&map, &level, network.store(Network::Allowed), display)
         }
         MapsCommand::Generate(args) => generate(&args),
     }
 }
 
 fn fetch(set: &str, mut store: Store) -> Result<()> {
-    let maps =
-        store.fetch(set, Part::Maps, Existing::Replace).with_context(|| match SETS.contains(&set) {
-            true => format!("cannot fetch {set}"),
-            false => input::unknown("set", set, &SETS),
-        })?;
+    let maps = store.fetch(set, Part::Maps, Existing::Replace).with_context(|| {
+        if SETS.contains(&set) { format!("cannot fetch {set}") } else { input::unknown("set", set, &SETS) }
+    })?;
 
-    let scenarios = store.fetch(set, Part::Scenarios, Existing::Replace).unwrap_or_else(|why| {
-        warn(&[format!("{set} has its maps but no scenarios: {why:#}")]);
+    let scenarios = store.fetch(set, Part::Scenarios, Existing::Replace).unwrap_or_else(|error| {
+        warn(&[format!("the maps of {set} were fetched, but no scenarios: {error:#}")]);
         0
     });
 
@@ -64,7 +61,7 @@ fn list(set: Option<&str>, store: &Store) -> Result<()> {
     let row = |set: &String| {
         let names = names(set);
         let more = if names.len() > 4 { ", ..." } else { "" };
-        let here = if names.is_empty() {
+        let preview = if names.is_empty() {
             "not fetched".into()
         } else {
             names[..names.len().min(4)].join(", ") + more
@@ -76,7 +73,7 @@ fn list(set: Option<&str>, store: &Store) -> Result<()> {
         };
         vec![
             printable(set),
-            here,
+            preview,
             count(names.len()),
             count(store.names(set, Part::Scenarios).len()),
             missing,
@@ -89,21 +86,22 @@ fn list(set: Option<&str>, store: &Store) -> Result<()> {
     print(&document.to_text())
 }
 
-fn show(written: &str, flags: &LevelFlags, mut store: Store, display: DisplayFlags) -> Result<()> {
-    let path = match Store::split(written) {
+/// Draws the map that `argument` names, which is either a file or a Moving AI map as `SET/NAME`.
+fn show(argument: &str, flags: &LevelFlags, mut store: Store, display: DisplayFlags) -> Result<()> {
+    let path = match Store::split(argument) {
         Ok((set, name))
-            if !PathBuf::from(written).exists() && store.sets().iter().any(|known| known == set) =>
+            if !PathBuf::from(argument).exists() && store.sets().iter().any(|known| known == set) =>
         {
             let names = store.find(set, &glob::Pattern::escape(name))?;
             store.path(set, &names[0])
         }
-        _ => PathBuf::from(written),
+        _ => PathBuf::from(argument),
     };
 
     let map = read_level(&path, flags)?;
     let sizes: Vec<_> = Regions::new(&map, Corners::Solid).all().map(<[_]>::len).collect();
     let (width, height) = (map.width(), map.height());
-    let facts = format!(
+    let description = format!(
         "{width} x {height}, {} in {}",
         counted(sizes.iter().sum(), "free cell"),
         counted(sizes.len(), "region")
@@ -111,26 +109,27 @@ fn show(written: &str, flags: &LevelFlags, mut store: Store, display: DisplayFla
     let screen = crossterm::terminal::size()
         .ok()
         .filter(|&(columns, rows)| stdout().is_terminal() && columns > 0 && rows > 4);
-    let (theme, room) = match screen {
+    let (theme, size) = match screen {
         Some((columns, rows)) => (display.theme(), (columns, rows - 3 - u16::from(map.has_costs()))),
         None => (Theme::new(display.colours.or(Some(Colours::None)), display.ascii), (160, 80)),
     };
-    print(&dashboard::picture_as_text(&Scene::of_cells(Arc::new(map)), room, theme))?;
-    print(&format!("{}: {facts}\n", printable(written)))
+    print(&dashboard::picture_as_text(&Scene::of_cells(Arc::new(map)), size, theme))?;
+    print(&format!("{}: {description}\n", printable(argument)))
 }
 
 fn read_level(path: &Path, flags: &LevelFlags) -> Result<Map> {
-    let typed = |written: &str| anyhow::Ok(input::typed(&yaml::parse(written).map_err(anyhow::Error::msg)?)?);
+    let parse = |text: &str| anyhow::Ok(input::typed(&yaml::parse(text).map_err(anyhow::Error::msg)?)?);
     let terrain: Terrain =
-        flags.terrain.as_deref().map(typed).transpose().context("--terrain")?.unwrap_or_default();
+        flags.terrain.as_deref().map(parse).transpose().context("--terrain")?.unwrap_or_default();
 
     let is_tiled = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tmx"));
     let or_walls = if is_tiled { " or --walls LAYER" } else { "" };
     let mut warnings = Vec::new();
-    let map = level::read(path, &terrain, &flags.walls, &mut warnings).map_err(|why| {
-        match why.is::<Unexplained>() {
-            true => anyhow!("{why:#}. Here, write --terrain '{{...}}'{or_walls}"),
-            false => why,
+    let map = level::read(path, &terrain, &flags.walls, &mut warnings).map_err(|error| {
+        if error.is::<Unexplained>() {
+            anyhow!("{error:#}. On the command line, write --terrain '{{...}}'{or_walls}")
+        } else {
+            error
         }
     })?;
     warnings.extend(terrain.unused());
@@ -142,9 +141,9 @@ fn generate(args: &GenerateArgs) -> Result<()> {
     let recipe: Recipe = input::typed(&serde_json::to_value(args)?)?;
     let text = recipe.generate().map_err(anyhow::Error::msg)?.to_string();
     let Some(path) = &args.out else { return print(&text) };
-    ensure!(!path.exists(), "{} is there already; remove it, or choose another --out", path.display());
+    ensure!(!path.exists(), "{} already exists; remove it, or choose another --out", path.display());
     let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
     written.with_context(|| format!("cannot write {}", path.display()))?;
-    say(format!("Wrote it. Look at it with `exp maps show {}`.", input::shell_word(path)));
+    log(format!("Wrote the map. View it with `exp maps show {}`.", input::shell_word(path)));
     Ok(())
 }

@@ -1,23 +1,29 @@
-//! The command line: from arguments to the layers below, and from their answers to an exit status.
+//! The command line. It parses the arguments, calls the layers below, and turns their results into output and an
+//! exit status.
 
 mod args;
+mod check;
 mod detached;
+mod diff;
 mod exit;
-mod experiments;
+mod foreground;
 #[cfg(fuzzing)]
 pub mod fuzz;
+mod init;
 mod interrupt;
+mod load;
 mod maps;
+mod open;
 mod output;
-mod plain;
 mod progress;
 mod query_flags;
-mod reading;
-mod running;
+mod report;
+mod run;
 mod show;
 mod slurm;
 mod stop;
-mod tuning;
+mod summary;
+mod viewer;
 mod watch;
 
 use std::process::ExitCode;
@@ -26,21 +32,22 @@ use anyhow::Result;
 use args::Command;
 use clap::{CommandFactory, Parser};
 use exit::Exit;
-use output::{print, say};
+use output::print;
 
 use crate::kinds::{self, OwnPlanner};
 
-/// The whole of the `exp` program.
+/// Runs the `exp` program with its built-in planners.
 pub fn main() -> ExitCode {
     main_with([])
 }
 
-/// Runs the whole of the `exp` program, which knows `own_planners` besides its own. Call it first thing in
-/// `main`: to detach a run or to submit one to Slurm, the program starts itself again.
+/// Runs the `exp` program with `own_planners` added to the built-in planners.
+///
+/// Call this first in `main`, because the program starts itself again to detach a run or to submit one to Slurm.
 pub fn main_with(own_planners: impl IntoIterator<Item = OwnPlanner>) -> ExitCode {
     let exit =
         kinds::register(own_planners).and_then(|()| dispatch(Command::parse())).unwrap_or_else(|error| {
-            output::complain(&error);
+            output::log_error(&error);
             Exit::BadInput
         });
     crate::programs::end_all_programs();
@@ -48,24 +55,25 @@ pub fn main_with(own_planners: impl IntoIterator<Item = OwnPlanner>) -> ExitCode
 }
 
 fn dispatch(command: Command) -> Result<Exit> {
-    // With this caught, a limit on file size is an error that can be explained, like a full disk.
+    // SIGXFSZ would kill exp when a file reaches the size limit. With a handler, the write fails with an error that
+    // exp can report, as it does for a full disk.
     signal_hook::flag::register(
         signal_hook::consts::SIGXFSZ,
         std::sync::Arc::<std::sync::atomic::AtomicBool>::default(),
     )?;
     match command {
-        Command::Run(args) => running::run(&args),
-        Command::Tune { run, budget } => running::tune(&run, budget),
-        Command::Resume(args) => running::resume(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Tune { run, budget } => run::tune(&run, budget),
+        Command::Resume(args) => run::resume(&args),
         Command::Stop { dir } => stop::stop(&dir),
         Command::Submit(args) => slurm::submit(&args),
-        Command::Check(source) => experiments::check(&source),
-        Command::Init { dir } => experiments::init(&dir),
+        Command::Check(args) => check::check(&args),
+        Command::Init { dir } => init::init(&dir),
         Command::Watch { dir: Some(a), b: Some(b), display, .. } => watch::watch_diff([&a, &b], display),
         Command::Watch { dir, objective, display, .. } => watch::watch(dir, &objective, display),
         Command::Show(args) => show::show(&args),
-        Command::Diff(args) => reading::diff(&args),
-        Command::Report(args) => reading::report(&args),
+        Command::Diff(args) => diff::diff(&args),
+        Command::Report(args) => report::report(&args),
         Command::Maps(command) => maps::dispatch(command).map(|()| Exit::Done),
         Command::Schema => print(&format!("{:#}\n", crate::experiment::schema())).map(|()| Exit::Done),
         Command::Completions { shell } => {

@@ -1,4 +1,4 @@
-//! Results go to standard output and everything else to standard error. Either may have been closed.
+//! Results go to standard output and everything else to standard error. Either stream may be closed.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdin, stdout};
@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::input::printable;
 
-/// A reader that has seen enough, such as `head`, is no fault.
+/// Writes to standard output. A broken pipe is not an error, because a reader such as `head` may stop early.
 pub fn print(text: &str) -> Result<()> {
     match stdout().write_all(text.as_bytes()).and_then(|()| stdout().flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -15,21 +15,24 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
-/// One line, with nothing in it that a terminal would act on. A run goes on if no one is there to read it.
-pub fn say(line: impl Display) {
+/// Writes one line to standard error, without terminal control characters. A failed write is ignored, so that a run
+/// continues after its terminal has closed.
+pub fn log(line: impl Display) {
     _ = stderr().write_all((printable(&line.to_string()) + "\n").as_bytes());
 }
 
 pub fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| say(format!("warning: {warning}")));
+    for warning in warnings {
+        log(format!("warning: {warning}"));
+    }
 }
 
-pub fn complain(error: &anyhow::Error) {
-    say(format!("error: {error:#}"));
+pub fn log_error(error: &anyhow::Error) {
+    log(format!("error: {error:#}"));
 }
 
-/// Whether there is a terminal that can hold the dashboard.
-pub fn has_screen() -> bool {
+/// Whether standard input and output are a terminal that can show the dashboard.
+pub fn has_terminal() -> bool {
     stdin().is_terminal()
         && stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")

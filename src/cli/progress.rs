@@ -1,32 +1,32 @@
-//! Plain lines of progress, for a log or a terminal without the dashboard.
+//! Plain progress lines, for a log or a terminal without the dashboard.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::output::{say, warn};
+use super::output::{log, warn};
 use crate::present::wording::{self, clock, count};
 use crate::runner::{Progress, Running};
 
 /// Prints the warnings about the folder at `root`, in which a run has just started.
-pub fn warn_at_start(running: &Running, root: &Path) {
+pub fn log_start_warnings(running: &Running, root: &Path) {
     warn(&running.flaws.iter().map(|flaw| wording::flaw(flaw, root)).collect::<Vec<_>>());
     warn(&running.warnings);
 }
 
-/// Lines come less often as a run goes on, so that its log stays short.
+/// Limits how often progress is logged. The interval grows from 1 to 60 seconds, so that a long run has a short log.
 pub struct LogThrottle {
-    began: Instant,
+    started: Instant,
     due: Duration,
 }
 
 impl LogThrottle {
     pub fn new() -> Self {
-        Self { began: Instant::now(), due: Duration::from_secs(1) }
+        Self { started: Instant::now(), due: Duration::from_secs(1) }
     }
 
-    /// If so, the next is due later.
+    /// Whether it is time to log a line. If it is, this also schedules the next line.
     pub fn is_due(&mut self) -> bool {
-        let elapsed = self.began.elapsed();
+        let elapsed = self.started.elapsed();
         let is_due = elapsed >= self.due;
         if is_due {
             self.due = elapsed + (elapsed / 10).clamp(Duration::from_secs(1), Duration::from_secs(60));
@@ -35,34 +35,42 @@ impl LogThrottle {
     }
 }
 
-pub struct Lines {
+/// Logs a run's progress, with an estimate of the time left.
+pub struct ProgressLog {
     throttle: LogThrottle,
-    first: Progress,
-    last: Progress,
+    initial: Progress,
+    last_logged: Progress,
 }
 
-impl Lines {
-    pub fn new(first: Progress) -> Self {
-        Self { throttle: LogThrottle::new(), first, last: first }
+impl ProgressLog {
+    pub fn new(initial: Progress) -> Self {
+        Self { throttle: LogThrottle::new(), initial, last_logged: initial }
     }
 
-    pub fn offer(&mut self, progress: Progress) {
-        if progress != self.last && self.throttle.is_due() {
-            say(self.describe(progress));
-            self.last = progress;
+    /// Logs `progress` if it has changed and a line is due.
+    pub fn update(&mut self, progress: Progress) {
+        if progress != self.last_logged && self.throttle.is_due() {
+            log(self.describe(progress));
+            self.last_logged = progress;
         }
     }
 
     pub fn describe(&self, Progress { done, total, failed, errors, is_paused }: Progress) -> String {
-        let seconds = self.throttle.began.elapsed().as_secs_f64();
-        let rate = done.saturating_sub(self.first.done) as f64 / seconds;
-        let parts = [
-            Some(format!("{}/{} trials in {}", count(done), count(total), clock(seconds))),
-            (rate > 0.0 && done < total).then(|| format!("{} left", clock((total - done) as f64 / rate))),
-            (failed > 0).then(|| format!("{} failed", count(failed))),
-            (errors > 0).then(|| format!("{} in error", count(errors))),
-            is_paused.then(|| "paused".into()),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        let seconds = self.throttle.started.elapsed().as_secs_f64();
+        let rate = done.saturating_sub(self.initial.done) as f64 / seconds;
+        let mut parts = vec![format!("{}/{} trials in {}", count(done), count(total), clock(seconds))];
+        if rate > 0.0 && done < total {
+            parts.push(format!("{} left", clock((total - done) as f64 / rate)));
+        }
+        if failed > 0 {
+            parts.push(format!("{} failed", count(failed)));
+        }
+        if errors > 0 {
+            parts.push(format!("{} in error", count(errors)));
+        }
+        if is_paused {
+            parts.push("paused".into());
+        }
+        parts.join(", ")
     }
 }

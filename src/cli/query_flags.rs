@@ -1,15 +1,13 @@
-//! From flags to the question that a run is asked.
-
-use std::path::Path;
+//! Turns flags such as `--objective`, `--limit` and `--map` into a choice of what to analyse.
 
 use anyhow::{Context, Result};
 
 use super::args::ObjectiveFlags;
-use super::slurm;
 use crate::analysis::AnalysisSpec;
-use crate::results::{Manifest, Run};
+use crate::results::Manifest;
 
 impl ObjectiveFlags {
+    /// The experiment's own analysis spec, overridden by these flags and by the name of another `baseline`.
     pub fn spec(&self, manifest: &Manifest, baseline: Option<&str>) -> Result<AnalysisSpec> {
         let mut spec = AnalysisSpec::of(manifest)?;
         if let Some(name) = baseline {
@@ -27,22 +25,16 @@ impl ObjectiveFlags {
     }
 }
 
-/// Reads as little of a run as its question needs.
-pub fn open(root: &Path, ask: impl FnOnce(&Manifest) -> Result<AnalysisSpec>) -> Result<(Run, AnalysisSpec)> {
-    let manifest = Manifest::of_result(root)?.1;
-    let spec = ask(&manifest)?;
-    let run =
-        if spec == AnalysisSpec::of(&manifest)? { crate::analysis::skim(root)? } else { Run::open(root)? };
-    Ok((slurm::follow_jobs(run), spec))
-}
-
-/// The places that any of the patterns match, in order. `None` for no patterns.
-pub fn matching(
+/// The sorted indices that `find` returns for any of the patterns, or `None` if there are no patterns.
+pub fn matching_indices(
     patterns: &[String],
     find: impl Fn(&str) -> Result<Vec<usize>>,
 ) -> Result<Option<Vec<usize>>> {
-    let mut places = patterns.iter().map(|pattern| find(pattern)).collect::<Result<Vec<_>>>()?.concat();
-    places.sort_unstable();
-    places.dedup();
-    Ok((!patterns.is_empty()).then_some(places))
+    if patterns.is_empty() {
+        return Ok(None);
+    }
+    let mut indices = patterns.iter().map(|pattern| find(pattern)).collect::<Result<Vec<_>>>()?.concat();
+    indices.sort_unstable();
+    indices.dedup();
+    Ok(Some(indices))
 }

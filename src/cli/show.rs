@@ -1,11 +1,12 @@
-//! `exp show`.
+//! `exp show`: prints the results of a run or a tuning.
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::args::{Format, ShowArgs};
-use super::output::warn;
-use super::query_flags::{self, matching};
-use super::{Exit, print, say};
+use super::exit::Exit;
+use super::open::open_run;
+use super::output::{log, print, warn};
+use super::query_flags::matching_indices;
 use crate::analysis::{Analysis, Scope, SummaryRow};
 use crate::model::metric::MetricId;
 use crate::model::trial::Variant;
@@ -19,13 +20,13 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
     if let Some(tuning) = &tuning
         && (args.best || tuning.confirm.as_ref().is_none_or(|confirm| confirm.state() != State::Finished))
     {
-        return show_race(tuning, args).map(|()| Exit::of_tuning(tuning));
+        return show_tuning(tuning, args).map(|()| Exit::of_tuning(tuning));
     }
 
-    let (mut run, spec) = query_flags::open(&args.dir, |manifest| {
+    let (mut run, spec) = open_run(&args.dir, |manifest| {
         let mut spec = args.objective.spec(manifest, args.baseline.as_deref())?;
-        spec.variants =
-            matching(&args.variant, |pattern| manifest.variants_matching(pattern))?.unwrap_or(spec.variants);
+        spec.variants = matching_indices(&args.variant, |pattern| manifest.variants_matching(pattern))?
+            .unwrap_or(spec.variants);
         Ok(spec)
     })?;
     let mut slice = args.slice(&run.manifest)?;
@@ -36,17 +37,17 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
         || (spec.objective.involves_time() && spec.objective != run.manifest.objective()?);
     ensure!(
         run.has_times() || !asks_for_times,
-        "{} has no times, as its timing/ is missing; ask about another metric",
+        "{} has no times, because its timing/ folder is missing; choose another metric",
         args.dir.display()
     );
     warn(&wording::flaws(&run));
     if args.best || matches!(args.format, Format::Csv | Format::Json) {
-        warn(&unsaid(&run));
+        warn(&caveats(&run));
     }
 
     let analysis = &Analysis::new(&run, spec)?;
     if args.best {
-        return best(analysis, slice.maps.as_deref()).map(|()| Exit::of(&run));
+        return print_best(analysis, slice.maps.as_deref()).map(|()| Exit::of(&run));
     }
     if args.format == Format::Markdown {
         let asked = [analysis.spec.objective.metric].into_iter().chain(slice.sort);
@@ -69,15 +70,15 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
             if let Some(tuning) = &tuning {
                 document.blocks.extend(tuning.to_document()?.blocks);
             }
-            format.write(&document)
+            format.render(&document)
         }
     })?;
     Ok(tuning.as_ref().map_or(Exit::of(&run), Exit::of_tuning))
 }
 
 impl Format {
-    /// The formats for programs have no place for a document, and get it as text.
-    fn write(self, document: &Document) -> String {
+    /// Renders a document. CSV and JSON cannot represent one, so they fall back to plain text.
+    fn render(self, document: &Document) -> String {
         match self {
             Self::Markdown => document.to_markdown(),
             Self::Latex => document.to_latex(),
@@ -86,14 +87,16 @@ impl Format {
     }
 }
 
-/// A tuning that has no result yet, or only the winner of one that has.
-fn show_race(tuning: &TuningRun, args: &ShowArgs) -> Result<()> {
+/// Prints a tuning that has no confirmed result yet or, with `--best`, only the winner of a finished tuning.
+fn show_tuning(tuning: &TuningRun, args: &ShowArgs) -> Result<()> {
     if args.best {
         let (confirmed, confirm) = tuning
             .confirmed()?
             .zip(tuning.confirm.as_ref())
             .context("the tuning has no confirmed winner yet")?;
-        tuning.conclusion(&confirmed, &tuning.manifest.objective()?).to_text().lines().for_each(say);
+        for line in tuning.conclusion(&confirmed, &tuning.manifest.objective()?).to_text().lines() {
+            log(line);
+        }
         return print_as_contender(&confirm.manifest.variants[confirmed.variant]);
     }
     match args.format {
@@ -102,12 +105,12 @@ fn show_race(tuning: &TuningRun, args: &ShowArgs) -> Result<()> {
             warn(tuning.state_note().as_slice());
             print(&SummaryRow::header().collect::<Vec<_>>().join(",")).and_then(|()| print("\n"))
         }
-        format => print(&format.write(&tuning.to_document()?)),
+        format => print(&format.render(&tuning.to_document()?)),
     }
 }
 
-/// What a table says in its notes, and other formats have no place for.
-fn unsaid(run: &Run) -> Vec<String> {
+/// The notes that accompany a table. CSV, JSON and `--best` cannot hold them, so they are printed as warnings.
+fn caveats(run: &Run) -> Vec<String> {
     let stand_ins =
         run.manifest.maps.iter().filter_map(|map| {
             Some(format!("{} is a stand-in for {}", map.name, map.stands_in_for.as_ref()?))
@@ -116,12 +119,13 @@ fn unsaid(run: &Run) -> Vec<String> {
     stand_ins.chain(state).chain(wording::self_reported(&run.manifest)).collect()
 }
 
-fn best(analysis: &Analysis, maps: Option<&[usize]>) -> Result<()> {
+/// Prints the best variant as YAML, and explains the choice on standard error.
+fn print_best(analysis: &Analysis, maps: Option<&[usize]>) -> Result<()> {
     let manifest = &analysis.run.manifest;
     let scope = match maps {
         Some(&[map]) => Scope::Map(map),
         Some(maps) if maps.len() < manifest.maps.len() => {
-            bail!("--best is for one map or for all, and --map matches {}", maps.len())
+            bail!("--best needs either one map or all maps, but --map matches {}", maps.len())
         }
         _ => Scope::widest(manifest),
     };
@@ -129,12 +133,15 @@ fn best(analysis: &Analysis, maps: Option<&[usize]>) -> Result<()> {
     let sentences = answer.sentences();
     ensure!(answer.first.can_win(), "there is no best. {}", sentences[..sentences.len().min(2)].join(" "));
 
-    say(&sentences[0]);
-    answer.ties_in_words().into_iter().for_each(say);
+    log(&sentences[0]);
+    if let Some(ties) = answer.ties_in_words() {
+        log(ties);
+    }
     print_as_contender(&manifest.variants[answer.first.variant])
 }
 
-/// Indented, and under a label that the experiment is unlikely to have, so that it can be pasted as it is.
+/// Prints a variant as YAML that can be pasted under `contenders:`. It is indented, and has the label `best`, which
+/// the experiment is unlikely to use already.
 fn print_as_contender(variant: &Variant) -> Result<()> {
     let yaml = crate::tuning::contender_as_yaml("best", variant);
     print(&yaml.lines().map(|line| format!("  {line}\n")).collect::<String>())
@@ -148,7 +155,7 @@ impl ShowArgs {
             names => Some(names.iter().map(|name| manifest.metric_named(name)).collect::<Result<_>>()?),
         };
         Ok(Slice {
-            maps: matching(&self.map, |pattern| manifest.maps_matching(pattern))?,
+            maps: matching_indices(&self.map, |pattern| manifest.maps_matching(pattern))?,
             metrics,
             stat: self.stat,
             sort: self.sort.as_deref().map(|name| manifest.metric_named(name)).transpose()?,
@@ -158,6 +165,7 @@ impl ShowArgs {
     }
 }
 
+/// The metric that `--by NAME` groups the cases by.
 fn banding_metric(manifest: &Manifest, name: &str) -> Result<MetricId> {
     if name != "length" {
         return manifest.metric_named(name);

@@ -1,4 +1,4 @@
-//! `exp stop`.
+//! `exp stop`: stops every process and Slurm job that works on a result folder.
 
 use std::path::Path;
 use std::thread::sleep;
@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::{Exit, say, slurm};
+use super::exit::Exit;
+use super::output::log;
+use super::slurm;
 use crate::input::shell_word;
 use crate::results::{Folder, Manifest};
 
@@ -15,34 +17,36 @@ pub fn stop(root: &Path) -> Result<Exit> {
     Manifest::read(&folder)?;
     let was_running = !folder.living_writers().is_empty() || !folder.submissions().is_empty();
     stop_writers(&folder)?;
-    let carry_on = format!("Carry on with `exp resume {}`.", shell_word(root));
-    say(match (folder.is_finished(), was_running) {
+    let resume_hint = format!("Continue with `exp resume {}`.", shell_word(root));
+    log(match (folder.is_finished(), was_running) {
         (true, _) => "The run is finished, so there is nothing to stop.".into(),
-        (false, true) => format!("Stopped. {carry_on}"),
-        (false, false) => format!("The run is not running. {carry_on}"),
+        (false, true) => format!("Stopped. {resume_hint}"),
+        (false, false) => format!("The run is not running. {resume_hint}"),
     });
     Ok(Exit::Done)
 }
 
-/// Cancels any Slurm jobs, asks every writer to stop, and waits until they have.
+/// Cancels any Slurm jobs, asks every process that writes to the folder to stop, and waits until all have stopped.
 pub fn stop_writers(folder: &Folder) -> Result<()> {
     for submission in folder.submissions() {
         slurm::cancel(&submission, folder)?;
-        say(format!("Cancelled the Slurm jobs {}.", submission.numbers(" and ")));
+        log(format!("Cancelled the Slurm jobs {}.", submission.numbers(" and ")));
     }
 
-    // Long enough for a writer on another host to be known for dead.
+    // This is long enough for the heartbeat of a dead writer on another host to expire.
     let deadline = Instant::now() + Duration::from_secs(20);
     loop {
         let writers = folder.living_writers();
         let Some(first) = writers.first() else { return Ok(()) };
         ensure!(
             Instant::now() < deadline,
-            "process {} on {} has been asked to stop, but does not answer",
+            "process {} on {} was asked to stop, but is not responding",
             first.pid,
             first.host
         );
-        writers.iter().try_for_each(|writer| writer.ask_to_stop(folder))?;
+        for writer in &writers {
+            writer.ask_to_stop(folder)?;
+        }
         sleep(Duration::from_millis(20));
     }
 }

@@ -1,4 +1,4 @@
-//! `exp watch`.
+//! `exp watch`: follows a run in the dashboard, or with progress lines if there is no terminal.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -6,11 +6,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::args::{DisplayFlags, ObjectiveFlags};
-use super::output::{has_screen, print, warn};
-use super::progress::Lines;
-use super::reading::{answer, open_both};
+use super::exit::Exit;
+use super::open::{open_pair, open_run};
+use super::output::{has_terminal, log, print, warn};
+use super::progress::{LogThrottle, ProgressLog};
 use super::stop::stop_writers;
-use super::{Exit, query_flags, tuning};
+use super::summary::{print_summary_with, print_tuning_summary};
+use super::viewer::WatchedFolder;
 use crate::analysis::AnalysisSpec;
 use crate::analysis::diff::Diff;
 use crate::present::dashboard::{self, QuitReason, ViewerRole};
@@ -20,12 +22,14 @@ use crate::runner::Progress;
 use crate::tuning::TuningRun;
 
 pub fn watch(dir: Option<PathBuf>, flags: &ObjectiveFlags, display: DisplayFlags) -> Result<Exit> {
-    if !has_screen() {
-        let root = &dir.context("there is no terminal to pick a run in; name its folder")?;
+    if !has_terminal() {
+        let root = &dir.context(
+            "there is no terminal to pick a run in; name the result folder, as in `exp watch DIR`",
+        )?;
         return match TuningRun::find(root)? {
-            Some(tuned) => tuning::follow(tuned, flags),
-            None => query_flags::open(root, |manifest| flags.spec(manifest, None))
-                .and_then(|(run, spec)| follow(run, spec)),
+            Some(tuning) => follow_tuning(tuning, flags),
+            None => open_run(root, |manifest| flags.spec(manifest, None))
+                .and_then(|(run, spec)| follow_run(run, spec)),
         };
     }
 
@@ -35,56 +39,20 @@ pub fn watch(dir: Option<PathBuf>, flags: &ObjectiveFlags, display: DisplayFlags
     };
 
     let Some(root) = root else { return Ok(Exit::Done) };
-    let (watched, reason) = Watched::in_dashboard(&root, flags, display, ViewerRole::Spectator)?;
+    let (watched, reason) = WatchedFolder::show_dashboard(&root, flags, display, ViewerRole::Spectator)?;
     match reason {
         QuitReason::HungUp => return Ok(Exit::Done),
         QuitReason::Stop => stop_writers(&Folder::at(root))?,
         QuitReason::Leave | QuitReason::Interrupt => {}
     }
-    watched.sum_up().map(|_| Exit::Done)
+    watched.print_summary().map(|_| Exit::Done)
 }
 
-/// What has been read of a folder while it was on the screen.
-pub enum Watched {
-    Run(Box<Run>, AnalysisSpec),
-    Tuning(Box<TuningRun>, ObjectiveFlags),
-}
-
-impl Watched {
-    pub fn in_dashboard(
-        root: &Path,
-        flags: &ObjectiveFlags,
-        display: DisplayFlags,
-        role: ViewerRole,
-    ) -> Result<(Self, QuitReason)> {
-        let watch_run = || -> Result<_> {
-            let (run, spec) = query_flags::open(root, |manifest| flags.spec(manifest, None))?;
-            let (run, reason) = dashboard::watch(run, spec.clone(), display.theme(), role)?;
-            Ok((Self::Run(run.into(), spec), reason))
-        };
-        let Some(mut tuned) = TuningRun::find(root)? else { return watch_run() };
-        flags.spec(&tuned.manifest, None)?;
-        let reason = match dashboard::watch_tuning(&mut tuned, display.theme())? {
-            Some(reason) => reason,
-            None => watch_run()?.1,
-        };
-        Ok((Self::Tuning(tuned.into(), flags.clone()), reason))
-    }
-
-    /// What is left on the screen.
-    pub fn sum_up(self) -> Result<Exit> {
-        match self {
-            Self::Run(mut run, spec) => run.refresh().and_then(|()| answer(&run, spec)),
-            Self::Tuning(mut tuned, flags) => tuned.refresh().and_then(|()| tuning::sum_up(&tuned, &flags)),
-        }
-    }
-}
-
-/// With no terminal, it is printed as `exp diff` prints it.
+/// Opens the diff of two runs in the dashboard. Without a terminal, prints the diff as `exp diff` does.
 pub fn watch_diff(roots: [&Path; 2], display: DisplayFlags) -> Result<Exit> {
-    let runs = open_both(roots)?;
+    let runs = open_pair(roots)?;
     let diff = Diff::between(runs.each_ref())?;
-    if has_screen() {
+    if has_terminal() {
         dashboard::watch_diff(&diff, display.theme())?;
     } else {
         warn(&diff.warnings());
@@ -93,8 +61,8 @@ pub fn watch_diff(roots: [&Path; 2], display: DisplayFlags) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// `exp watch` with no terminal: lines of progress for as long as the run lives.
-fn follow(mut run: Run, spec: AnalysisSpec) -> Result<Exit> {
+/// Prints progress lines while the run is live or queued, and then its summary.
+fn follow_run(mut run: Run, spec: AnalysisSpec) -> Result<Exit> {
     let progress = |Run { trials, activity, .. }: &Run| Progress {
         done: trials.done(),
         total: trials.total(),
@@ -103,11 +71,24 @@ fn follow(mut run: Run, spec: AnalysisSpec) -> Result<Exit> {
         is_paused: activity.state == State::Paused,
     };
 
-    let mut lines = Lines::new(progress(&run));
+    let mut progress_log = ProgressLog::new(progress(&run));
     while run.activity.living > 0 || run.state() == State::Queued {
         std::thread::sleep(Duration::from_millis(250));
         run.refresh()?;
-        lines.offer(progress(&run));
+        progress_log.update(progress(&run));
     }
-    answer(&run, spec)
+    print_summary_with(&run, spec)
+}
+
+/// Prints progress lines while the tuning is live, and then its summary.
+fn follow_tuning(mut run: TuningRun, flags: &ObjectiveFlags) -> Result<Exit> {
+    let mut throttle = LogThrottle::new();
+    while run.activity.is_live() {
+        std::thread::sleep(Duration::from_millis(250));
+        run.refresh()?;
+        if throttle.is_due() {
+            log(run.progress_in_words());
+        }
+    }
+    print_tuning_summary(&run, flags)
 }

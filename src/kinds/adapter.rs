@@ -1,4 +1,4 @@
-//! What it takes to be a kind of experiment.
+//! The trait that every kind of experiment implements.
 
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -19,19 +19,19 @@ pub struct KindInfo {
     pub name: &'static str,
     pub case_columns: &'static [CaseColumn],
     pub detail: Detail,
-    /// An entry of `maps:`, for messages.
+    /// An example of an entry of `maps:`, for use in messages.
     pub example_map: &'static str,
     pub default_baseline: &'static str,
     /// The `contenders:` of an experiment that names none, as JSON.
     pub default_contenders: &'static str,
 }
 
-/// What a trial leaves in the last column of `paths.csv`.
+/// What a trial saves in the last column of `paths.csv`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     /// Waypoints, which can be compared between repeats.
     Route,
-    /// Something that only the kind can read, under this heading.
+    /// Text that only the kind can parse. The value is the column's heading.
     Other(&'static str),
 }
 
@@ -62,12 +62,12 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     /// The kind's own keys in an entry of `maps:`. It must accept `file`.
     type Entry: DeserializeOwned + JsonSchema;
     type Planner: Send + Sync + 'static;
-    /// What a planner works out once for a map. The runner keeps it for as long as the map is in use.
+    /// The data that a planner precomputes once for a map. The runner keeps it while the map is in use.
     type Prepared: Default + Send + Sync + 'static;
     type Case;
     /// One worker's memory, reused from trial to trial.
     type Scratch<'a>;
-    /// What a planner hands back, before it has been checked.
+    /// What a planner returns, before it has been checked.
     type Answer;
 
     /// What the kind measures in one experiment. `None` if the maps have costs and the kind cannot use them.
@@ -81,12 +81,12 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         None
     }
 
-    /// What a planner measures of itself. These columns follow the kind's.
+    /// The extra metrics that a planner reports. Their columns follow those of the kind's metrics.
     fn own_metrics(_planner: &Self::Planner) -> Vec<Metric> {
         Vec::new()
     }
 
-    /// Names something about the experiment that the planner cannot work with, if there is anything.
+    /// Describes a feature of the experiment that the planner does not support, if there is one.
     fn unsupported(_planner: &Self::Planner, _settings: &Self::Settings, _has_costs: bool) -> Option<String> {
         None
     }
@@ -97,42 +97,45 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         sources: &mut Sources,
     ) -> Result<Vec<LoadedMap>, Problem>;
 
-    /// `count` rows of case columns, end to end. Fewer cases must be a prefix of more.
+    /// Draws `count` random cases, and returns their rows of case columns as one flat list. A smaller `count` must
+    /// give a prefix of the list that a larger `count` gives.
     fn draw_cases(map: &MapFile, settings: &Self::Settings, count: usize, rng: Rng) -> Result<Vec<f64>>;
 
     fn open(map: &MapFile, settings: Self::Settings) -> Result<Self>;
 
+    /// Parses and checks one row of case columns.
     fn case(&self, row: &[f64]) -> Result<Self::Case>;
 
-    /// Tells it the cases to come, for a user's program that takes them in batches. Others may still be asked.
+    /// Announces the upcoming cases, for a user's program that solves them in batches. The runner may still run
+    /// cases that it has not announced.
     fn expect(&mut self, _cases: Vec<Self::Case>) {}
 
-    /// A warning about cases that the user listed, if they deserve one.
+    /// Checks the cases that the user listed, and returns a warning if any of them look wrong.
     fn review_cases(&self, _rows: &[&[f64]]) -> Option<String> {
         None
     }
 
     fn scratch(&self) -> Self::Scratch<'_>;
 
-    /// Names what [`prepare`](Self::prepare) makes for a planner, if anything. Planners that give the same
-    /// name share one preparation.
+    /// The cache key of [`prepare`](Self::prepare)'s result, or `None` if the planner prepares nothing. Planners with
+    /// the same key share one result.
     fn preparation(_planner: &Self::Planner) -> Option<String> {
         None
     }
 
-    /// One-off work, which is timed apart from the trials.
+    /// Precomputes a planner's data for this map. This is timed separately from the trials.
     fn prepare(&self, _planner: &Self::Planner) -> Result<Self::Prepared> {
         Ok(Self::Prepared::default())
     }
 
-    /// The memory that a preparation holds.
+    /// The size of the precomputed data, in bytes.
     fn bytes(_prepared: &Self::Prepared) -> usize {
         0
     }
 
-    /// Called on a worker's thread before each of its trials, off the clock. Says whether the planner had to take
-    /// in the map, which counts as its preparation.
-    fn get_ready(&self, _planner: &Self::Planner) -> Result<bool> {
+    /// Called on the worker's thread before each trial, and not timed as part of it. Returns whether the planner had
+    /// to load the map. If it did, the time of this call counts as preparation.
+    fn before_trial(&self, _planner: &Self::Planner) -> Result<bool> {
         Ok(false)
     }
 
@@ -146,11 +149,11 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         scratch: &mut Self::Scratch<'_>,
     ) -> Result<Self::Answer>;
 
-    /// Checks and measures an answer, taking nothing on trust.
+    /// Validates and measures an answer, without trusting what the planner says about it.
     fn judge(&self, planner: &Self::Planner, case: &Self::Case, answer: Self::Answer) -> Result<Outcome>;
 
-    /// Solves a case once more, off the clock, and notes how the answer improves. Only a planner that is
-    /// [`iterating`](PlannerEntry::iterating) is asked.
+    /// Solves a case again, untimed, and records how the answer improves. This is called only for a planner that is
+    /// [`iterating`](PlannerEntry::iterating).
     fn trace(
         &self,
         _planner: &Self::Planner,
@@ -161,21 +164,24 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         Trace::default()
     }
 
+    /// Draws a case with the saved answers of `trials`.
     fn scene(&self, case: &Self::Case, trials: &[SavedTrial]) -> Scene;
 
-    /// `None` when there is nothing to watch. This must never run a user's program.
+    /// Runs a trial again as an animation, or returns `None` if there is nothing to animate. This must never run a
+    /// user's program.
     fn replay(&self, _planner: &Self::Planner, _case: &Self::Case, _seed: u64) -> Option<Replay> {
         None
     }
 }
 
-/// A saved trial that a scene is to show.
+/// A saved trial to draw in a scene.
 pub struct SavedTrial {
     pub role: Role,
     pub name: String,
     pub detail: String,
 }
 
+// The settings of a kind that has no top-level keys. A doc comment here would appear in the schema.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NoSettings {}

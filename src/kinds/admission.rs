@@ -1,4 +1,4 @@
-//! Checks that an experiment's variants can work under its rules, and collects what they measure.
+//! Checks that an experiment's variants can work under its rules, and collects their metrics.
 
 use anyhow::Result;
 
@@ -9,11 +9,11 @@ use crate::model::trial::{BASELINE, Role, Variant};
 /// The measures of a whole experiment.
 pub struct Admitted {
     pub measures: Measures,
-    /// How many of the first metrics the baseline gives. The rest are the contenders' own.
+    /// The number of metrics that the baseline reports. They come first, and the rest belong only to contenders.
     pub baseline_metrics: usize,
 }
 
-/// Refuses a kind or a variant that cannot work under the experiment's rules, with the key that is at fault.
+/// Checks that the kind and every variant can work under the experiment's rules. An error names the key at fault.
 pub fn admit_all(
     kind: &dyn Kind,
     settings: &Settings,
@@ -27,7 +27,7 @@ pub fn admit_all(
         let mut admit = || -> Result<(), Problem> {
             let planner = kind.build(variant)?;
             kind.admit(&planner, settings, has_costs)
-                .map_err(|why| format!("`{}` {why}", variant.planner))?;
+                .map_err(|error| format!("`{}` {error}", variant.planner))?;
             Ok(measures.add(&planner.metrics)?)
         };
         match variant.role {
@@ -41,7 +41,7 @@ pub fn admit_all(
     Ok(Admitted { measures, baseline_metrics })
 }
 
-/// The measures of `planners` that have been admitted already. The baseline comes first.
+/// The measures of `planners`, which must have passed [`admit_all`]. The first planner is the baseline.
 pub fn measures_of<'a>(
     kind: &dyn Kind,
     settings: &Settings,

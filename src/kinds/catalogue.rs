@@ -16,16 +16,16 @@ type GridPlanner = PlannerEntry<<Pathfinding as Adapter>::Planner>;
 
 static KINDS: OnceLock<Vec<Box<dyn Kind>>> = OnceLock::new();
 
-/// Settles which planners there are. It must come before any use of a kind.
+/// Adds the user's planners to the built-in ones. This must be called before any kind is used.
 pub fn register(own_planners: impl IntoIterator<Item = OwnPlanner>) -> Result<()> {
     let own_planners = own_planners.into_iter().map(OwnPlanner::into_entry).collect::<Result<_>>()?;
-    let kinds = with_grid_planners(joined(Pathfinding::planners(), own_planners)?);
+    let kinds = build_kinds(add_planners(Pathfinding::planners(), own_planners)?);
     KINDS.set(kinds).map_err(|_| anyhow!("planners can be registered only once, before exp starts"))
 }
 
-/// The first is the default.
+/// Every kind. The first is the default.
 pub fn all() -> &'static [Box<dyn Kind>] {
-    KINDS.get_or_init(|| with_grid_planners(Pathfinding::planners()))
+    KINDS.get_or_init(|| build_kinds(Pathfinding::planners()))
 }
 
 pub fn named(name: &str) -> Result<&'static dyn Kind, String> {
@@ -34,7 +34,7 @@ pub fn named(name: &str) -> Result<&'static dyn Kind, String> {
     found.map(Box::as_ref).ok_or_else(|| input::unknown("kind", name, &names))
 }
 
-fn with_grid_planners(planners: Vec<GridPlanner>) -> Vec<Box<dyn Kind>> {
+fn build_kinds(planners: Vec<GridPlanner>) -> Vec<Box<dyn Kind>> {
     vec![
         kind::<Pathfinding>(planners),
         kind::<Navmesh>(Navmesh::planners()),
@@ -44,7 +44,8 @@ fn with_grid_planners(planners: Vec<GridPlanner>) -> Vec<Box<dyn Kind>> {
     ]
 }
 
-fn joined(mut table: Vec<GridPlanner>, more: Vec<GridPlanner>) -> Result<Vec<GridPlanner>> {
+/// Appends `more` to `table`, and refuses a name that is invalid or already used.
+fn add_planners(mut table: Vec<GridPlanner>, more: Vec<GridPlanner>) -> Result<Vec<GridPlanner>> {
     for entry in more {
         let name = entry.info.name;
         input::check_name(name).map_err(anyhow::Error::msg)?;
@@ -100,9 +101,9 @@ mod tests {
         let renamed = |name| {
             let mut entry = Pathfinding::planners().remove(0);
             entry.info.name = name;
-            joined(Pathfinding::planners(), vec![entry])
+            add_planners(Pathfinding::planners(), vec![entry])
         };
-        let kinds = with_grid_planners(renamed("mine").unwrap());
+        let kinds = build_kinds(renamed("mine").unwrap());
         let params = kinds[0].settle_params("mine", Default::default(), "".as_ref()).unwrap();
         assert_eq!(params["heuristic"], "octile");
         assert!(renamed("jps").err().unwrap().to_string().contains("`jps` already"));

@@ -1,4 +1,4 @@
-//! Any [`Adapter`], with its types hidden behind three plain traits.
+//! Type erasure for an [`Adapter`]: the object-safe traits [`Kind`], [`DynMap`] and [`Solver`].
 
 use std::any::Any;
 use std::path::Path;
@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
 
-use super::table::written_out;
+use super::planner_entry::to_settings;
 use super::{Adapter, KindInfo, MeasureContext, Measures, PlannerEntry, PlannerInfo, SavedTrial};
 use crate::algorithms::random::Rng;
 use crate::input::{Problem, Settings, typed};
@@ -17,6 +17,7 @@ use crate::model::scene::{Replay, Scene};
 use crate::model::trial::{Outcome, Variant};
 use crate::programs::Program;
 
+/// A kind of experiment, with its table of planners.
 pub trait Kind: Send + Sync {
     fn info(&self) -> KindInfo;
     /// What the kind itself measures in an experiment. See [`Adapter::measures`].
@@ -43,37 +44,37 @@ pub trait Kind: Send + Sync {
         sources: &mut Sources,
     ) -> Result<Vec<LoadedMap>, Problem>;
     fn draw_cases(&self, map: &MapFile, settings: &Settings, count: usize, rng: Rng) -> Result<Vec<f64>>;
-    /// Fails on listed cases that cannot be run, and warns of doubtful ones.
+    /// Checks the cases that the user listed. Fails if one cannot be run, and returns a warning if any look wrong.
     fn review_cases(&self, map: &MapFile, settings: &Settings, rows: &[f64]) -> Result<Option<String>>;
     fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn DynMap>>;
 }
 
 /// A variant's planner, and what its kind declares about it.
 pub struct BuiltPlanner {
-    /// That of its variant.
+    /// The label of the planner's variant.
     pub label: String,
-    /// Whether it uses its seed.
+    /// Whether the planner uses its seed.
     pub is_random: bool,
-    /// Whether it can be traced.
+    /// Whether the planner can be traced.
     pub iterates: bool,
-    /// The user's own program, if it runs one.
+    /// The user's own program, if the planner runs one.
     pub program: Option<Program>,
-    /// Planners that name the same preparation share it.
+    /// The cache key of the planner's precomputed data. Planners with the same key share that data.
     pub preparation: Option<String>,
-    /// What it measures of itself.
+    /// The extra metrics that the planner reports.
     pub metrics: Vec<Metric>,
     value: Box<dyn Any + Send + Sync>,
 }
 
-/// What was worked out once for some planners on one map.
+/// The type-erased data that was precomputed for one map.
 pub struct DynPrepared {
     pub bytes: usize,
     value: Box<dyn Any + Send + Sync>,
 }
 
-/// One opened map.
+/// A type-erased map, opened for trials.
 pub trait DynMap: Send + Sync {
-    /// Whether solvers add a trace to each outcome of a planner that iterates. At first they do not.
+    /// Sets whether solvers add a trace to each outcome of a planner that iterates. The default is `false`.
     fn set_tracing(&mut self, is_tracing: bool);
     /// See [`Adapter::expect`].
     fn expect(&mut self, cases: &mut dyn Iterator<Item = &[f64]>);
@@ -83,9 +84,9 @@ pub trait DynMap: Send + Sync {
     fn replay(&self, planner: &BuiltPlanner, case: &[f64], seed: u64) -> Result<Option<Replay>>;
 }
 
-/// Runs trials on one thread, in three steps so that the runner can put its clock round the middle one.
+/// Runs trials on one thread, in three steps so that the runner can time `solve` alone.
 pub trait Solver<'a> {
-    /// Says whether the planner had to take in the map.
+    /// Sets up the next trial. Returns whether the planner had to load the map.
     fn set_up(
         &mut self,
         planner: &'a BuiltPlanner,
@@ -97,15 +98,16 @@ pub trait Solver<'a> {
     fn judge(&mut self) -> Result<Outcome>;
 }
 
+/// Erases the types of the adapter `A` and its planners.
 pub fn kind<A: Adapter>(planners: Vec<PlannerEntry<A::Planner>>) -> Box<dyn Kind> {
-    Box::new(KindOf::<A> { planners })
+    Box::new(ErasedKind::<A> { planners })
 }
 
-struct KindOf<A: Adapter> {
+struct ErasedKind<A: Adapter> {
     planners: Vec<PlannerEntry<A::Planner>>,
 }
 
-impl<A: Adapter> KindOf<A> {
+impl<A: Adapter> ErasedKind<A> {
     fn entry(&self, planner: &str) -> Result<&PlannerEntry<A::Planner>> {
         let entry = self.planners.iter().find(|entry| entry.info.name == planner);
         entry.with_context(|| {
@@ -114,16 +116,16 @@ impl<A: Adapter> KindOf<A> {
     }
 }
 
-/// Gets back the type that was hidden.
-fn unhidden<T: 'static>(value: &(dyn Any + Send + Sync)) -> Result<&T> {
+/// Recovers the concrete type of an erased planner or of its precomputed data.
+fn downcast<T: 'static>(value: &(dyn Any + Send + Sync)) -> Result<&T> {
     value.downcast_ref().context("the planner is for another kind of experiment")
 }
 
-fn settings_of<A: Adapter>(settings: &Settings) -> Result<A::Settings, Problem> {
+fn typed_settings<A: Adapter>(settings: &Settings) -> Result<A::Settings, Problem> {
     typed(&Value::Object(settings.clone()))
 }
 
-impl<A: Adapter> Kind for KindOf<A> {
+impl<A: Adapter> Kind for ErasedKind<A> {
     fn info(&self) -> KindInfo {
         A::INFO
     }
@@ -134,8 +136,8 @@ impl<A: Adapter> Kind for KindOf<A> {
         has_costs: bool,
         baseline: Option<&BuiltPlanner>,
     ) -> Result<Measures> {
-        let settings = &settings_of::<A>(settings)?;
-        let baseline = baseline.map(|planner| unhidden(&*planner.value)).transpose()?;
+        let settings = &typed_settings::<A>(settings)?;
+        let baseline = baseline.map(|planner| downcast(&*planner.value)).transpose()?;
         A::measures(MeasureContext { settings, has_costs, baseline }).with_context(|| {
             format!("`kind: {}` cannot work with terrain costs; leave out the costs", A::INFO.name)
         })
@@ -154,7 +156,7 @@ impl<A: Adapter> Kind for KindOf<A> {
     }
 
     fn settle_settings(&self, written: Settings) -> Result<Settings, Problem> {
-        written_out(&settings_of::<A>(&written)?)
+        to_settings(&typed_settings::<A>(&written)?)
     }
 
     fn settle_params(&self, planner: &str, written: Settings, base: &Path) -> Result<Settings, Problem> {
@@ -177,8 +179,8 @@ impl<A: Adapter> Kind for KindOf<A> {
     }
 
     fn admit(&self, planner: &BuiltPlanner, settings: &Settings, has_costs: bool) -> Result<()> {
-        match A::unsupported(unhidden(&*planner.value)?, &settings_of::<A>(settings)?, has_costs) {
-            Some(rule) => bail!("cannot work with {rule}; leave out one or the other"),
+        match A::unsupported(downcast(&*planner.value)?, &typed_settings::<A>(settings)?, has_costs) {
+            Some(rule) => bail!("cannot work with {rule}; remove either the planner or that setting"),
             None => Ok(()),
         }
     }
@@ -189,15 +191,15 @@ impl<A: Adapter> Kind for KindOf<A> {
         settings: &Settings,
         sources: &mut Sources,
     ) -> Result<Vec<LoadedMap>, Problem> {
-        A::read_maps(typed(&Value::Object(entry))?, &settings_of::<A>(settings)?, sources)
+        A::read_maps(typed(&Value::Object(entry))?, &typed_settings::<A>(settings)?, sources)
     }
 
     fn draw_cases(&self, map: &MapFile, settings: &Settings, count: usize, rng: Rng) -> Result<Vec<f64>> {
-        A::draw_cases(map, &settings_of::<A>(settings)?, count, rng)
+        A::draw_cases(map, &typed_settings::<A>(settings)?, count, rng)
     }
 
     fn review_cases(&self, map: &MapFile, settings: &Settings, rows: &[f64]) -> Result<Option<String>> {
-        let map = A::open(map, settings_of::<A>(settings)?)?;
+        let map = A::open(map, typed_settings::<A>(settings)?)?;
         let rows: Vec<_> = rows.chunks(A::INFO.case_columns.len()).collect();
         for (number, row) in rows.iter().enumerate() {
             map.case(row).with_context(|| format!("case {number}"))?;
@@ -206,16 +208,16 @@ impl<A: Adapter> Kind for KindOf<A> {
     }
 
     fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn DynMap>> {
-        Ok(Box::new(DynMapOf { map: A::open(map, settings_of::<A>(settings)?)?, is_tracing: false }))
+        Ok(Box::new(ErasedMap { map: A::open(map, typed_settings::<A>(settings)?)?, is_tracing: false }))
     }
 }
 
-struct DynMapOf<A> {
+struct ErasedMap<A> {
     map: A,
     is_tracing: bool,
 }
 
-impl<A: Adapter> DynMap for DynMapOf<A> {
+impl<A: Adapter> DynMap for ErasedMap<A> {
     fn set_tracing(&mut self, is_tracing: bool) {
         self.is_tracing = is_tracing;
     }
@@ -226,12 +228,12 @@ impl<A: Adapter> DynMap for DynMapOf<A> {
     }
 
     fn prepare(&self, planner: &BuiltPlanner) -> Result<DynPrepared> {
-        let prepared = self.map.prepare(unhidden(&*planner.value)?)?;
+        let prepared = self.map.prepare(downcast(&*planner.value)?)?;
         Ok(DynPrepared { bytes: A::bytes(&prepared), value: Box::new(prepared) })
     }
 
     fn solver<'a>(&'a self) -> Box<dyn Solver<'a> + 'a> {
-        Box::new(SolverOf {
+        Box::new(ErasedSolver {
             map: &self.map,
             is_tracing: self.is_tracing,
             scratch: self.map.scratch(),
@@ -245,11 +247,11 @@ impl<A: Adapter> DynMap for DynMapOf<A> {
     }
 
     fn replay(&self, planner: &BuiltPlanner, case: &[f64], seed: u64) -> Result<Option<Replay>> {
-        Ok(self.map.replay(unhidden(&*planner.value)?, &self.map.case(case)?, seed))
+        Ok(self.map.replay(downcast(&*planner.value)?, &self.map.case(case)?, seed))
     }
 }
 
-struct SolverOf<'a, A: Adapter> {
+struct ErasedSolver<'a, A: Adapter> {
     map: &'a A,
     is_tracing: bool,
     scratch: A::Scratch<'a>,
@@ -265,7 +267,7 @@ struct Trial<'a, A: Adapter> {
     is_traced: bool,
 }
 
-impl<'a, A: Adapter> Solver<'a> for SolverOf<'a, A> {
+impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
     fn set_up(
         &mut self,
         planner: &'a BuiltPlanner,
@@ -274,11 +276,11 @@ impl<'a, A: Adapter> Solver<'a> for SolverOf<'a, A> {
         seed: u64,
     ) -> Result<bool> {
         let is_traced = self.is_tracing && planner.iterates;
-        let planner = unhidden(&*planner.value)?;
-        let prepared = unhidden(&*prepared.value)?;
+        let planner = downcast(&*planner.value)?;
+        let prepared = downcast(&*prepared.value)?;
         self.trial = Some(Trial { planner, prepared, case: self.map.case(case)?, seed, is_traced });
         self.answer = None;
-        self.map.get_ready(planner)
+        self.map.before_trial(planner)
     }
 
     fn solve(&mut self) {

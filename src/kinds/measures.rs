@@ -9,7 +9,7 @@ pub struct Measures {
     pub metrics: Vec<Metric>,
     /// The metric that variants are ranked by, unless the experiment names another.
     pub default_objective: String,
-    /// The metric that says how long a case is, by the baseline's value on it.
+    /// The metric that defines a case's length. The length is the baseline's value of this metric on the case.
     pub length: Option<String>,
     /// The metric that convergence curves follow. `None` if no planner of the kind iterates.
     pub traced: Option<String>,
@@ -41,7 +41,10 @@ impl Measures {
                 None => self.metrics.push(metric.clone()),
             }
         }
-        ensure!(self.metrics.len() <= MAX_METRICS, "this makes more metrics than the limit of {MAX_METRICS}");
+        ensure!(
+            self.metrics.len() <= MAX_METRICS,
+            "the experiment has more metrics than the limit of {MAX_METRICS}"
+        );
         Ok(())
     }
 }

@@ -1,5 +1,5 @@
-//! The kinds of experiment. Each is one [`Adapter`] between some algorithms and the rest of exp, which
-//! sees only a [`Kind`]: cases, trials, named metrics and scenes.
+//! The kinds of experiment. Each kind is an [`Adapter`] that connects some algorithms to the rest of exp. The rest of
+//! exp sees only the type-erased [`Kind`], which deals in cases, trials, named metrics and scenes.
 
 mod adapter;
 mod admission;
@@ -9,9 +9,9 @@ mod erased;
 mod measures;
 mod navmesh;
 mod pathfinding;
+mod planner_entry;
 mod routes;
 mod siege;
-mod table;
 mod towers;
 
 pub use adapter::{Adapter, Detail, KindInfo, MeasureContext, NoSettings, SavedTrial};
@@ -20,4 +20,4 @@ pub use catalogue::{all, named, register};
 pub use erased::{BuiltPlanner, DynMap, DynPrepared, Kind, Solver, kind};
 pub use measures::Measures;
 pub use pathfinding::{Case, OwnPlanner, Plan, Rule};
-pub use table::{PlannerEntry, PlannerInfo};
+pub use planner_entry::{PlannerEntry, PlannerInfo};

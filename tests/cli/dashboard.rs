@@ -62,7 +62,7 @@ fn a_second_viewer_follows_pauses_and_leaves_a_live_run() {
         .hides("still going")
         .press(CTRL_C)
         .exits(0)
-        .shows("The run goes on");
+        .shows("The run continues");
     first.press(CTRL_C).exits(130).shows("exp resume r");
     wait_until("the runner has gone", || sandbox.processes().is_empty());
     Terminal::exp(&sandbox, "watch r").shows("interrupted").shows("exp resume r").press("q").exits(0);

@@ -143,7 +143,7 @@ fn generated_maps_follow_their_seed_and_can_be_shown() {
         sandbox.read("keep-80.map")
     );
     sandbox.exp("maps generate maze --width 30 --height 9 --out m.map").exits(0);
-    sandbox.exp("maps generate maze --out m.map").exits(2).says("there already");
+    sandbox.exp("maps generate maze --out m.map").exits(2).says("already exists");
     sandbox.exp("maps generate maze --size 9000").exits(2).says("8192");
     sandbox.exp("maps show m.map --ascii").exits(0).says("########").says("30 x 9").says("in 1 region");
 }

@@ -13,33 +13,39 @@ use crate::results::{Folder, Run};
 /// When Slurm's controller is down, its commands keep trying for a minute. exp gives up sooner.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Has `run` ask Slurm, from now on, whether its jobs are still queued.
+/// Makes `run` ask Slurm, whenever it is refreshed, whether its jobs are still queued.
 pub fn follow_jobs(mut run: Run) -> Run {
     run.activity.check_queue_with(is_in_queue, &run.folder);
     run
 }
 
-/// Whether Slurm still has any of the jobs. `None` where it cannot be asked.
+/// Whether Slurm still has any of the jobs. `None` if Slurm cannot be asked.
 pub fn is_in_queue(submission: &Submission) -> Option<bool> {
-    let answer = ask(
+    let output = run_slurm_command(
         submission,
         "squeue",
         ["--noheader", "--format=%F", &format!("--jobs={}", submission.numbers(","))],
     )
     .ok()?;
-    match answer {
+    match output {
         Ok(listed) => Some(
             listed.lines().any(|line| line.trim().parse().is_ok_and(|job| submission.jobs.contains(&job))),
         ),
-        Err(complaint) => complaint.contains("Invalid job id").then_some(false),
+        Err(error_message) => error_message.contains("Invalid job id").then_some(false),
     }
 }
 
-/// Cancels the jobs, the last first, as that one would otherwise start and do all the work.
+/// Cancels the jobs in reverse order. Otherwise the finishing job would start once the array is cancelled, and would
+/// run all the remaining trials.
 pub fn cancel(submission: &Submission, folder: &Folder) -> Result<()> {
     let cancel = |job: &u64| {
-        let complaint = ask(submission, "scancel", [&*job.to_string()])?.err().unwrap_or_default();
-        ensure!(complaint.is_empty() || is_in_queue(submission) == Some(false), "{}", complaint.trim());
+        let error_message =
+            run_slurm_command(submission, "scancel", [&*job.to_string()])?.err().unwrap_or_default();
+        ensure!(
+            error_message.is_empty() || is_in_queue(submission) == Some(false),
+            "{}",
+            error_message.trim()
+        );
         Ok(())
     };
     submission.jobs.iter().rev().try_for_each(cancel).with_context(|| {
@@ -52,8 +58,9 @@ pub fn cancel(submission: &Submission, folder: &Folder) -> Result<()> {
     Ok(())
 }
 
-/// What one of Slurm's commands printed, or how it complained.
-fn ask<'a>(
+/// Runs a Slurm command. The inner result is its standard output if it succeeded, or else its error message. The
+/// outer error means that the command could not start or timed out.
+fn run_slurm_command<'a>(
     submission: &Submission,
     program: &str,
     arguments: impl IntoIterator<Item = &'a str>,
@@ -65,15 +72,15 @@ fn ask<'a>(
 
     let deadline = Instant::now() + TIMEOUT;
     let mut stdout = child.stdout.take().expect("it is piped");
-    let listener = thread::spawn(move || std::io::read_to_string(stdout.by_ref().take(1 << 20)));
+    let reader = thread::spawn(move || std::io::read_to_string(stdout.by_ref().take(1 << 20)));
     while child.try_wait()?.is_none() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(5));
     }
     _ = child.kill();
 
     let output = child.wait_with_output()?;
-    ensure!(output.status.code().is_some(), "{program} does not answer");
-    let printed = listener.join().ok().and_then(Result::ok).unwrap_or_default();
-    let complaint = format!("{} ({})", String::from_utf8_lossy(&output.stderr).trim(), output.status);
-    Ok(if output.status.success() { Ok(printed) } else { Err(complaint) })
+    ensure!(output.status.code().is_some(), "{program} is not responding");
+    let printed = reader.join().ok().and_then(Result::ok).unwrap_or_default();
+    let error_message = format!("{} ({})", String::from_utf8_lossy(&output.stderr).trim(), output.status);
+    Ok(if output.status.success() { Ok(printed) } else { Err(error_message) })
 }

@@ -1,22 +1,27 @@
-//! Checking and measuring a plan, with nothing taken on trust but the planner's own counts.
+//! Validates and measures a plan. Only the planner's own counters and metrics are accepted without a check.
 
 use anyhow::{Result, ensure};
 
 use super::metrics::{COUNTERS, GRID_COST, GRID_LENGTH, LINE_COST, LINE_LENGTH, TURN_DEGREES, TURNS};
-use super::planner::{Plan, Planner, Work};
-use super::points;
+use super::planner::{Counters, Plan, Planner};
 use crate::algorithms::geometry;
 use crate::algorithms::grid::{Cell, Grid, grid_length, line_length};
+use crate::kinds::routes::to_points;
 use crate::model::trial::{Outcome, Status};
 
-/// Past this, a number has no digits left for its decimals.
-const LARGEST_READING: f64 = 1e15;
+/// The largest magnitude of a planner's own metric. A larger `f64` has no precision left for decimals.
+const MAX_READING: f64 = 1e15;
 
 pub fn judge(grid: &Grid, planner: &dyn Planner, ends: (Cell, Cell), plan: Plan) -> Result<Outcome> {
-    let Plan { path, work: Work { expansions, evaluations, repairs }, readings, claimed_ns, mut warnings } =
-        plan;
+    let Plan {
+        path,
+        counters: Counters { expansions, evaluations, repairs },
+        readings,
+        claimed_ns,
+        mut warnings,
+    } = plan;
     let mut outcome = match path {
-        Some(path) => measured(grid, ends, &path)?,
+        Some(path) => measure_path(grid, ends, &path)?,
         None => Outcome::new(Status::NoPath, String::new()),
     };
 
@@ -24,11 +29,11 @@ pub fn judge(grid: &Grid, planner: &dyn Planner, ends: (Cell, Cell), plan: Plan)
         let declared = COUNTERS.into_iter().chain(planner.metrics()).find(|metric| metric.name == name);
         let Some(metric) = declared else {
             warnings.push(format!(
-                "gives the metric `{name:.40}`, which it does not declare, so that is ignored"
+                "reports the metric `{name:.40}`, which is ignored because the planner does not declare it"
             ));
             continue;
         };
-        ensure!(value.abs() <= LARGEST_READING, "the planner's `{name}` is not a number within 1e15 of zero");
+        ensure!(value.abs() <= MAX_READING, "the planner's `{name}` is not a number between -1e15 and 1e15");
         outcome = outcome.with(&metric, value);
     }
     for (metric, count) in COUNTERS.iter().zip([expansions, evaluations, repairs]) {
@@ -39,8 +44,8 @@ pub fn judge(grid: &Grid, planner: &dyn Planner, ends: (Cell, Cell), plan: Plan)
     Ok(outcome)
 }
 
-/// A run keeps the costs only if one of its maps has any.
-fn measured(grid: &Grid, (start, goal): (Cell, Cell), path: &[Cell]) -> Result<Outcome> {
+/// Validates and measures a path. Costs are always measured, but a run saves them only if one of its maps has costs.
+fn measure_path(grid: &Grid, (start, goal): (Cell, Cell), path: &[Cell]) -> Result<Outcome> {
     let map = grid.map();
     let ends = path.first().zip(path.last());
     ensure!(
@@ -50,7 +55,7 @@ fn measured(grid: &Grid, (start, goal): (Cell, Cell), path: &[Cell]) -> Result<O
     );
     ensure!(path.iter().all(|&cell| map.contains(cell)), "the path leaves the map");
 
-    let route = points(path);
+    let route = to_points(path);
     let (turns, degrees) = geometry::turning(&route);
     let status = if grid.is_walkable(path) { Status::Ok } else { Status::Collides };
     Ok(Outcome::new(status, geometry::write_route(&route))

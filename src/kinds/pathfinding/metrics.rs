@@ -1,4 +1,4 @@
-//! What is measured of a path and of the planner that found it.
+//! The metrics of a path, and of the search that found it.
 
 use crate::kinds::Measures;
 use crate::model::metric::{Better, Metric, Unit};
@@ -13,40 +13,42 @@ pub const EXPANSIONS: Metric = Metric::count("expansions");
 pub const EVALUATIONS: Metric = Metric::count("evaluations");
 pub const REPAIRS: Metric = Metric::count("repairs");
 
-const PLAIN: &[Metric] =
+const WITHOUT_COSTS: &[Metric] =
     &[GRID_LENGTH.headline(), LINE_LENGTH.headline(), TURNS, TURN_DEGREES, EXPANSIONS, EVALUATIONS, REPAIRS];
 
 const WITH_COSTS: &[Metric] =
     &[GRID_LENGTH, LINE_LENGTH, TURNS, TURN_DEGREES, EXPANSIONS, EVALUATIONS, REPAIRS, GRID_COST, LINE_COST];
 
-/// On maps with terrain, costs take the place of lengths as the measures of quality.
+/// The kind's metrics. If any map has terrain costs, quality is measured by cost instead of length.
 pub fn measures(has_costs: bool) -> Measures {
-    let (metrics, objective) = if has_costs { (WITH_COSTS, LINE_COST) } else { (PLAIN, LINE_LENGTH) };
+    let (metrics, objective) = if has_costs { (WITH_COSTS, LINE_COST) } else { (WITHOUT_COSTS, LINE_LENGTH) };
     Measures::new(metrics, &objective).with_length(&GRID_LENGTH).with_trace(&objective)
 }
 
-/// Those of the above that a planner counts itself.
+/// The built-in metrics that a planner counts itself.
 pub const COUNTERS: [Metric; 3] = [EXPANSIONS, EVALUATIONS, REPAIRS];
 
-/// The other columns of `trials.csv`, and the words that flags and limits take beside metrics.
-const TAKEN: [&str; 10] =
+/// Names that a planner's metric may not have: the other columns of `trials.csv`, and the keywords that flags and
+/// limits accept where they also accept a metric.
+const RESERVED_NAMES: [&str; 10] =
     ["map", "case", "variant", "repeat", "status", "error", "time", "failed", "length", "all"];
 
-/// A metric that a planner declares.
+/// Creates a metric that a planner declares, after checking its name.
 pub fn own_metric(name: &str, better: Better) -> Result<Metric, String> {
-    let is_plain = name.len() <= 40
+    let is_valid = name.len() <= 40
         && name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if !is_plain {
+    if !is_valid {
         return Err(
-            "a metric's name is a letter, and then up to 39 letters, digits or `_`, as in `open_peak`".into(),
+            "a metric's name must be a letter followed by up to 39 letters, digits or `_`, as in `open_peak`"
+                .into(),
         );
     }
 
-    let mut taken = WITH_COSTS.iter().map(|metric| &*metric.name).chain(TAKEN);
-    if taken.any(|taken| taken.eq_ignore_ascii_case(name)) {
+    let mut reserved = WITH_COSTS.iter().map(|metric| &*metric.name).chain(RESERVED_NAMES);
+    if reserved.any(|reserved| reserved.eq_ignore_ascii_case(name)) {
         return Err(format!(
-            "exp has a `{name}` of its own, which needs no declaring; give yours another name"
+            "the name `{name}` is built into exp and does not need to be declared; give your own metric another name"
         ));
     }
     Ok(Metric { name: name.to_owned().into(), better, ..Metric::real("") })

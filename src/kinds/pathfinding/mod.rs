@@ -1,4 +1,4 @@
-//! `kind: pathfinding`: planners race from a start to a goal on a grid map.
+//! `kind: pathfinding`: planners find a path from a start to a goal on a grid map.
 
 mod judge;
 mod metrics;
@@ -9,18 +9,18 @@ mod programs;
 mod replay;
 mod rules;
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 pub use own::{Case, OwnPlanner};
 pub use planner::{Plan, Rule};
-use planner::{Planner, Prepared, Task};
+use planner::{Planner, Precomputed, Task};
 use rules::Rules;
 
 use super::routes::draw_routes;
 use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
 use crate::algorithms::evolve::on_gain;
-use crate::algorithms::geometry::Point;
 use crate::algorithms::grid::{Cell, Grid, Map, grid_length};
 use crate::algorithms::random::Rng;
 use crate::algorithms::search::Searcher;
@@ -34,16 +34,17 @@ use crate::model::trial::{CaseColumn, Outcome};
 
 pub struct Pathfinding {
     grid: Grid,
-    /// Tells this map from any other that this process prepares.
-    serial: u64,
-    /// Those to come, if the runner has said.
+    /// Unique among the maps that this process opens.
+    map_id: u64,
+    /// The cases that will be run, if the runner has announced them.
     cases: Vec<(Cell, Cell)>,
-    backdrop: OnceLock<Arc<Map>>,
+    /// A copy of the map that all scenes share.
+    background: OnceLock<Arc<Map>>,
 }
 
 impl Pathfinding {
-    fn backdrop(&self) -> Scene {
-        Scene::of_cells(self.backdrop.get_or_init(|| Arc::new(self.grid.map().clone())).clone())
+    fn background(&self) -> Scene {
+        Scene::of_cells(self.background.get_or_init(|| Arc::new(self.grid.map().clone())).clone())
     }
 }
 
@@ -65,7 +66,7 @@ impl Adapter for Pathfinding {
     type Settings = Rules;
     type Entry = GridEntry;
     type Planner = Box<dyn Planner>;
-    type Prepared = Prepared;
+    type Prepared = Precomputed;
     type Case = (Cell, Cell);
     type Scratch<'a> = Searcher<'a>;
     type Answer = Plan;
@@ -87,15 +88,16 @@ impl Adapter for Pathfinding {
     }
 
     fn unsupported(planner: &Self::Planner, rules: &Rules, has_costs: bool) -> Option<String> {
-        rules.in_force(has_costs).find(|&rule| !planner.supports(rule)).map(|rule| rule.as_written().into())
+        rules.active(has_costs).find(|&rule| !planner.supports(rule)).map(|rule| rule.description().into())
     }
 
     fn read_maps(entry: GridEntry, rules: &Rules, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
         let mut loaded_maps = entry.read(sources)?;
-        if rules.in_force(false).next().is_some() {
-            // The published lengths are for eight moves between solid corners.
-            let listed = loaded_maps.iter_mut().filter_map(|loaded| loaded.listed.as_mut());
-            listed.for_each(maps::grid::forget_reference_lengths);
+        if rules.active(false).next().is_some() {
+            // Published reference lengths assume 8-way movement without corner cutting.
+            for listed in loaded_maps.iter_mut().filter_map(|loaded| loaded.listed.as_mut()) {
+                maps::grid::forget_reference_lengths(listed);
+            }
         }
         Ok(loaded_maps)
     }
@@ -105,9 +107,14 @@ impl Adapter for Pathfinding {
     }
 
     fn open(map: &MapFile, rules: Rules) -> Result<Self> {
-        static OPENED: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
-        let serial = OPENED.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        Ok(Self { grid: rules.grid(map.text.parse()?), serial, cases: Vec::new(), backdrop: OnceLock::new() })
+        static NEXT_MAP_ID: AtomicU64 = AtomicU64::new(0);
+        let map_id = NEXT_MAP_ID.fetch_add(1, Ordering::Relaxed);
+        Ok(Self {
+            grid: rules.grid(map.text.parse()?),
+            map_id,
+            cases: Vec::new(),
+            background: OnceLock::new(),
+        })
     }
 
     fn case(&self, row: &[f64]) -> Result<(Cell, Cell)> {
@@ -121,19 +128,19 @@ impl Adapter for Pathfinding {
     fn review_cases(&self, rows: &[&[f64]]) -> Option<String> {
         let mut searcher = None;
         let mut unsolvable = 0;
-        let mut misfits = 0;
+        let mut mismatches = 0;
         for row in rows {
             let (start, goal) = self.case(row).ok()?;
             if !self.grid.connects(start, goal) {
                 unsolvable += 1;
             } else if let Some(reference) = maps::grid::reference_length(row) {
                 let shortest = searcher.get_or_insert_with(|| self.scratch()).jps(start, goal).path?;
-                misfits += usize::from((grid_length(&shortest) - reference).abs() > 0.01);
+                mismatches += usize::from((grid_length(&shortest) - reference).abs() > 0.01);
             }
         }
-        (unsolvable + misfits > 0).then(|| {
+        (unsolvable + mismatches > 0).then(|| {
             format!(
-                "of {} cases, {unsolvable} cannot be solved and will be `no_path`, and {misfits} have a reference \
+                "of {} cases, {unsolvable} cannot be solved and will be `no_path`, and {mismatches} have a reference \
                  length that does not fit the map",
                 rows.len()
             )
@@ -148,22 +155,22 @@ impl Adapter for Pathfinding {
         planner.preparation()
     }
 
-    fn prepare(&self, planner: &Self::Planner) -> Result<Prepared> {
+    fn prepare(&self, planner: &Self::Planner) -> Result<Precomputed> {
         planner.prepare(&self.grid, &self.cases)
     }
 
-    fn bytes(prepared: &Prepared) -> usize {
+    fn bytes(prepared: &Precomputed) -> usize {
         prepared.bytes
     }
 
-    fn get_ready(&self, planner: &Self::Planner) -> Result<bool> {
-        planner.get_ready(&self.grid, self.serial)
+    fn before_trial(&self, planner: &Self::Planner) -> Result<bool> {
+        planner.before_trial(&self.grid, self.map_id)
     }
 
     fn solve(
         &self,
         planner: &Self::Planner,
-        prepared: &Prepared,
+        prepared: &Precomputed,
         &(start, goal): &(Cell, Cell),
         seed: u64,
         searcher: &mut Searcher,
@@ -184,11 +191,11 @@ impl Adapter for Pathfinding {
     ) -> Trace {
         let cost = |path: &Vec<Cell>| self.grid.is_walkable(path).then(|| self.grid.map().line_cost(path));
         let mut trace = Trace::default();
-        let gained = |path: &Vec<Cell>, evaluations| trace.note(evaluations, cost(path));
+        let record = |path: &Vec<Cell>, evaluations| trace.note(evaluations, cost(path));
         let evolved = planner.evolve(
             searcher,
-            Task { start, goal, seed, prepared: Prepared::NOTHING },
-            &mut on_gain(gained),
+            Task { start, goal, seed, prepared: Precomputed::NONE },
+            &mut on_gain(record),
         );
         if let Some(evolved) = evolved {
             trace.note(evolved.evaluations, evolved.path.as_ref().and_then(cost));
@@ -197,16 +204,17 @@ impl Adapter for Pathfinding {
     }
 
     fn scene(&self, &(start, goal): &(Cell, Cell), trials: &[SavedTrial]) -> Scene {
-        let mut scene = self.backdrop();
+        let mut scene = self.background();
         draw_routes(&mut scene, trials, start.into(), goal.into());
         scene
     }
 
     fn replay(&self, planner: &Self::Planner, &(start, goal): &(Cell, Cell), seed: u64) -> Option<Replay> {
-        replay::evolution(self, planner.as_ref(), Task { start, goal, seed, prepared: Prepared::NOTHING })
+        replay::evolution(
+            &self.grid,
+            || self.background(),
+            planner.as_ref(),
+            Task { start, goal, seed, prepared: Precomputed::NONE },
+        )
     }
-}
-
-fn points(path: &[Cell]) -> Vec<Point> {
-    path.iter().map(|&cell| cell.into()).collect()
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::metrics::own_metric;
-use super::planner::{Plan, Planner, Prepared, Rule, Task};
+use super::planner::{Plan, Planner, Precomputed, Rule, Task};
 use super::planners::{boxed, check_weights};
 use crate::algorithms::evolve::ea::{self, Operators};
 use crate::algorithms::evolve::{Evolved, Watcher};
@@ -17,57 +17,60 @@ use crate::algorithms::search::Searcher;
 use crate::kinds::PlannerEntry;
 use crate::model::metric::{Better, Metric};
 
-/// What a planner is asked.
+/// The input of one trial.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Case {
-    /// Where the path is to begin.
+    /// The cell where the path must start.
     pub start: Cell,
-    /// Where it is to end.
+    /// The cell where the path must end.
     pub goal: Cell,
-    /// Draw all randomness from this, and the experiment repeats exactly.
+    /// The random seed. If the planner takes all its randomness from this seed, the experiment is repeatable.
     pub seed: u64,
 }
 
 /// A planner of your own, for [`main_with`](crate::tool::main_with).
 ///
 /// Its parameters `P` are a struct with named fields that derives serde's `Serialize` and `Deserialize` and
-/// schemars' `JsonSchema`. With `#[serde(default, deny_unknown_fields)]`, an experiment may leave any out, and
-/// a misspelt one is refused.
+/// schemars' `JsonSchema`. With `#[serde(default, deny_unknown_fields)]`, an experiment may leave out any
+/// parameter, and a misspelt parameter is refused.
 pub struct OwnPlanner {
-    declared: Declared,
-    entry: Box<dyn FnOnce(Traits) -> Entry>,
+    declared: Declarations,
+    entry: Box<dyn FnOnce(Capabilities) -> Entry>,
 }
 
 type Entry = PlannerEntry<Box<dyn Planner>>;
 
+/// The rules and metrics that the user has declared, before they are checked.
 #[derive(Default)]
-struct Declared {
+struct Declarations {
     rules: Vec<Rule>,
     metrics: Vec<(&'static str, Better)>,
 }
 
-/// What was declared, once it has been checked.
+/// The rules that a planner supports and the metrics that it reports, after they have been checked.
 #[derive(Clone)]
-struct Traits {
+struct Capabilities {
     rules: Vec<Rule>,
     metrics: Vec<Metric>,
 }
 
-type Prepare<P> = Arc<dyn Fn(&P, &Grid) -> Prepared + Send + Sync>;
+type Prepare<P> = Arc<dyn Fn(&P, &Grid) -> Precomputed + Send + Sync>;
 
 impl OwnPlanner {
-    /// The planner that `use: NAME` means. Only the call of `plan` is timed. The searcher has the grid, and exp's
-    /// own searches to build on. A panic costs one trial.
+    /// Creates the planner that `use: NAME` selects. Only the call of `plan` is timed. The searcher gives access to
+    /// the grid and to exp's built-in searches. If `plan` panics, only that trial fails.
     pub fn new<P>(name: &'static str, plan: fn(&P, &mut Searcher, Case) -> Plan) -> Self
     where
         P: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static,
     {
-        Self::of_functions(name, None, move |params, searcher, task| Ok(plan(params, searcher, task.into())))
+        Self::from_functions(name, None, move |params, searcher, task| {
+            Ok(plan(params, searcher, task.into()))
+        })
     }
 
-    /// As [`new`](Self::new), for a planner that works something out once for each map. `prepare` gives that, and
-    /// its size in bytes. It is timed apart, and all workers share the result.
+    /// Like [`new`](Self::new), for a planner that precomputes data once for each map. `prepare` returns that data
+    /// and its size in bytes. It is timed separately from the trials, and all workers share its result.
     pub fn preparing<P, T>(
         name: &'static str,
         prepare: fn(&P, &Grid) -> (T, usize),
@@ -79,40 +82,41 @@ impl OwnPlanner {
     {
         let prepare = move |params: &P, grid: &Grid| {
             let (value, bytes) = prepare(params, grid);
-            Prepared::new(value, bytes)
+            Precomputed::new(value, bytes)
         };
-        Self::of_functions(name, Some(Arc::new(prepare)), move |params, searcher, task| {
+        Self::from_functions(name, Some(Arc::new(prepare)), move |params, searcher, task| {
             Ok(plan(params, task.prepared.get()?, searcher, task.into()))
         })
     }
 
-    /// The EA with your mutation or crossover. It has the parameters of `ea`, its replay and its curves, and works
-    /// under every [`Rule`]. Each trial has a fresh clone of `operators`.
+    /// Creates the evolutionary planner with your own mutation or crossover. It has the same parameters, replay and
+    /// convergence curves as `ea`, and supports every [`Rule`]. Each trial gets a new clone of `operators`.
     pub fn ea(name: &'static str, operators: impl Operators + Clone + Send + Sync + 'static) -> Self {
         let make = move |params| boxed(OwnEa { params, operators: operators.clone() });
         let entry = PlannerEntry::checked(name, make, |params, _| check_weights(params)).iterating();
-        Self { declared: Declared::default(), entry: Box::new(|_| entry) }
+        Self { declared: Declarations::default(), entry: Box::new(|_| entry) }
     }
 
-    /// Declares that it works under `rule`. An experiment with terrain costs or four moves is refused otherwise.
+    /// Declares that the planner works under `rule`. Without this, an experiment with terrain costs or `moves: 4` is
+    /// refused.
     pub fn supporting(mut self, rule: Rule) -> Self {
         self.declared.rules.push(rule);
         self
     }
 
-    /// Declares a metric, to be given by [`Plan::with`], of which less is better.
+    /// Declares a metric for which lower is better. Report its value with [`Plan::with`].
     pub fn minimising(mut self, metric: &'static str) -> Self {
         self.declared.metrics.push((metric, Better::Lower));
         self
     }
 
-    /// Declares a metric, to be given by [`Plan::with`], of which more is better.
+    /// Declares a metric for which higher is better. Report its value with [`Plan::with`].
     pub fn maximising(mut self, metric: &'static str) -> Self {
         self.declared.metrics.push((metric, Better::Higher));
         self
     }
 
-    fn of_functions<P>(
+    fn from_functions<P>(
         name: &'static str,
         prepare: Option<Prepare<P>>,
         plan: impl Fn(&P, &mut Searcher, Task) -> Result<Plan> + Copy + Send + Sync + 'static,
@@ -120,20 +124,26 @@ impl OwnPlanner {
     where
         P: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static,
     {
-        let entry = move |traits: Traits| {
+        let entry = move |capabilities: Capabilities| {
             let make = move |params| {
-                boxed(Functions { name, params, traits: traits.clone(), prepare: prepare.clone(), plan })
+                boxed(FunctionPlanner {
+                    name,
+                    params,
+                    capabilities: capabilities.clone(),
+                    prepare: prepare.clone(),
+                    plan,
+                })
             };
             PlannerEntry::new(name, make)
         };
-        Self { declared: Declared::default(), entry: Box::new(entry) }
+        Self { declared: Declarations::default(), entry: Box::new(entry) }
     }
 
     pub(in crate::kinds) fn into_entry(self) -> Result<Entry> {
-        let Declared { rules, metrics } = self.declared;
+        let Declarations { rules, metrics } = self.declared;
         let metrics =
             metrics.into_iter().map(|(name, better)| own_metric(name, better).map_err(anyhow::Error::msg));
-        Ok((self.entry)(Traits { rules, metrics: metrics.collect::<Result<_>>()? }).random())
+        Ok((self.entry)(Capabilities { rules, metrics: metrics.collect::<Result<_>>()? }).random())
     }
 }
 
@@ -143,15 +153,16 @@ impl From<Task<'_>> for Case {
     }
 }
 
-struct Functions<P, F> {
+/// A planner made from the user's `plan` function and optional `prepare` function.
+struct FunctionPlanner<P, F> {
     name: &'static str,
     params: P,
-    traits: Traits,
+    capabilities: Capabilities,
     prepare: Option<Prepare<P>>,
     plan: F,
 }
 
-impl<P, F> Planner for Functions<P, F>
+impl<P, F> Planner for FunctionPlanner<P, F>
 where
     P: Serialize + Send + Sync,
     F: Fn(&P, &mut Searcher, Task) -> Result<Plan> + Send + Sync,
@@ -160,21 +171,21 @@ where
         (self.plan)(&self.params, searcher, task)
     }
 
-    /// A path that keeps clear of corners is legal where they may be cut.
+    /// Every planner supports corner cutting, because a path that cuts no corners is still legal under that rule.
     fn supports(&self, rule: Rule) -> bool {
-        rule == Rule::CornerCutting || self.traits.rules.contains(&rule)
+        rule == Rule::CornerCutting || self.capabilities.rules.contains(&rule)
     }
 
     fn preparation(&self) -> Option<String> {
         self.prepare.as_ref().map(|_| format!("{} {}", self.name, serde_json::json!(self.params)))
     }
 
-    fn prepare(&self, grid: &Grid, _: &[(Cell, Cell)]) -> Result<Prepared> {
+    fn prepare(&self, grid: &Grid, _: &[(Cell, Cell)]) -> Result<Precomputed> {
         Ok(self.prepare.as_ref().map(|prepare| prepare(&self.params, grid)).unwrap_or_default())
     }
 
     fn metrics(&self) -> Vec<Metric> {
-        self.traits.metrics.clone()
+        self.capabilities.metrics.clone()
     }
 }
 

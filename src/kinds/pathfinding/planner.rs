@@ -1,4 +1,4 @@
-//! What it takes to be a planner on a grid.
+//! The trait that every grid planner implements, with its input and output types.
 
 use std::any::Any;
 use std::borrow::Cow;
@@ -11,24 +11,25 @@ use crate::algorithms::search::{Found, Searcher};
 use crate::model::metric::Metric;
 use crate::programs::Program;
 
+/// The input of one trial.
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub start: Cell,
     pub goal: Cell,
     pub seed: u64,
-    /// What [`Planner::prepare`] made of this map.
-    pub prepared: &'a Prepared,
+    /// The result of [`Planner::prepare`] for this map.
+    pub prepared: &'a Precomputed,
 }
 
-/// What a planner has worked out about one map, which all workers share.
+/// The data that a planner has precomputed for one map. All workers share it.
 #[derive(Default)]
-pub struct Prepared {
+pub struct Precomputed {
     value: Option<Box<dyn Any + Send + Sync>>,
     pub bytes: usize,
 }
 
-impl Prepared {
-    pub const NOTHING: &Self = &Self { value: None, bytes: 0 };
+impl Precomputed {
+    pub const NONE: &Self = &Self { value: None, bytes: 0 };
 
     pub fn new(value: impl Any + Send + Sync, bytes: usize) -> Self {
         Self { value: Some(Box::new(value)), bytes }
@@ -39,11 +40,11 @@ impl Prepared {
     }
 }
 
-/// A way in which an experiment may differ from eight moves between solid corners on even ground.
+/// A way in which an experiment may differ from the default: 8-way movement, no corner cutting and uniform costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rule {
-    /// A diagonal step may squeeze past a blocked cell.
+    /// A diagonal step may pass the corner of a blocked cell.
     CornerCutting,
     /// There are no diagonal steps.
     FourWay,
@@ -52,7 +53,8 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub(super) fn as_written(self) -> &'static str {
+    /// The rule as an error message names it.
+    pub(super) fn description(self) -> &'static str {
         match self {
             Self::CornerCutting => "`corner_cutting: true`",
             Self::FourWay => "`moves: 4`",
@@ -61,22 +63,22 @@ impl Rule {
     }
 }
 
-/// A planner's answer, which exp goes on to check and measure. Make one with `into()`: from waypoints that lead
-/// from start to goal, from `None` for no path, or from what one of exp's own planners gives.
+/// A planner's answer, which exp then validates and measures. Create one with `into()`, from `Some` waypoints that
+/// lead from the start to the goal, from `None` if there is no path, or from the result of a built-in planner.
 #[derive(Default)]
 pub struct Plan {
     pub(super) path: Option<Vec<Cell>>,
-    pub(super) work: Work,
-    /// By the name of a metric.
+    pub(super) counters: Counters,
+    /// The values that the planner reports, each with the name of its metric.
     pub(super) readings: Vec<(Cow<'static, str>, f64)>,
     /// The time that a self-timed planner says it took.
     pub(super) claimed_ns: Option<u64>,
-    /// Each to follow the planner's name.
+    /// Warnings for the user. Each is printed after the planner's name, so it starts with a verb.
     pub(super) warnings: Vec<String>,
 }
 
 impl Plan {
-    /// Adds a reading of `expansions`, `evaluations`, `repairs` or a metric that the planner declares.
+    /// Reports a value of `expansions`, `evaluations`, `repairs` or a metric that the planner declares.
     pub fn with(mut self, metric: &'static str, value: f64) -> Self {
         self.readings.push((metric.into(), value));
         self
@@ -91,22 +93,23 @@ impl From<Option<Vec<Cell>>> for Plan {
 
 impl From<Found> for Plan {
     fn from(found: Found) -> Self {
-        let work = Work { expansions: Some(found.expansions), evaluations: Some(0), repairs: Some(0) };
-        Self { work, ..found.path.into() }
+        let counters =
+            Counters { expansions: Some(found.expansions), evaluations: Some(0), repairs: Some(0) };
+        Self { counters, ..found.path.into() }
     }
 }
 
 impl From<Evolved> for Plan {
     fn from(Evolved { path, evaluations, repairs, expansions }: Evolved) -> Self {
-        let work =
-            Work { expansions: Some(expansions), evaluations: Some(evaluations), repairs: Some(repairs) };
-        Self { work, ..path.into() }
+        let counters =
+            Counters { expansions: Some(expansions), evaluations: Some(evaluations), repairs: Some(repairs) };
+        Self { counters, ..path.into() }
     }
 }
 
-/// What a planner counted; `None` where it does not say.
+/// The operations that a planner counted. A count is `None` if the planner does not report it.
 #[derive(Clone, Copy, Default)]
-pub struct Work {
+pub struct Counters {
     pub expansions: Option<u64>,
     pub evaluations: Option<u64>,
     pub repairs: Option<u64>,
@@ -115,39 +118,40 @@ pub struct Work {
 pub trait Planner: Send + Sync {
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan>;
 
-    /// An experiment with a rule that one of its planners does not support is refused.
+    /// Whether the planner works under a rule. An experiment is refused if a planner does not support its rules.
     fn supports(&self, _rule: Rule) -> bool {
         true
     }
 
-    /// Names what [`prepare`](Self::prepare) makes, if anything. Planners that give the same name share it.
+    /// The cache key of [`prepare`](Self::prepare)'s result, or `None` if the planner prepares nothing. Planners with
+    /// the same key share one result.
     fn preparation(&self) -> Option<String> {
         None
     }
 
-    /// One-off work on a map, timed apart from the trials. If it fails, so does each trial on that map. Only
-    /// a [`program`](Self::program) is sure to be told the `cases` to come.
-    fn prepare(&self, _grid: &Grid, _cases: &[(Cell, Cell)]) -> Result<Prepared> {
-        Ok(Prepared::default())
+    /// Precomputes data for a map. This is timed separately from the trials. If it fails, every trial on the map
+    /// fails. `cases` lists the upcoming cases, but may be empty unless the planner is a [`program`](Self::program).
+    fn prepare(&self, _grid: &Grid, _cases: &[(Cell, Cell)]) -> Result<Precomputed> {
+        Ok(Precomputed::default())
     }
 
-    /// What it measures of itself.
+    /// The extra metrics that the planner reports.
     fn metrics(&self) -> Vec<Metric> {
         Vec::new()
     }
 
-    /// The user's own program, if this runs one.
+    /// The user's own program, if the planner runs one.
     fn program(&self) -> Option<Program> {
         None
     }
 
-    /// Called before each trial, off the clock. `serial` tells the grid from any other in this process. Says
-    /// whether the planner had to take in the map.
-    fn get_ready(&self, _grid: &Grid, _serial: u64) -> Result<bool> {
+    /// Called before each trial, and not timed as part of it. `map_id` identifies the grid within this process.
+    /// Returns whether the planner had to load the map.
+    fn before_trial(&self, _grid: &Grid, _serial: u64) -> Result<bool> {
         Ok(false)
     }
 
-    /// Plans again with every generation shown to `watch`. `None` for a planner that does not evolve.
+    /// Plans again, and passes every generation to `watch`. Returns `None` if the planner is not evolutionary.
     fn evolve(&self, _searcher: &mut Searcher, _task: Task, _watch: Watcher) -> Option<Evolved> {
         None
     }

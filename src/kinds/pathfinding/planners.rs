@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::planner::{Plan, Planner, Prepared, Rule, Task};
+use super::planner::{Plan, Planner, Precomputed, Rule, Task};
 use super::programs::{Command, Gppc};
 use crate::algorithms::evolve::{Evolved, Watcher, ea, memetic};
 use crate::algorithms::grid::{Cell, Grid};
@@ -27,11 +27,11 @@ pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
         PlannerEntry::new("memetic", boxed::<memetic::Params>)
             .random()
             .iterating()
-            .formerly(r#"{"detour_rate": 0.0}"#),
-        PlannerEntry::checked("command", boxed::<Command>, Command::settle)
+            .with_former_values(r#"{"detour_rate": 0.0}"#),
+        PlannerEntry::checked("command", boxed::<Command>, Command::validate)
             .random()
-            .formerly(r#"{"self_timed": false, "metrics": {}}"#),
-        PlannerEntry::checked("gppc", boxed::<Gppc>, Gppc::settle),
+            .with_former_values(r#"{"self_timed": false, "metrics": {}}"#),
+        PlannerEntry::checked("gppc", boxed::<Gppc>, Gppc::validate),
     ]
 }
 
@@ -39,8 +39,9 @@ pub fn boxed<P: Planner + 'static>(planner: P) -> Box<dyn Planner> {
     Box::new(planner)
 }
 
-fn searched(searcher: &Searcher, mut found: Found, smoothed: bool) -> Result<Plan> {
-    if let Some(path) = found.path.as_mut().filter(|_| smoothed) {
+/// Turns a search result into a plan, and smooths its path if asked to.
+fn finish_search(searcher: &Searcher, mut found: Found, should_smooth: bool) -> Result<Plan> {
+    if should_smooth && let Some(path) = &mut found.path {
         smooth(searcher.grid(), path);
     }
     Ok(found.into())
@@ -51,9 +52,9 @@ fn searched(searcher: &Searcher, mut found: Found, smoothed: bool) -> Result<Pla
 #[serde(default, deny_unknown_fields)]
 struct AStar {
     heuristic: Heuristic,
-    /// Multiplies the heuristic. Above 1, the path may be that many times the shortest.
+    /// Multiplies the heuristic. With a weight of 2, the path may be up to 2 times as long as the shortest path.
     weight: Real<0, 1000>,
-    /// Drop the waypoints that line of sight makes needless.
+    /// Smooth the path: remove each waypoint that can be skipped by a clear straight line.
     smooth: bool,
 }
 
@@ -66,7 +67,7 @@ impl Default for AStar {
 impl Planner for AStar {
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let found = searcher.weighted_astar(task.start, task.goal, self.heuristic, self.weight.get());
-        searched(searcher, found, self.smooth)
+        finish_search(searcher, found, self.smooth)
     }
 }
 
@@ -74,14 +75,14 @@ impl Planner for AStar {
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Dijkstra {
-    /// Drop the waypoints that line of sight makes needless.
+    /// Smooth the path: remove each waypoint that can be skipped by a clear straight line.
     smooth: bool,
 }
 
 impl Planner for Dijkstra {
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let found = searcher.dijkstra(task.start, task.goal);
-        searched(searcher, found, self.smooth)
+        finish_search(searcher, found, self.smooth)
     }
 }
 
@@ -90,14 +91,14 @@ impl Planner for Dijkstra {
 #[serde(default, deny_unknown_fields)]
 struct Greedy {
     heuristic: Heuristic,
-    /// Drop the waypoints that line of sight makes needless.
+    /// Smooth the path: remove each waypoint that can be skipped by a clear straight line.
     smooth: bool,
 }
 
 impl Planner for Greedy {
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let found = searcher.greedy(task.start, task.goal, self.heuristic);
-        searched(searcher, found, self.smooth)
+        finish_search(searcher, found, self.smooth)
     }
 }
 
@@ -105,9 +106,9 @@ impl Planner for Greedy {
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Theta {
-    /// Lazy Theta*, which tests fewer lines of sight.
+    /// Use Lazy Theta*, which makes fewer line-of-sight checks.
     lazy: bool,
-    /// Drop the waypoints that line of sight makes needless.
+    /// Smooth the path: remove each waypoint that can be skipped by a clear straight line.
     smooth: bool,
 }
 
@@ -118,7 +119,7 @@ impl Planner for Theta {
 
     fn plan(&self, searcher: &mut Searcher, Task { start, goal, .. }: Task) -> Result<Plan> {
         let found = if self.lazy { searcher.lazy_theta(start, goal) } else { searcher.theta(start, goal) };
-        searched(searcher, found, self.smooth)
+        finish_search(searcher, found, self.smooth)
     }
 }
 
@@ -126,7 +127,7 @@ impl Planner for Theta {
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Jps {
-    /// Drop the waypoints that line of sight makes needless.
+    /// Smooth the path: remove each waypoint that can be skipped by a clear straight line.
     smooth: bool,
 }
 
@@ -137,15 +138,15 @@ impl Planner for Jps {
 
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let found = searcher.jps(task.start, task.goal);
-        searched(searcher, found, self.smooth)
+        finish_search(searcher, found, self.smooth)
     }
 }
 
-/// A shortest path, from a hierarchy of corners that is prepared once for each map.
+/// Subgoal graphs, which find a shortest path in a hierarchy of corners that is prepared once for each map.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Subgoals {
-    /// Drop the waypoints that line of sight makes needless.
+    /// Smooth the path: remove each waypoint that can be skipped by a clear straight line.
     smooth: bool,
 }
 
@@ -158,15 +159,15 @@ impl Planner for Subgoals {
         Some("subgoals".into())
     }
 
-    fn prepare(&self, grid: &Grid, _: &[(Cell, Cell)]) -> Result<Prepared> {
+    fn prepare(&self, grid: &Grid, _: &[(Cell, Cell)]) -> Result<Precomputed> {
         let subgoals = search::Subgoals::new(grid)?;
         let bytes = subgoals.bytes();
-        Ok(Prepared::new(subgoals, bytes))
+        Ok(Precomputed::new(subgoals, bytes))
     }
 
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let found = searcher.subgoals(task.prepared.get()?, task.start, task.goal);
-        searched(searcher, found, self.smooth)
+        finish_search(searcher, found, self.smooth)
     }
 }
 

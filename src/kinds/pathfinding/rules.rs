@@ -9,10 +9,10 @@ use crate::algorithms::grid::{Corners, Grid, Map};
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
-    /// Whether a diagonal step may squeeze past a blocked cell, for every planner alike.
+    /// Whether a diagonal step may pass the corner of a blocked cell. This applies to every planner.
     corner_cutting: bool,
-    /// The neighbours that a step may go to: 8, or 4 for no diagonal steps.
-    // Eight goes unsaid, so that an exp which knows no other can still draw the run.
+    /// The number of neighbours that a step may go to: 8, or 4 for no diagonal steps.
+    // The default is not saved, so the settings match those in folders that were written without this key.
     #[serde(skip_serializing_if = "Moves::is_eight")]
     #[schemars(with = "u8", extend("enum" = [4, 8]))]
     moves: Moves,
@@ -55,7 +55,7 @@ impl Rules {
         self.moves == Moves::Four
     }
 
-    /// With no diagonal steps, there is no corner to cut.
+    /// Whether corners may be cut. They never are with 4-way movement, which has no diagonal steps.
     pub fn corners(&self) -> Corners {
         if self.corner_cutting && !self.is_four_way() { Corners::Cut } else { Corners::Solid }
     }
@@ -64,10 +64,11 @@ impl Rules {
         if self.is_four_way() { Grid::four_way(map) } else { Grid::new(map, self.corners()) }
     }
 
-    pub fn in_force(&self, has_costs: bool) -> impl Iterator<Item = Rule> {
+    /// The rules that apply to the experiment, and that each of its planners must support.
+    pub fn active(&self, has_costs: bool) -> impl Iterator<Item = Rule> {
         let cuts = self.corners() == Corners::Cut;
         let rules =
             [(Rule::CornerCutting, cuts), (Rule::FourWay, self.is_four_way()), (Rule::Costs, has_costs)];
-        rules.into_iter().filter_map(|(rule, holds)| holds.then_some(rule))
+        rules.into_iter().filter(|&(_, is_active)| is_active).map(|(rule, _)| rule)
     }
 }

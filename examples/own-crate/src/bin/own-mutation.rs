@@ -1,4 +1,4 @@
-//! The EA with a mutation of your own: half the time, it moves one waypoint by up to two cells.
+//! The evolutionary planner with a mutation of your own. Half of the mutations move a waypoint by up to 2 cells.
 
 use exp::evolve::ea::{Breeder, Operators};
 use exp::grid::Cell;
@@ -13,8 +13,8 @@ impl Operators for Nudge {
             return breeder.mutate(path);
         }
         let chosen = 1 + breeder.random_below(path.len() - 2);
-        let mut near = |at: u16| (at + breeder.random_below(5) as u16).saturating_sub(2);
-        path[chosen] = Cell::new(near(path[chosen].x), near(path[chosen].y));
+        let mut jitter = |coordinate: u16| (coordinate + breeder.random_below(5) as u16).saturating_sub(2);
+        path[chosen] = Cell::new(jitter(path[chosen].x), jitter(path[chosen].y));
     }
 }
 

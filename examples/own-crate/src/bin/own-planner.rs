@@ -1,4 +1,4 @@
-//! A planner of your own: a straight line where one is clear, and otherwise a hasty A*.
+//! A planner of your own: it returns a straight line if that is clear, and otherwise runs weighted A*.
 
 use exp::search::{Heuristic, Searcher};
 use exp::tool::{Case, OwnPlanner, Plan};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Params {
-    /// How much more than the shortest a path may be, as a share of it.
+    /// How much longer than the shortest path a path may be. For example, 0.2 allows 20%.
     haste: f64,
 }
 

@@ -1,27 +1,30 @@
-//! The files in which an entry is asked, and answers.
+//! The competition's file formats: the scenario that an entry reads, and the results that it writes.
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::Case;
 use crate::algorithms::grid::Cell;
 
+/// A start and a goal.
+pub type Query = (Cell, Cell);
+
+/// An entry's path for one query, and the time that the entry reports for it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub cells: Vec<Cell>,
     pub nanoseconds: u64,
 }
 
-/// In the Moving AI format. An entry is not told the shortest lengths.
-pub fn scenario(map: &str, [width, height]: [u16; 2], cases: &[Case]) -> String {
-    let row = |(start, goal): &Case| {
+/// Writes `cases` as a Moving AI scenario. The optimal lengths are written as 0, so that the entry cannot use them.
+pub fn scenario(map: &str, [width, height]: [u16; 2], cases: &[Query]) -> String {
+    let row = |(start, goal): &Query| {
         format!("0\t{map}\t{width}\t{height}\t{}\t{}\t{}\t{}\t0\n", start.x, start.y, goal.x, goal.y)
     };
     "version 1\n".to_owned() + &cases.iter().map(row).collect::<String>()
 }
 
-/// From the text of `result.csv` and of `run.stdout`.
-pub fn answers(cases: &[Case], times: &str, paths: &str) -> Result<Vec<Answer>> {
+/// Parses one answer for each case. `times` is the text of `result.csv`, and `paths` is the text of `run.stdout`.
+pub fn answers(cases: &[Query], times: &str, paths: &str) -> Result<Vec<Answer>> {
     #[derive(Deserialize)]
     struct Row {
         time_cost: u64,
@@ -33,29 +36,30 @@ pub fn answers(cases: &[Case], times: &str, paths: &str) -> Result<Vec<Answer>> 
     ensure!(rows.len() == cases.len(), "the program's result.csv does not have one row for each case");
     ensure!(lines.len() == cases.len(), "the program's run.stdout does not have one path for each case");
 
-    let answer = |((&case, row), line): ((&Case, Row), PathLine)| {
-        ensure!(line.is_for(case), "the program answered another case than it was asked");
+    let answer = |((&case, row), line): ((&Query, Row), PathLine)| {
+        ensure!(line.is_for(case), "the program answered a different case from the one that it was given");
         Ok(Answer { cells: line.cells, nanoseconds: row.time_cost })
     };
     cases.iter().zip(rows).zip(lines).map(answer).collect()
 }
 
-/// `sx sy gx gy valid N x y ... length`. The entry's own verdict counts for nothing.
+/// A line of the form `sx sy gx gy valid N x y ... length`. exp checks the path itself, and ignores whether the
+/// entry calls it `valid` or `invalid`.
 struct PathLine<'a> {
-    /// Whatever the entry printed with no line end, and then the case.
+    /// The text before the verdict. It ends with the query, and may start with other output that had no line end.
     before: &'a str,
     cells: Vec<Cell>,
 }
 
 impl<'a> PathLine<'a> {
-    /// `None` for anything else that the entry printed.
+    /// Parses a line. Returns `None` if the line is some other output of the entry.
     fn read(line: &'a str) -> Option<Self> {
         let (before, after) = line.rsplit_once(" valid").or_else(|| line.rsplit_once(" invalid"))?;
         let (_, after) = after.split_once(' ')?;
         let words: Vec<_> = after.split_whitespace().collect();
         let [count, numbers @ .., _length] = &words[..] else { return None };
 
-        // The runner's check refuses a cell that is off the map.
+        // A coordinate that is out of range becomes `u16::MAX`, which is later refused for being off the map.
         let coordinate = |word: &str| word.parse::<i64>().ok().map(|n| n.try_into().unwrap_or(u16::MAX));
         let (pairs, []) = numbers.as_chunks() else { return None };
         let cells: Vec<_> = pairs
@@ -65,7 +69,7 @@ impl<'a> PathLine<'a> {
         (count.parse() == Ok(cells.len())).then_some(Self { before, cells })
     }
 
-    fn is_for(&self, (start, goal): Case) -> bool {
+    fn is_for(&self, (start, goal): Query) -> bool {
         self.before.ends_with(&format!("{} {} {} {}", start.x, start.y, goal.x, goal.y))
     }
 }
@@ -75,7 +79,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn paths_are_found_among_chatter_and_must_be_those_asked_for() {
+    fn paths_are_found_among_other_output_and_must_be_those_asked_for() {
         let cases = [(Cell::new(0, 1), Cell::new(2, 3)), (Cell::new(4, 4), Cell::new(5, 5))];
         let times = "map,time_cost\r\na,70\r\na,9\r\n";
         let paths =
@@ -86,8 +90,8 @@ mod tests {
             [off_the_map, Answer { cells: vec![], nanoseconds: 9 }]
         );
 
-        let fault = |cases: &[Case], paths| answers(cases, times, paths).unwrap_err().to_string();
-        assert!(fault(&[cases[1], cases[0]], paths).contains("another case"));
-        assert!(fault(&cases, &paths[..paths.len() - 7]).contains("one path for each"));
+        let error_of = |cases: &[Query], paths| answers(cases, times, paths).unwrap_err().to_string();
+        assert!(error_of(&[cases[1], cases[0]], paths).contains("different case"));
+        assert!(error_of(&cases, &paths[..paths.len() - 7]).contains("one path for each"));
     }
 }

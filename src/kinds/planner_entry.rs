@@ -1,4 +1,4 @@
-//! A line in a kind's table of planners: a name, and the way from written parameters to a planner.
+//! An entry in a kind's table of planners: a name, and a function that builds the planner from its parameters.
 
 use std::path::Path;
 
@@ -12,24 +12,25 @@ use crate::input::{Problem, Settings, typed};
 #[derive(Clone, Copy)]
 pub struct PlannerInfo {
     pub name: &'static str,
-    /// Whether it uses its seed, and so is repeated.
+    /// Whether the planner uses its seed. Only such a planner's trials are repeated.
     pub is_random: bool,
-    /// Whether it improves an answer step by step, and so can be traced.
+    /// Whether the planner improves its answer step by step. Only such a planner can be traced.
     pub iterates: bool,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
-    /// As JSON, the parameters that are newer than the planner, each with the value at which it is as it was.
+    /// A JSON object of the parameters that were added after the planner's first release. Each has the value that
+    /// gives the planner's earlier behaviour.
     former: &'static str,
 }
 
 impl PlannerInfo {
-    /// What a result folder means by having no value for a parameter.
+    /// The values to assume for parameters that an older result folder does not record.
     pub fn former_values(&self) -> Settings {
         serde_json::from_str(self.former).expect("former values are JSON")
     }
 }
 
-/// Takes parameters as written and the folder that paths in them start from. Gives the planner, and the
-/// parameters with every default filled in.
+/// Builds a planner from the parameters that the user wrote, and the folder that relative paths start from. Also
+/// returns the parameters with every default filled in.
 type Build<P> = Box<dyn Fn(&Value, &Path) -> Result<(P, Settings), Problem> + Send + Sync>;
 
 pub struct PlannerEntry<P> {
@@ -45,19 +46,20 @@ impl<P: 'static> PlannerEntry<P> {
         Self::checked(name, make, |_, _| Ok(()))
     }
 
-    /// For parameters with rules that their types cannot hold. `settle` may also complete them.
+    /// Like [`new`](Self::new), for parameters with rules that their types cannot express. `validate` checks those
+    /// rules, and may also normalise the parameters.
     pub fn checked<T>(
         name: &'static str,
         make: impl Fn(T) -> P + Send + Sync + 'static,
-        settle: fn(&mut T, &Path) -> Result<(), Problem>,
+        validate: fn(&mut T, &Path) -> Result<(), Problem>,
     ) -> Self
     where
         T: Serialize + DeserializeOwned + JsonSchema + 'static,
     {
         let build = move |written: &Value, base: &Path| {
             let mut params = typed(written)?;
-            settle(&mut params, base)?;
-            let filled = written_out(&params)?;
+            validate(&mut params, base)?;
+            let filled = to_settings(&params)?;
             Ok((make(params), filled))
         };
 
@@ -66,23 +68,27 @@ impl<P: 'static> PlannerEntry<P> {
         Self { info, build: Box::new(build) }
     }
 
+    /// Declares that the planner uses its seed.
     pub fn random(mut self) -> Self {
         self.info.is_random = true;
         self
     }
 
-    pub fn formerly(mut self, values: &'static str) -> Self {
+    /// Sets [`PlannerInfo::former_values`], as a JSON object.
+    pub fn with_former_values(mut self, values: &'static str) -> Self {
         self.info.former = values;
         self
     }
 
+    /// Declares that the planner improves its answer step by step.
     pub fn iterating(mut self) -> Self {
         self.info.iterates = true;
         self
     }
 }
 
-pub(super) fn written_out(params: &impl Serialize) -> Result<Settings, Problem> {
+/// Serialises typed parameters, including those that have their default values.
+pub(super) fn to_settings(params: &impl Serialize) -> Result<Settings, Problem> {
     match serde_json::to_value(params) {
         Ok(Value::Object(settings)) => Ok(settings),
         _ => Err(Problem::new("the planner's parameters must be a struct with named fields of plain values")),

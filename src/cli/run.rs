@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::args::{ObjectiveFlags, ResumeArgs, RunArgs, RunFlags};
-use super::detached::{self, Detached};
-use super::output::has_screen;
+use super::detached::{self, DetachedRunner};
+use super::exit::Exit;
+use super::foreground;
+use super::load::default_folder;
+use super::output::{has_terminal, log, print};
 use super::stop::stop_writers;
-use super::watch::Watched;
-use super::{Exit, experiments, plain, print, say, tuning};
+use super::viewer::WatchedFolder;
 use crate::analysis;
 use crate::experiment::Experiment;
 use crate::input::shell_word;
@@ -21,26 +23,27 @@ use crate::runner::{self, Options};
 use crate::tuning::TuningRun;
 
 pub fn run(args: &RunArgs) -> Result<Exit> {
-    let began = Instant::now();
+    let started = Instant::now();
     ensure!(
         args.flags.shard.is_none() || args.out.is_some(),
         "--shard needs --out, the folder that all shards write to"
     );
-    begin(args.source.load()?, args, began)
+    start_new_run(args.experiment.load()?, args, started)
 }
 
 pub fn tune(args: &RunArgs, budget: Option<u32>) -> Result<Exit> {
-    let began = Instant::now();
+    let started = Instant::now();
     ensure!(args.flags.shard.is_none(), crate::tuning::NO_SHARDS);
-    begin(args.source.load_to_tune(budget.map(|budget| budget as usize))?, args, began)
+    start_new_run(args.experiment.load_to_tune(budget.map(|budget| budget as usize))?, args, started)
 }
 
-fn begin(experiment: Experiment, args: &RunArgs, began: Instant) -> Result<Exit> {
+/// Creates the result folder and runs its trials. `started` is when the command began to load the experiment.
+fn start_new_run(experiment: Experiment, args: &RunArgs, started: Instant) -> Result<Exit> {
     let flags = &args.flags;
     runner::check_commands(experiment.kind, &experiment.variants, flags.allow_commands)?;
-    let root = args.out.clone().unwrap_or_else(|| experiments::default_folder(&experiment));
-    args.source.freeze(experiment, &root, flags.shard.is_some(), flags.options())?;
-    carry_on(&root, flags, Options { loading: began.elapsed(), ..flags.options() })
+    let root = args.out.clone().unwrap_or_else(|| default_folder(&experiment));
+    args.experiment.create_folder(experiment, &root, flags.shard.is_some(), flags.options())?;
+    run_missing_trials(&root, flags, Options { loading: started.elapsed(), ..flags.options() })
 }
 
 pub fn resume(args: &ResumeArgs) -> Result<Exit> {
@@ -55,26 +58,26 @@ pub fn resume(args: &ResumeArgs) -> Result<Exit> {
         }
         None => {
             if options.shard.is_none() {
-                mend(&args.dir)?;
+                repair_folder(&args.dir)?;
             }
-            carry_on(&args.dir, &args.flags, options)
+            run_missing_trials(&args.dir, &args.flags, options)
         }
     }
 }
 
-/// Gives a finished run back the tables that have been deleted, and clears what was left lying.
-fn mend(root: &Path) -> Result<()> {
+/// If the run is finished, rewrites any tables that were deleted, and removes leftover working files.
+fn repair_folder(root: &Path) -> Result<()> {
     let folder = Folder::at(root);
     if folder.is_finished() {
         let restored = match TuningRun::find(root)? {
             Some(tuning) => {
-                tuning.follow_ups().try_for_each(|run| mend(run.folder.root()))?;
+                tuning.follow_ups().try_for_each(|run| repair_folder(run.folder.root()))?;
                 tuning.restore_tables()?
             }
             None => analysis::restore_tables(&analysis::skim(root)?)?,
         };
         for name in restored {
-            say(format!("Wrote {} from the trials.", folder.path(name).display()));
+            log(format!("Wrote {} from the trials.", folder.path(name).display()));
         }
         folder.tidy();
     }
@@ -88,29 +91,33 @@ impl RunFlags {
     }
 }
 
-fn carry_on(root: &Path, flags: &RunFlags, options: Options) -> Result<Exit> {
-    let tuned = TuningRun::find(root)?;
-    if !flags.detach && (flags.plain || flags.shard.is_some() || !has_screen()) {
-        return tuned.map_or_else(|| plain::run(root, options), |tuned| tuning::run_plainly(tuned, options));
+/// Runs the trials that the folder lacks: in the foreground, in the background, or behind the dashboard.
+fn run_missing_trials(root: &Path, flags: &RunFlags, options: Options) -> Result<Exit> {
+    let tuning = TuningRun::find(root)?;
+    if !flags.detach && (flags.plain || flags.shard.is_some() || !has_terminal()) {
+        return match tuning {
+            Some(tuning) => foreground::tune(tuning, options),
+            None => foreground::run(root, options),
+        };
     }
 
-    let mut runner = Detached::start(root, options)?;
+    let mut runner = DetachedRunner::start(root, options)?;
     let folder = shell_word(root);
     if flags.detach {
-        say(format!(
-            "Running in the background. Follow it with `exp watch {folder}`, or end it with `exp stop {folder}`."
+        log(format!(
+            "Running in the background. Follow it with `exp watch {folder}`, or stop it with `exp stop {folder}`."
         ));
         return print(&format!("{}\n", root.display())).map(|()| Exit::Done);
     }
 
     let (watched, reason) =
-        Watched::in_dashboard(root, &ObjectiveFlags::default(), flags.display, ViewerRole::Owner)?;
+        WatchedFolder::show_dashboard(root, &ObjectiveFlags::default(), flags.display, ViewerRole::Owner)?;
     match reason {
         QuitReason::HungUp => return Ok(Exit::Unfinished),
         QuitReason::Stop | QuitReason::Interrupt => stop_writers(&Folder::at(root))?,
         QuitReason::Leave => {}
     }
-    runner.pass_on_complaints();
-    let exit = watched.sum_up()?;
+    runner.forward_errors();
+    let exit = watched.print_summary()?;
     Ok(if reason == QuitReason::Interrupt && exit != Exit::Done { Exit::Interrupted } else { exit })
 }
