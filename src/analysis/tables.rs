@@ -12,7 +12,7 @@ const MIN_TRIALS_PER_CACHED_ROW: usize = 100;
 
 /// Writes the tables of the trials, and all tables that are computed from them.
 pub fn write_tables(run: &Run) -> Result<()> {
-    run.folder.make_timing()?;
+    run.folder.create_timing_dir()?;
     // After a retry, this reads the old `paths.csv` and holds it open while the new one is written.
     run.index_details()?;
     let (trials, derived) = std::thread::scope(|scope| {

@@ -7,7 +7,7 @@ use crate::algorithms::grid::{Map, scenario};
 use crate::experiment::{Experiment, Overrides};
 use crate::input::typed;
 use crate::maps::level::{self, Terrain};
-use crate::maps::movingai::{Network, Store};
+use crate::maps::movingai::{MapCache, Network};
 
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n..@.\n....\n";
 
@@ -24,7 +24,7 @@ pub fn read(bytes: &[u8]) {
         let path = folder.path().join("e.yaml");
         fs::write(&path, experiment).unwrap();
         let overrides = Overrides { cases: Some(2), ..Overrides::default() };
-        _ = Experiment::load(&path, &overrides, Store::from_environment(Network::Offline));
+        _ = Experiment::load(&path, &overrides, MapCache::from_environment(Network::Offline));
     };
     fs::write(folder.path().join("m.map"), MAP).unwrap();
     if stays_in_its_folder(bytes) {

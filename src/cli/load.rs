@@ -17,7 +17,7 @@ impl ExperimentArgs {
     /// If the experiment file is inside a result folder, checks that folder, because the maps and cases are then
     /// read from it.
     fn check_folder(&self) -> Result<()> {
-        Folder::holding(&self.file).map_or(Ok(()), |folder| folder.check())
+        Folder::of_experiment_file(&self.file).map_or(Ok(()), |folder| folder.check())
     }
 
     fn overrides(&self) -> Overrides {
@@ -46,7 +46,7 @@ impl ExperimentArgs {
     /// Loads only what `exp check` lists, without downloading any map.
     pub fn load_outline(&self) -> Result<Outline> {
         self.check_folder()?;
-        Outline::load(&self.file, &self.overrides(), self.network.store(Network::Later))
+        Outline::load(&self.file, &self.overrides(), self.network.store(Network::Deferred))
     }
 
     fn load_with(&self, overrides: Overrides) -> Result<Experiment> {
@@ -84,8 +84,9 @@ impl ExperimentArgs {
     /// How many trials a run would reuse.
     pub fn count_reused(&self) -> Result<usize> {
         let reuse = Reuse::open(&self.reuse)?;
-        let experiment = Experiment::load(&self.file, &self.overrides(), self.network.store(Network::Later))?;
-        let Reused { trials, warnings } = reuse.foresee(experiment)?;
+        let experiment =
+            Experiment::load(&self.file, &self.overrides(), self.network.store(Network::Deferred))?;
+        let Reused { trials, warnings } = reuse.preview(experiment)?;
         warn(&warnings);
         Ok(trials)
     }

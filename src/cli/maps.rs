@@ -12,8 +12,8 @@ use super::output::{log, print, warn};
 use crate::algorithms::grid::generate::Recipe;
 use crate::algorithms::grid::{Corners, Map, Regions};
 use crate::input::{self, printable, yaml};
-use crate::maps::level::{self, Terrain, Unexplained};
-use crate::maps::movingai::{Existing, Network, Part, SETS, Store};
+use crate::maps::level::{self, Terrain, TerrainRequired};
+use crate::maps::movingai::{Existing, MapCache, Network, Part, SETS};
 use crate::model::scene::Scene;
 use crate::present::Document;
 use crate::present::dashboard::{self, Colours, Theme};
@@ -24,7 +24,7 @@ pub fn dispatch(command: MapsCommand) -> Result<()> {
         MapsCommand::Fetch { set, network } => {
             set.iter().try_for_each(|set| fetch(set, network.store(Network::Allowed)))
         }
-        MapsCommand::List { set } => list(set.as_deref(), &Store::from_environment(Network::Offline)),
+        MapsCommand::List { set } => list(set.as_deref(), &MapCache::from_environment(Network::Offline)),
         MapsCommand::Show { map, level, network, display } => {
             show(&map, &level, network.store(Network::Allowed), display)
         }
@@ -32,7 +32,7 @@ pub fn dispatch(command: MapsCommand) -> Result<()> {
     }
 }
 
-fn fetch(set: &str, mut store: Store) -> Result<()> {
+fn fetch(set: &str, mut store: MapCache) -> Result<()> {
     let maps = store.fetch(set, Part::Maps, Existing::Replace).with_context(|| {
         if SETS.contains(&set) { format!("cannot fetch {set}") } else { input::unknown("set", set, &SETS) }
     })?;
@@ -46,7 +46,7 @@ fn fetch(set: &str, mut store: Store) -> Result<()> {
     print(&format!("{}: {}, {}\n", folder.display(), counted(maps, "map"), counted(scenarios, "scenario")))
 }
 
-fn list(set: Option<&str>, store: &Store) -> Result<()> {
+fn list(set: Option<&str>, store: &MapCache) -> Result<()> {
     let names =
         |set: &str| store.names(set, Part::Maps).into_iter().map(|name| printable(&name)).collect::<Vec<_>>();
     if let Some(set) = set {
@@ -87,8 +87,8 @@ fn list(set: Option<&str>, store: &Store) -> Result<()> {
 }
 
 /// Draws the map that `argument` names, which is either a file or a Moving AI map as `SET/NAME`.
-fn show(argument: &str, flags: &LevelFlags, mut store: Store, display: DisplayFlags) -> Result<()> {
-    let path = match Store::split(argument) {
+fn show(argument: &str, flags: &LevelFlags, mut store: MapCache, display: DisplayFlags) -> Result<()> {
+    let path = match MapCache::split(argument) {
         Ok((set, name))
             if !PathBuf::from(argument).exists() && store.sets().iter().any(|known| known == set) =>
         {
@@ -126,7 +126,7 @@ fn read_level(path: &Path, flags: &LevelFlags) -> Result<Map> {
     let or_walls = if is_tiled { " or --walls LAYER" } else { "" };
     let mut warnings = Vec::new();
     let map = level::read(path, &terrain, &flags.walls, &mut warnings).map_err(|error| {
-        if error.is::<Unexplained>() {
+        if error.is::<TerrainRequired>() {
             anyhow!("{error:#}. On the command line, write --terrain '{{...}}'{or_walls}")
         } else {
             error

@@ -79,7 +79,7 @@ fn repair_folder(root: &Path) -> Result<()> {
         for name in restored {
             log(format!("Wrote {} from the trials.", folder.path(name).display()));
         }
-        folder.tidy();
+        folder.remove_temporaries();
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::results::{Folder, Manifest};
 pub fn stop(root: &Path) -> Result<Exit> {
     let folder = Folder::at(root);
     Manifest::read(&folder)?;
-    let was_running = !folder.living_writers().is_empty() || !folder.submissions().is_empty();
+    let was_running = !folder.alive_writers().is_empty() || !folder.submissions().is_empty();
     stop_writers(&folder)?;
     let resume_hint = format!("Continue with `exp resume {}`.", shell_word(root));
     log(match (folder.is_finished(), was_running) {
@@ -36,7 +36,7 @@ pub fn stop_writers(folder: &Folder) -> Result<()> {
     // This is long enough for the heartbeat of a dead writer on another host to expire.
     let deadline = Instant::now() + Duration::from_secs(20);
     loop {
-        let writers = folder.living_writers();
+        let writers = folder.alive_writers();
         let Some(first) = writers.first() else { return Ok(()) };
         ensure!(
             Instant::now() < deadline,

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::algorithms::params::Whole;
-use crate::input::{Problem, typed};
+use crate::input::{SettingError, typed};
 use crate::maps::{ListedCases, LoadedMap};
 use crate::model::trial::MAX_TRIALS;
 
@@ -17,7 +17,7 @@ pub enum CaseCount {
 }
 
 impl CaseCount {
-    pub fn read(written: &Value) -> Result<Self, Problem> {
+    pub fn read(written: &Value) -> Result<Self, SettingError> {
         if written.as_str().is_some_and(|word| word.eq_ignore_ascii_case("all")) {
             return Ok(Self::All);
         }
@@ -57,12 +57,12 @@ impl CaseCounts {
         own: Option<CaseCount>,
         columns: usize,
         warnings: &mut Vec<String>,
-    ) -> Result<u64, Problem> {
+    ) -> Result<u64, SettingError> {
         let requested = self.from_command_line.map(CaseCount::Exactly).or(own);
         let Some(listed) = listed else {
             return match requested.or(self.top_level) {
                 Some(CaseCount::Exactly(count)) => Ok(count),
-                Some(CaseCount::All) if loaded.stands_in_for.is_none() => Err(Problem::at(
+                Some(CaseCount::All) if loaded.stands_in_for.is_none() => Err(SettingError::at(
                     "cases",
                     "`all` is for a map that lists its cases; give this one a number",
                 )),
@@ -72,7 +72,7 @@ impl CaseCounts {
 
         let available = (listed.rows.len() / columns) as u64;
         if available == 0 {
-            return Err(Problem::new(format!("no cases are listed for {}", loaded.name)));
+            return Err(SettingError::new(format!("no cases are listed for {}", loaded.name)));
         }
         if matches!(requested, Some(CaseCount::Exactly(count)) if count > available) {
             warnings.push(format!("{} lists only {available} cases, so only those are used", loaded.name));
@@ -85,7 +85,7 @@ impl CaseCounts {
     }
 }
 
-pub fn too_many_trials(count: f64) -> Problem {
+pub fn too_many_trials(count: f64) -> SettingError {
     let advice = "use fewer cases, repeats or variants";
-    Problem::new(format!("this makes at least {count} trials, over the limit of 50 million; {advice}"))
+    SettingError::new(format!("this makes at least {count} trials, over the limit of 50 million; {advice}"))
 }

@@ -12,10 +12,10 @@ use super::top_level::TopLevel;
 use super::variants::VariantSet;
 use super::{maps, schema_keys, tune_settings};
 use crate::algorithms::params::Whole;
-use crate::input::{self, Problem, Settings, Under, typed, yaml};
-use crate::kinds::{self, Admitted, Kind};
-use crate::maps::Sources;
-use crate::maps::movingai::Store;
+use crate::input::{self, SettingError, Settings, WithKey, typed, yaml};
+use crate::kinds::{self, ExperimentMeasures, Kind};
+use crate::maps::MapContext;
+use crate::maps::movingai::MapCache;
 use crate::model::metric::Metric;
 use crate::model::objective::Objective;
 use crate::model::trial::Variant;
@@ -40,7 +40,7 @@ pub struct Draft {
     /// The experiment as a result folder saves it. `maps` is still null, which reserves its position among
     /// the keys.
     pub frozen: Value,
-    pub sources: Sources,
+    pub sources: MapContext,
 }
 
 impl Draft {
@@ -49,8 +49,8 @@ impl Draft {
     pub fn load<T>(
         file: &Path,
         overrides: &Overrides,
-        store: Store,
-        finish: fn(Self) -> Result<T, Problem>,
+        store: MapCache,
+        finish: fn(Self) -> Result<T, SettingError>,
     ) -> Result<T> {
         let text = input::read_text(file, MAX_FILE_KIB)?;
         if let Some(line) = yaml::line_of_unquoted_colour(&text) {
@@ -68,10 +68,15 @@ impl Draft {
         })
     }
 
-    fn from_tree(tree: Value, file: &Path, overrides: &Overrides, store: Store) -> Result<Self, Problem> {
+    fn from_tree(
+        tree: Value,
+        file: &Path,
+        overrides: &Overrides,
+        store: MapCache,
+    ) -> Result<Self, SettingError> {
         let Value::Object(top) = &tree else {
             let found = if tree.is_null() { "the file is empty" } else { "the file contains no keys" };
-            return Err(Problem::new(format!("{found}; the shortest experiment is `maps: [my.map]`")));
+            return Err(SettingError::new(format!("{found}; the shortest experiment is `maps: [my.map]`")));
         };
 
         let declared: TopLevel = typed(&tree)?;
@@ -81,7 +86,7 @@ impl Draft {
         };
         let kind_keys = schema_keys::of(|generator| kind.settings_schema(generator));
         let own = schema_keys::kind_entries(top, &schema_keys::of_type::<TopLevel>(), &kind_keys)?;
-        let settings = kind.settle_settings(own)?;
+        let settings = kind.resolve_settings(own)?;
         let name =
             declared.name.unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into());
         input::check_file_name(&name).under("name")?;
@@ -102,7 +107,7 @@ impl Draft {
 
         let seed = overrides.seed.unwrap_or(declared.seed);
         let case_seed = declared.case_seed;
-        let mut sources = Sources::new(base, store, case_seed);
+        let mut sources = MapContext::new(base, store, case_seed);
         sources.warnings.extend(variant_set.warnings);
         let mut maps = maps::read_all(kind, &declared.maps, &settings, &counts, &mut sources)?;
         if tuning.is_some() {
@@ -116,8 +121,8 @@ impl Draft {
             sources.warnings.push("case_seed draws no new cases for a map that has a `case_file`".into());
         }
 
-        let Admitted { measures, baseline_metrics } =
-            kinds::admit_all(kind, &settings, sources.has_costs, &variant_set.variants)?;
+        let ExperimentMeasures { measures, baseline_metrics } =
+            kinds::validate_variants(kind, &settings, sources.has_costs, &variant_set.variants)?;
         let metrics = measures.metrics;
         let objective =
             Objective::read(&declared.objective, &metrics, &measures.default_objective).under("objective")?;

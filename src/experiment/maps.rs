@@ -12,9 +12,9 @@ use super::case_file::CaseFiles;
 use super::planned_map::CountedMap;
 use super::recipes::Combination;
 use super::schema_keys;
-use crate::input::{self, Problem, Settings, Under, typed};
+use crate::input::{self, SettingError, Settings, WithKey, typed};
 use crate::kinds::Kind;
-use crate::maps::{Content, ListedCases, LoadedMap, Sources};
+use crate::maps::{Content, ListedCases, LoadedMap, MapContext};
 use crate::model::trial::{ALL_MAPS, MAX_TRIALS};
 
 /// The limit on all the maps that one entry generates, which is 16 of the largest size.
@@ -40,10 +40,10 @@ pub fn read_all(
     entries: &[Value],
     settings: &Settings,
     counts: &CaseCounts,
-    sources: &mut Sources,
-) -> Result<Vec<CountedMap>, Problem> {
+    sources: &mut MapContext,
+) -> Result<Vec<CountedMap>, SettingError> {
     if entries.is_empty() {
-        return Err(Problem::at(
+        return Err(SettingError::at(
             "maps",
             format!("name at least one map, as in `maps: [{}]`", kind.info().example_map),
         ));
@@ -70,7 +70,7 @@ struct EntryReader<'a> {
     kind: &'a dyn Kind,
     settings: &'a Settings,
     counts: &'a CaseCounts,
-    sources: &'a mut Sources,
+    sources: &'a mut MapContext,
     case_files: CaseFiles,
     /// The map names so far, and whether each map is a stand-in. The names are in lower case, because some
     /// file systems ignore case.
@@ -80,7 +80,7 @@ struct EntryReader<'a> {
 }
 
 impl EntryReader<'_> {
-    fn read(&mut self, index: usize, written: &Value) -> Result<Vec<CountedMap>, Problem> {
+    fn read(&mut self, index: usize, written: &Value) -> Result<Vec<CountedMap>, SettingError> {
         let entry = if written.is_string() { json!({"file": written}) } else { written.clone() };
         let common: CommonEntry = typed(&entry)?;
         let own_keys = schema_keys::of(|generator| self.kind.entry_schema(generator));
@@ -99,7 +99,7 @@ impl EntryReader<'_> {
         if counted.iter().map(cells).sum::<usize>() > MAX_GENERATED_CELLS {
             let why =
                 "these maps have more cells than the limit for one entry, which is 16 maps of 8,192 x 8,192";
-            return Err(Problem::at("generate", format!("{why}; list fewer or smaller ones")));
+            return Err(SettingError::at("generate", format!("{why}; list fewer or smaller ones")));
         }
         Ok(counted)
     }
@@ -109,12 +109,12 @@ impl EntryReader<'_> {
         index: usize,
         common: &CommonEntry,
         combination: &Combination,
-    ) -> Result<Vec<CountedMap>, Problem> {
+    ) -> Result<Vec<CountedMap>, SettingError> {
         let own = Rc::new(combination.entry.clone());
         let own_count = common.cases.as_ref().map(CaseCount::read).transpose().under("cases")?;
         let loaded_maps = self.kind.read_maps(Settings::clone(&own), self.settings, self.sources)?;
         if common.name.is_some() && loaded_maps.len() > 1 {
-            return Err(Problem::at(
+            return Err(SettingError::at(
                 "name",
                 format!(
                     "{} maps match this entry, so they cannot share one name; remove `name`",

@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::draft::Draft;
 use super::overrides::Overrides;
 use super::planned_map::MapPreparer;
-use crate::input::Problem;
+use crate::input::SettingError;
 use crate::kinds::Kind;
-use crate::maps::movingai::Store;
+use crate::maps::movingai::MapCache;
 use crate::model::trial::Variant;
 use crate::model::tuning::Tuning;
 
@@ -32,11 +32,11 @@ pub struct MapOutline {
 impl Outline {
     /// Reports the same errors as loading the whole experiment, except those that depend on the cells of a
     /// large generated map.
-    pub fn load(file: &Path, overrides: &Overrides, store: Store) -> Result<Self> {
+    pub fn load(file: &Path, overrides: &Overrides, store: MapCache) -> Result<Self> {
         Draft::load(file, overrides, store, Self::from_draft)
     }
 
-    fn from_draft(draft: Draft) -> Result<Self, Problem> {
+    fn from_draft(draft: Draft) -> Result<Self, SettingError> {
         let Draft { name, kind, settings, maps: counted_maps, variants, tuning, mut sources, .. } = draft;
         let mut preparer = MapPreparer { kind, settings: &settings, sources: &mut sources };
         let mut maps = Vec::new();

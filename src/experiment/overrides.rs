@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::dotted_key::is_within;
-use crate::input::{PathSegment, Problem, format_path, yaml};
+use crate::input::{PathSegment, SettingError, format_path, yaml};
 
 #[derive(Default)]
 pub struct Overrides {
@@ -17,9 +17,9 @@ pub struct Overrides {
 
 impl Overrides {
     /// Applies the `--set` flags to a parsed experiment file.
-    pub(super) fn apply(&self, tree: &mut Value) -> Result<(), Problem> {
+    pub(super) fn apply(&self, tree: &mut Value) -> Result<(), SettingError> {
         for (key, written) in &self.set {
-            let fail = |why: String| Problem::new(format!("--set {key}: {why}"));
+            let fail = |why: String| SettingError::new(format!("--set {key}: {why}"));
             let value = yaml::parse(written).map_err(fail)?;
             *value_at(tree, &without_brackets(key)).map_err(fail)? = value;
         }

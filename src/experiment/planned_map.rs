@@ -6,9 +6,9 @@ use std::rc::Rc;
 use anyhow::Context;
 use serde_json::{Value, json};
 
-use crate::input::{Problem, Settings, Under};
+use crate::input::{SettingError, Settings, WithKey};
 use crate::kinds::Kind;
-use crate::maps::{Content, ListedCases, LoadedMap, MapFile, Sources};
+use crate::maps::{Content, ListedCases, LoadedMap, MapContext, MapFile};
 
 /// `exp check` generates no map with more cells than this.
 const MAX_CELLS_CHECKED: usize = 1024 * 1024;
@@ -25,13 +25,13 @@ pub struct PlannedMap {
 
 impl PlannedMap {
     /// The path of the map's file within a result folder.
-    pub fn frozen_path(&self) -> String {
+    pub fn saved_path(&self) -> String {
         format!("maps/{}.{}", self.name, self.file.extension)
     }
 
     /// The map's entry in the experiment that a result folder saves.
     pub(super) fn frozen_entry(&self) -> Value {
-        let mut entry = json!({"file": self.frozen_path(), "name": self.name, "case_file": "cases.csv", "cases": self.case_count});
+        let mut entry = json!({"file": self.saved_path(), "name": self.name, "case_file": "cases.csv", "cases": self.case_count});
         if let Some(real) = &self.stands_in_for {
             entry["stands_in_for"] = json!(real);
         }
@@ -55,18 +55,18 @@ pub struct CountedMap {
 pub struct MapPreparer<'a> {
     pub kind: &'a dyn Kind,
     pub settings: &'a Settings,
-    pub sources: &'a mut Sources,
+    pub sources: &'a mut MapContext,
 }
 
 impl MapPreparer<'_> {
-    pub fn prepare(&mut self, map: CountedMap) -> Result<PlannedMap, Problem> {
+    pub fn prepare(&mut self, map: CountedMap) -> Result<PlannedMap, SettingError> {
         let (index, count) = (map.index, map.case_count);
         self.with_cases(map, count).under(index).under("maps")
     }
 
     /// Reports the errors that [`prepare`](Self::prepare) would, but skips a map that is expensive to
     /// generate.
-    pub fn check(&mut self, map: CountedMap) -> Result<(), Problem> {
+    pub fn check(&mut self, map: CountedMap) -> Result<(), SettingError> {
         if matches!(map.loaded.content, Content::Ungenerated { cells } if cells > MAX_CELLS_CHECKED) {
             let name = &map.loaded.name;
             let warning =
@@ -80,7 +80,7 @@ impl MapPreparer<'_> {
         self.with_cases(map, 1).map(drop).under(index).under("maps")
     }
 
-    fn with_cases(&mut self, map: CountedMap, to_draw: usize) -> Result<PlannedMap, Problem> {
+    fn with_cases(&mut self, map: CountedMap, to_draw: usize) -> Result<PlannedMap, SettingError> {
         let CountedMap { entry, loaded, from_case_file, case_count, .. } = map;
         let LoadedMap { name, content, stands_in_for, listed } = loaded;
         let (file, listed) = match content {
@@ -91,7 +91,8 @@ impl MapPreparer<'_> {
         let cases = match from_case_file.or(listed) {
             Some(ListedCases { mut rows, .. }) => {
                 rows.truncate(case_count * self.kind.info().case_columns.len());
-                let warning = self.kind.review_cases(&file, self.settings, &rows).context(name.clone())?;
+                let warning =
+                    self.kind.check_listed_cases(&file, self.settings, &rows).context(name.clone())?;
                 if let Some(warning) = warning {
                     self.sources.warnings.push(format!("{name}: {warning}"));
                 }
@@ -107,7 +108,7 @@ impl MapPreparer<'_> {
 
     /// Reads the entry again with generation allowed, so that the kind checks the map as it would check a
     /// file.
-    fn generate(&mut self, entry: &Settings) -> Result<(MapFile, Option<ListedCases>), Problem> {
+    fn generate(&mut self, entry: &Settings) -> Result<(MapFile, Option<ListedCases>), SettingError> {
         self.sources.may_generate = true;
         match self.kind.read_maps(entry.clone(), self.settings, self.sources)?.pop() {
             Some(LoadedMap { content: Content::File(file), listed, .. }) => Ok((file, listed)),

@@ -9,7 +9,7 @@ use super::dotted_key::{self, overlap};
 use super::schema_keys;
 use super::sweep::{Axis, Block};
 use super::tune_settings::DomainReader;
-use crate::input::{self, PathSegment, Problem, Settings, Under, typed};
+use crate::input::{self, PathSegment, SettingError, Settings, WithKey, typed};
 use crate::kinds::{Kind, PlannerInfo};
 use crate::model::setting::{get, put, remove, show};
 use crate::model::trial::{Role, Variant};
@@ -37,7 +37,7 @@ pub struct PlannerEntry {
 
 impl PlannerEntry {
     /// Reads an entry. Its planner is `default_planner` unless the entry has `use`.
-    pub fn read(context: &Context, default_planner: &str, written: &Value) -> Result<Self, Problem> {
+    pub fn read(context: &Context, default_planner: &str, written: &Value) -> Result<Self, SettingError> {
         let kind = context.kind;
         let mut entries = match written {
             Value::String(planner) => Settings::from_iter([("use".into(), json!(planner))]),
@@ -61,7 +61,7 @@ impl PlannerEntry {
         for dotted in [false, true] {
             for (key, value) in entries.iter().filter(|(key, _)| key.contains('.') == dotted) {
                 if get(&fixed, key).is_some() {
-                    return Err(Problem::at(key.as_str(), "this is given twice; keep one"));
+                    return Err(SettingError::at(key.as_str(), "this is given twice; keep one"));
                 }
                 put(&mut fixed, key, value.clone());
             }
@@ -69,7 +69,7 @@ impl PlannerEntry {
 
         let mut entry = Self { info, fixed, blocks, tune };
         if let Some(axis) = entry.always_swept().find(|axis| get(&entry.fixed, &axis.key).is_some()) {
-            return Err(at_axis(axis, Problem::new("this is both set and swept; keep one of the two")));
+            return Err(at_axis(axis, SettingError::new("this is both set and swept; keep one of the two")));
         }
         if context.is_frozen {
             entry.add_newer_parameters();
@@ -106,12 +106,16 @@ impl PlannerEntry {
     }
 
     /// The domain of each tuned parameter. If a parameter is also set, that value is its untuned setting.
-    pub fn domains(&self, untuned: &Variant, context: &Context) -> Result<Vec<(String, Domain)>, Problem> {
+    pub fn domains(
+        &self,
+        untuned: &Variant,
+        context: &Context,
+    ) -> Result<Vec<(String, Domain)>, SettingError> {
         let Some(written) = &self.tune else { return Ok(Vec::new()) };
         let params_with = &|key: &str, value: &Value| {
             let mut settings = self.fixed.clone();
             put(&mut settings, key, value.clone());
-            context.kind.settle_params(self.info.name, settings, context.base)
+            context.kind.resolve_params(self.info.name, settings, context.base)
         };
         DomainReader {
             schema: &schema_keys::generate(self.info.schema),
@@ -135,7 +139,7 @@ impl PlannerEntry {
         label: &str,
         role: Role,
         context: &Context,
-    ) -> Result<(Vec<Variant>, Value), Problem> {
+    ) -> Result<(Vec<Variant>, Value), SettingError> {
         let mut variants = Vec::new();
         let mut seen = HashMap::new();
         for block in &self.blocks {
@@ -155,7 +159,7 @@ impl PlannerEntry {
                     let why = format!(
                         "`{duplicate}` occurs twice in the sweep; remove the repeated value or block"
                     );
-                    return Err(Problem::at("sweep", why));
+                    return Err(SettingError::at("sweep", why));
                 }
                 let planner = self.info.name.into();
                 let repeats = if self.info.is_random { context.repeats } else { 1 };
@@ -178,13 +182,18 @@ impl PlannerEntry {
     }
 
     /// Checks one combination of a block's values, and returns all the parameters, including defaults.
-    fn params_for(&self, block: &Block, values: &[&Value], context: &Context) -> Result<Settings, Problem> {
+    fn params_for(
+        &self,
+        block: &Block,
+        values: &[&Value],
+        context: &Context,
+    ) -> Result<Settings, SettingError> {
         let mut written = self.fixed.clone();
         for (axis, &value) in block.axes.iter().zip(values) {
             put(&mut written, &axis.key, value.clone());
         }
         let params =
-            context.kind.settle_params(self.info.name, written, context.base).map_err(|problem| {
+            context.kind.resolve_params(self.info.name, written, context.base).map_err(|problem| {
                 let key = dotted_key::from_path(&problem.path);
                 match block.axes.iter().find(|axis| !key.is_empty() && overlap(&axis.key, &key)) {
                     Some(axis) => at_axis(axis, problem),
@@ -203,7 +212,7 @@ impl PlannerEntry {
                 let why = format!(
                     "this could be one value or two; write [[{a}, {b}]], or [[{a}, {a}], [{b}, {b}]]"
                 );
-                return Err(at_axis(axis, Problem::new(why)));
+                return Err(at_axis(axis, SettingError::new(why)));
             }
         }
         Ok(params)
@@ -271,6 +280,6 @@ fn find_planner(kind: &dyn Kind, name: &str) -> Result<PlannerInfo, String> {
 }
 
 /// Makes `problem` point at a swept parameter.
-fn at_axis(axis: &Axis, problem: Problem) -> Problem {
-    Problem { path: [&[PathSegment::from("sweep")], &axis.path[..]].concat(), ..problem }
+fn at_axis(axis: &Axis, problem: SettingError) -> SettingError {
+    SettingError { path: [&[PathSegment::from("sweep")], &axis.path[..]].concat(), ..problem }
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::algorithms::params::{Real, Whole};
-use crate::input::Problem;
+use crate::input::SettingError;
 use crate::model::tuning::Span;
 
 /// The same as the limit on variants.
@@ -44,52 +44,58 @@ impl Range {
     }
 
     /// The whole interval, for tuning.
-    pub fn span(&self, is_whole: bool) -> Result<Span, Problem> {
+    pub fn span(&self, is_whole: bool) -> Result<Span, SettingError> {
         let (from, to) = self.ends()?;
         if from >= to {
-            return Err(Problem::new(format!("`from` must be below `to`, and {from} is not below {to}")));
+            return Err(SettingError::new(format!(
+                "`from` must be below `to`, and {from} is not below {to}"
+            )));
         }
         if is_whole && (from.fract() != 0.0 || to.fract() != 0.0) {
-            return Err(Problem::new("this parameter takes whole numbers, so `from` and `to` must be whole"));
+            return Err(SettingError::new(
+                "this parameter takes whole numbers, so `from` and `to` must be whole",
+            ));
         }
         Ok(Span { from, to, is_log: self.scale == Scale::Log, is_whole })
     }
 
-    fn ends(&self) -> Result<(f64, f64), Problem> {
+    fn ends(&self) -> Result<(f64, f64), SettingError> {
         let (from, to) = (self.from.get(), self.to.get());
         if self.scale == Scale::Log && from.min(to) <= 0.0 {
-            return Err(Problem::new("on a log scale, `from` and `to` must be above 0"));
+            return Err(SettingError::new("on a log scale, `from` and `to` must be above 0"));
         }
         Ok((from, to))
     }
 
     /// Lists the values. `is_whole` says that the parameter takes only whole numbers.
-    pub fn values(&self, is_whole: bool) -> Result<Vec<Value>, Problem> {
+    pub fn values(&self, is_whole: bool) -> Result<Vec<Value>, SettingError> {
         let numbers = match (self.step, self.count, self.scale) {
-            (Some(_), Some(_), _) => return Err(Problem::new("give either `step` or `count`, not both")),
+            (Some(_), Some(_), _) => {
+                return Err(SettingError::new("give either `step` or `count`, not both"));
+            }
             (_, None, Scale::Log) => {
-                return Err(Problem::new(
+                return Err(SettingError::new(
                     "`scale: log` goes with `count`, as in {from: 1, to: 1000, count: 4, scale: log}",
                 ));
             }
             (_, None, Scale::Linear) => self.in_steps()?,
             (None, Some(count), _) => self.evenly_spaced(count.get(), is_whole)?,
         };
-        numbers.iter().map(|number| number.parse().map_err(Problem::new)).collect()
+        numbers.iter().map(|number| number.parse().map_err(SettingError::new)).collect()
     }
 
     /// The values for `step`. The arithmetic is decimal, so that steps of 0.1 reach 0.3 and not
     /// 0.30000000000000004.
-    fn in_steps(&self) -> Result<Vec<String>, Problem> {
-        let exact = |number: f64| number.to_string().parse::<Decimal>().map_err(Problem::new);
+    fn in_steps(&self) -> Result<Vec<String>, SettingError> {
+        let exact = |number: f64| number.to_string().parse::<Decimal>().map_err(SettingError::new);
         let (from, to) = (exact(self.from.get())?, exact(self.to.get())?);
         let step = match self.step {
             Some(step) => exact(step.get())?,
             None if from.is_integer() && to.is_integer() => Decimal::ONE,
-            None => return Err(Problem::new("`step` is missing; give it, or a `count` of values")),
+            None => return Err(SettingError::new("`step` is missing; give it, or a `count` of values")),
         };
         if step.is_zero() || (from != to && (to > from) != step.is_sign_positive()) {
-            return Err(Problem::new(format!("steps of {step} never get from {from} to {to}")));
+            return Err(SettingError::new(format!("steps of {step} never get from {from} to {to}")));
         }
 
         let steps =
@@ -104,7 +110,7 @@ impl Range {
     ///
     /// The ends stay as written. Each other value is rounded to the precision that gives its distance from
     /// the nearer neighbour 3 significant digits: 1 to 100 on a log scale gives 1, 4.64, 21.5 and 100.
-    fn evenly_spaced(&self, count: usize, is_whole: bool) -> Result<Vec<String>, Problem> {
+    fn evenly_spaced(&self, count: usize, is_whole: bool) -> Result<Vec<String>, SettingError> {
         let (from, to) = self.ends()?;
         let exact = |index: usize| {
             let fraction = index as f64 / (count - 1) as f64;
@@ -123,7 +129,7 @@ impl Range {
 
         if let Some([duplicate, _]) = values.array_windows().find(|[a, b]| a == b) {
             let what = if is_whole { "whole numbers" } else { "values" };
-            return Err(Problem::new(format!(
+            return Err(SettingError::new(format!(
                 "{count} {what} from {from} to {to} would include {duplicate} twice; \
                  lower `count` or widen the range"
             )));
@@ -133,8 +139,8 @@ impl Range {
     }
 }
 
-pub fn too_many_variants(count: impl std::fmt::Display) -> Problem {
-    Problem::new(format!("this makes {count} variants, over the limit of 10,000; sweep fewer values"))
+pub fn too_many_variants(count: impl std::fmt::Display) -> SettingError {
+    SettingError::new(format!("this makes {count} variants, over the limit of 10,000; sweep fewer values"))
 }
 
 #[cfg(test)]

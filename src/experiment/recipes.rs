@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::input::{Problem, Settings, Under};
+use crate::input::{SettingError, Settings, WithKey};
 use crate::model::setting::show;
 
 const RECIPE_KEY: &str = "generate";
@@ -20,7 +20,7 @@ pub struct Combination {
 impl Combination {
     /// Every combination of the entry's lists, with the last list varying fastest. An entry with no list
     /// gives itself.
-    pub fn expand(entry: Settings) -> Result<Vec<Self>, Problem> {
+    pub fn expand(entry: Settings) -> Result<Vec<Self>, SettingError> {
         let recipe = entry.get(RECIPE_KEY).and_then(Value::as_object).cloned().unwrap_or_default();
         let mut combinations = vec![Self { entry, chosen: Vec::new() }];
         for (key, written) in &recipe {
@@ -56,18 +56,18 @@ impl Combination {
 }
 
 /// Checks one list. `maps` is the number of combinations of the lists before it.
-fn check_list(values: &[Value], maps: usize) -> Result<(), Problem> {
+fn check_list(values: &[Value], maps: usize) -> Result<(), SettingError> {
     let count = maps * values.len();
     if count == 0 {
-        return Err(Problem::new("the list is empty; give it a value, or remove it"));
+        return Err(SettingError::new("the list is empty; give it a value, or remove it"));
     }
     if count > MAX_MAPS {
-        return Err(Problem::new(format!(
+        return Err(SettingError::new(format!(
             "this makes at least {count} maps, over the limit of 1,000 for one entry; list fewer values"
         )));
     }
     match values.iter().enumerate().find(|(index, value)| values[..*index].contains(value)) {
-        Some((index, _)) => Err(Problem::at(index, "this value is listed twice; keep one")),
+        Some((index, _)) => Err(SettingError::at(index, "this value is listed twice; keep one")),
         None => Ok(()),
     }
 }

@@ -9,9 +9,9 @@ use super::draft::Draft;
 use super::overrides::Overrides;
 use super::planned_map::{MapPreparer, PlannedMap};
 use super::tune_settings;
-use crate::input::{Problem, Settings, yaml};
+use crate::input::{SettingError, Settings, yaml};
 use crate::kinds::Kind;
-use crate::maps::movingai::Store;
+use crate::maps::movingai::MapCache;
 use crate::model::metric::Metric;
 use crate::model::trial::Variant;
 use crate::model::tuning::Tuning;
@@ -44,11 +44,11 @@ pub struct Experiment {
 
 impl Experiment {
     /// Loads the experiment in `file`. The only side effect is to download maps, if `store` allows that.
-    pub fn load(file: &Path, overrides: &Overrides, store: Store) -> Result<Self> {
+    pub fn load(file: &Path, overrides: &Overrides, store: MapCache) -> Result<Self> {
         Draft::load(file, overrides, store, Self::from_draft)
     }
 
-    fn from_draft(mut draft: Draft) -> Result<Self, Problem> {
+    fn from_draft(mut draft: Draft) -> Result<Self, SettingError> {
         let kind = draft.kind;
         let mut preparer = MapPreparer { kind, settings: &draft.settings, sources: &mut draft.sources };
         let mut maps: Vec<_> =

@@ -4,7 +4,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
 
-use crate::input::{self, Problem, Settings};
+use crate::input::{self, SettingError, Settings};
 
 /// Generates a schema with every subschema inlined.
 pub fn generate(source: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Value {
@@ -43,10 +43,10 @@ pub fn is_integer(schema: &Value, dotted: &str) -> bool {
 ///
 /// A key that is neither `common` nor `own` is an error, unless it begins with `x-`. Such keys hold YAML
 /// anchors.
-pub fn kind_entries(all: &Settings, common: &[String], own: &[String]) -> Result<Settings, Problem> {
+pub fn kind_entries(all: &Settings, common: &[String], own: &[String]) -> Result<Settings, SettingError> {
     let known: Vec<_> = common.iter().chain(own).map(String::as_str).collect();
     if let Some(key) = all.keys().find(|key| !known.contains(&key.as_str()) && !key.starts_with("x-")) {
-        return Err(Problem::at(key.as_str(), input::unknown("key", key, &known)));
+        return Err(SettingError::at(key.as_str(), input::unknown("key", key, &known)));
     }
     Ok(all
         .iter()

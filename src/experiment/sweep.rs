@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::dotted_key::overlap;
 use super::range::{Range, too_many_variants};
 use super::schema_keys;
-use crate::input::{PathSegment, Problem, Settings, Under, typed};
+use crate::input::{PathSegment, SettingError, Settings, WithKey, typed};
 
 pub const MAX_VARIANTS: usize = 10_000;
 
@@ -37,8 +37,8 @@ impl<'a> ParameterEntry<'a> {
     }
 
     /// Adds this parameter's path to the front of the problem's.
-    pub fn locate(&self, problem: Problem) -> Problem {
-        Problem { path: [&self.path[..], &problem.path].concat(), ..problem }
+    pub fn locate(&self, problem: SettingError) -> SettingError {
+        SettingError { path: [&self.path[..], &problem.path].concat(), ..problem }
     }
 }
 
@@ -58,7 +58,7 @@ pub struct Block {
 impl Block {
     /// Reads the blocks of a `sweep:`, given the planner's `schema`. If nothing is swept, there is 1 empty
     /// block.
-    pub fn read_all(sweep: &Value, schema: &Value) -> Result<Vec<Self>, Problem> {
+    pub fn read_all(sweep: &Value, schema: &Value) -> Result<Vec<Self>, SettingError> {
         let Some(blocks) = sweep.as_array().filter(|blocks| !blocks.is_empty()) else {
             return Ok(vec![Self::read(sweep, schema, Vec::new())?]);
         };
@@ -76,7 +76,7 @@ impl Block {
         Ok(read_blocks)
     }
 
-    fn read(written: &Value, schema: &Value, path: Vec<PathSegment>) -> Result<Self, Problem> {
+    fn read(written: &Value, schema: &Value, path: Vec<PathSegment>) -> Result<Self, SettingError> {
         let mut block = Self { axes: Vec::new() };
         match written {
             Value::Object(entries) => {
@@ -86,7 +86,7 @@ impl Block {
             }
             Value::Null => {}
             _ => {
-                return Err(Problem::new(
+                return Err(SettingError::new(
                     "expected parameters with lists of values, as in `population: [20, 40]`",
                 ));
             }
@@ -99,7 +99,7 @@ impl Block {
         parameter: &ParameterEntry,
         schema: &Value,
         path: &[PathSegment],
-    ) -> Result<(), Problem> {
+    ) -> Result<(), SettingError> {
         let values = match parameter.written {
             Value::Array(values) => values.clone(),
             Value::Object(_) => {
@@ -108,10 +108,10 @@ impl Block {
             single => vec![single.clone()],
         };
         if values.is_empty() {
-            return Err(Problem::new("the list is empty; give it a value, or remove it"));
+            return Err(SettingError::new("the list is empty; give it a value, or remove it"));
         }
         if let Some(other) = self.axes.iter().find(|other| overlap(&other.key, &parameter.key)) {
-            return Err(Problem::new(format!("`{}` is swept here already", other.key)));
+            return Err(SettingError::new(format!("`{}` is swept here already", other.key)));
         }
         self.axes.push(Axis { key: parameter.key.clone(), values, path: [path, &parameter.path].concat() });
         // Stop early when the block is far over the limit, because reading many more ranges would be slow.

@@ -10,7 +10,7 @@ use super::range::Range;
 use super::schema_keys;
 use super::sweep::ParameterEntry;
 use crate::algorithms::geometry::round6;
-use crate::input::{self, Problem, Settings, typed};
+use crate::input::{self, SettingError, Settings, typed};
 use crate::model::setting::{self, get, show};
 use crate::model::trial::{CaseColumn, Variant};
 use crate::model::tuning::{Domain, Parameter, Tuning};
@@ -32,14 +32,14 @@ pub struct DomainReader<'a> {
     /// The contender's parameters before tuning.
     pub untuned: &'a Settings,
     /// Sets one parameter to a value, and returns all the contender's parameters as the planner reads them.
-    pub params_with: &'a dyn Fn(&str, &Value) -> Result<Settings, Problem>,
+    pub params_with: &'a dyn Fn(&str, &Value) -> Result<Settings, SettingError>,
 }
 
 impl DomainReader<'_> {
-    pub fn read(&self, written: &Value) -> Result<Vec<(String, Domain)>, Problem> {
+    pub fn read(&self, written: &Value) -> Result<Vec<(String, Domain)>, SettingError> {
         let entries = written.as_object().map(ParameterEntry::all).unwrap_or_default();
         if entries.is_empty() {
-            return Err(Problem::new(
+            return Err(SettingError::new(
                 "expected parameters with ranges, as in `population: {from: 4, to: 200}`",
             ));
         }
@@ -50,7 +50,7 @@ impl DomainReader<'_> {
         let mut domains: Vec<(String, Domain)> = Vec::new();
         for entry in entries {
             if let Some((other, _)) = domains.iter().find(|(other, _)| overlap(other, &entry.key)) {
-                return Err(entry.locate(Problem::new(format!("`{other}` is tuned here already"))));
+                return Err(entry.locate(SettingError::new(format!("`{other}` is tuned here already"))));
             }
             let domain = self.domain(&entry).map_err(|problem| entry.locate(problem))?;
             domains.push((entry.key, domain));
@@ -58,13 +58,13 @@ impl DomainReader<'_> {
         Ok(domains)
     }
 
-    fn domain(&self, ParameterEntry { key, written, .. }: &ParameterEntry) -> Result<Domain, Problem> {
+    fn domain(&self, ParameterEntry { key, written, .. }: &ParameterEntry) -> Result<Domain, SettingError> {
         input::check_name(key)?;
         let range = match written {
             Value::Array(values) => return self.choice(key, values),
             Value::Object(_) => typed::<Range>(written)?,
             _ => {
-                return Err(Problem::new(
+                return Err(SettingError::new(
                     "expected a range, as in {from: 1, to: 9}, or a list to choose from",
                 ));
             }
@@ -83,7 +83,7 @@ impl DomainReader<'_> {
 
     /// Whether the parameter takes only whole numbers. A program's parameters have no schema, so their type
     /// is inferred from how the numbers are written.
-    fn is_whole(&self, key: &str, range: &Value) -> Result<bool, Problem> {
+    fn is_whole(&self, key: &str, range: &Value) -> Result<bool, SettingError> {
         if !schema_keys::parameter(self.schema, key).is_null() {
             return Ok(schema_keys::is_integer(self.schema, key));
         }
@@ -96,7 +96,7 @@ impl DomainReader<'_> {
         let ends = [&range["from"], &range["to"]].map(|end| number(end)?.as_i64());
         match ends {
             [Some(from), Some(to)] if from.abs_diff(to) == 1 && range.get("step").is_none() => {
-                Err(Problem::new(format!(
+                Err(SettingError::new(format!(
                     "this could mean 2 whole numbers or every value between them; \
                      write [{from}, {to}], or {{from: {from}.0, to: {to}.0}}"
                 )))
@@ -105,9 +105,9 @@ impl DomainReader<'_> {
         }
     }
 
-    fn choice(&self, key: &str, written: &[Value]) -> Result<Domain, Problem> {
+    fn choice(&self, key: &str, written: &[Value]) -> Result<Domain, SettingError> {
         if !(2..=MAX_CHOICES).contains(&written.len()) {
-            return Err(Problem::new(
+            return Err(SettingError::new(
                 "a choice has from 2 to 1,000 values; set a single value outside `tune`",
             ));
         }
@@ -121,13 +121,13 @@ impl DomainReader<'_> {
                 && !b.is_array()
             {
                 let advice = format!("set [{a}, {b}] outside `tune`, or write [[{a}, {a}], [{b}, {b}]]");
-                return Err(Problem::new(format!("this could be one value or two; {advice}")));
+                return Err(SettingError::new(format!("this could be one value or two; {advice}")));
             }
             if !validated.is_number() {
                 input::check_name(show(&validated).trim_start_matches(['.', '/']))?;
             }
             if values.iter().any(|known| setting::is_same(known, &validated)) {
-                return Err(Problem::new(format!("{} is listed twice; keep one", show(&validated))));
+                return Err(SettingError::new(format!("{} is listed twice; keep one", show(&validated))));
             }
             values.push(validated);
         }
@@ -138,8 +138,9 @@ impl DomainReader<'_> {
     }
 
     /// Checks a value, and returns it as the planner reads it.
-    fn validated(&self, key: &str, value: &Value) -> Result<Value, Problem> {
-        let settings = (self.params_with)(key, value).map_err(|problem| Problem::new(problem.message))?;
+    fn validated(&self, key: &str, value: &Value) -> Result<Value, SettingError> {
+        let settings =
+            (self.params_with)(key, value).map_err(|problem| SettingError::new(problem.message))?;
         Ok(get(&settings, key).cloned().unwrap_or_default())
     }
 }
@@ -164,8 +165,8 @@ pub fn warning(schema: &Value, untuned: &Variant, key: &str, domain: &Domain) ->
     None
 }
 
-fn too_many_parameters() -> Problem {
-    Problem::new("at most 50 parameters can be tuned at once; give the others fixed values")
+fn too_many_parameters() -> SettingError {
+    SettingError::new("at most 50 parameters can be tuned at once; give the others fixed values")
 }
 
 /// Checks the tuned parameters of all contenders against each other and the budget. Returns `None` if there
@@ -174,24 +175,24 @@ pub fn check_tuning(
     budget: Option<usize>,
     parameters: Vec<Parameter>,
     variants: &[Variant],
-) -> Result<Option<Tuning>, Problem> {
+) -> Result<Option<Tuning>, SettingError> {
     if parameters.is_empty() {
         if budget.is_some() {
             let message =
                 "this is for tuning, and no contender has `tune:`; add `tune:`, or remove the budget";
-            return Err(Problem::at("budget", message));
+            return Err(SettingError::at("budget", message));
         }
         return Ok(None);
     }
 
-    let under_contenders = |problem: Problem| Err(problem.under("contenders"));
+    let under_contenders = |problem: SettingError| Err(problem.under("contenders"));
     if let Some(swept) = variants.iter().find(|variant| !variant.swept.is_empty()) {
         let advice = "a file either sweeps or tunes; put this under `tune`, where a list is a choice";
-        return under_contenders(Problem::at("sweep", advice).under(swept.label.as_str()));
+        return under_contenders(SettingError::at("sweep", advice).under(swept.label.as_str()));
     }
     let contenders = variants.len() - 1;
     if contenders > MAX_CONTENDERS {
-        return under_contenders(Problem::new(
+        return under_contenders(SettingError::new(
             "at most 12 contenders can be tuned on one budget; remove some",
         ));
     }
@@ -201,7 +202,7 @@ pub fn check_tuning(
     let mut reserved =
         parameters.iter().flat_map(|parameter| Tuning::names_for(&variants[parameter.contender].label));
     if let Some(name) = reserved.find(|name| variants.iter().any(|variant| variant.name == *name)) {
-        return under_contenders(Problem::at(
+        return under_contenders(SettingError::at(
             name.as_str(),
             "tuning needs this label for its own results; choose another",
         ));
@@ -213,14 +214,14 @@ pub fn check_tuning(
         let why = format!(
             "{budget} trials are too few to race; give at least {min_budget}, or tune fewer parameters"
         );
-        return Err(Problem::at("budget", why));
+        return Err(SettingError::at("budget", why));
     }
     Ok(Some(Tuning { budget, parameters }))
 }
 
 /// Doubles the number of cases on a map whose cases are drawn at random. A tuning races on half of a map's
 /// cases, and holds out the other half to confirm the winner.
-pub fn add_holdout_cases(map: &mut CountedMap) -> Result<(), Problem> {
+pub fn add_holdout_cases(map: &mut CountedMap) -> Result<(), SettingError> {
     if map.from_case_file.is_none() && map.loaded.listed.is_none() {
         map.case_count *= 2;
     }
@@ -228,7 +229,7 @@ pub fn add_holdout_cases(map: &mut CountedMap) -> Result<(), Problem> {
 }
 
 /// Removes duplicate cases, so that no held-out case is also used in the race.
-pub fn drop_duplicate_cases(map: &mut PlannedMap, columns: &[CaseColumn]) -> Result<(), Problem> {
+pub fn drop_duplicate_cases(map: &mut PlannedMap, columns: &[CaseColumn]) -> Result<(), SettingError> {
     let mut seen = HashSet::new();
     let is_new = |row: &&[f64]| {
         let defining = row.iter().zip(columns).filter(|(_, column)| column.defines_case);
@@ -239,11 +240,11 @@ pub fn drop_duplicate_cases(map: &mut PlannedMap, columns: &[CaseColumn]) -> Res
     check_count(&map.name, map.case_count)
 }
 
-fn check_count(map: &str, cases: usize) -> Result<(), Problem> {
+fn check_count(map: &str, cases: usize) -> Result<(), SettingError> {
     if cases < 2 {
         let message =
             format!("{map} has only one case, but tuning holds out half of the cases; give the map more");
-        return Err(Problem::at("maps", message));
+        return Err(SettingError::at("maps", message));
     }
     Ok(())
 }

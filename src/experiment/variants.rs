@@ -9,7 +9,7 @@ use super::planner_entry::{Context, PlannerEntry};
 use super::range::too_many_variants;
 use super::sweep::MAX_VARIANTS;
 use super::{schema_keys, tune_settings};
-use crate::input::{self, Problem, Settings, Under, typed};
+use crate::input::{self, SettingError, Settings, WithKey, typed};
 use crate::kinds::Kind;
 use crate::model::trial::{Role, Variant};
 use crate::model::tuning::Parameter;
@@ -35,19 +35,19 @@ impl VariantSet {
         contenders: &Value,
         repeats: u32,
         file: &Path,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self, SettingError> {
         let kind_info = kind.info();
         let base = file.parent().unwrap_or(Path::new(""));
-        let context = Context { kind, repeats, base, is_frozen: Folder::holding(file).is_some() };
+        let context = Context { kind, repeats, base, is_frozen: Folder::of_experiment_file(file).is_some() };
         let baseline =
             PlannerEntry::read(&context, kind_info.default_baseline, baseline).under("baseline")?;
         if baseline.is_swept() {
             let advice = "the baseline is one variant; sweep a contender instead";
-            return Err(Problem::at("sweep", advice).under("baseline"));
+            return Err(SettingError::at("sweep", advice).under("baseline"));
         }
 
         if baseline.is_tuned() {
-            return Err(Problem::at("tune", "the baseline is one variant; tune a contender instead")
+            return Err(SettingError::at("tune", "the baseline is one variant; tune a contender instead")
                 .under("baseline"));
         }
 
@@ -62,7 +62,7 @@ impl VariantSet {
         Ok(set)
     }
 
-    fn add_contender(&mut self, label: &str, written: &Value, context: &Context) -> Result<(), Problem> {
+    fn add_contender(&mut self, label: &str, written: &Value, context: &Context) -> Result<(), SettingError> {
         input::check_name(label)?;
         let entry = PlannerEntry::read(context, label, written)?;
         // The baseline does not count towards the limit.
@@ -86,13 +86,13 @@ impl VariantSet {
         Ok(())
     }
 
-    fn check_names_are_unique(&self) -> Result<(), Problem> {
+    fn check_names_are_unique(&self) -> Result<(), SettingError> {
         let mut names = HashSet::new();
         if let Some(duplicate) = self.variants.iter().find(|variant| !names.insert(&variant.name)) {
             let advice =
                 format!("give this one another label, as in `other: {{use: {}}}`", duplicate.planner);
             let message = format!("two variants are named `{}`; {advice}", duplicate.name);
-            return Err(Problem::at(duplicate.label.as_str(), message));
+            return Err(SettingError::at(duplicate.label.as_str(), message));
         }
         Ok(())
     }
@@ -100,17 +100,17 @@ impl VariantSet {
 
 /// `contenders:` as a mapping by label. Contenders that need no parameters may also be a name or a list of
 /// names.
-fn by_label(contenders: &Value, default: &str) -> Result<Settings, Problem> {
+fn by_label(contenders: &Value, default: &str) -> Result<Settings, SettingError> {
     match contenders {
         Value::Null => Ok(serde_json::from_str(default).expect("a kind's default contenders are JSON")),
         Value::Object(labelled) => Ok(labelled.clone()),
         names => {
             let names: Vec<String> = typed(names).map_err(|_| {
-                Problem::new("expected a label and a colon for each contender, as in `ea: {population: 80}`, with no `-`")
+                SettingError::new("expected a label and a colon for each contender, as in `ea: {population: 80}`, with no `-`")
             })?;
             let labelled: Settings = names.iter().map(|name| (name.clone(), Value::Null)).collect();
             if labelled.len() < names.len() {
-                Err(Problem::new("a name is given twice; keep one"))
+                Err(SettingError::new("a name is given twice; keep one"))
             } else {
                 Ok(labelled)
             }

@@ -9,6 +9,6 @@ pub mod yaml;
 
 pub use files::{read_bytes, read_text, resolve, shell_word};
 pub use names::{check_file_name, check_name, nearest, printable, unknown};
-pub use problem::{PathSegment, Problem, Under, format_path};
+pub use problem::{PathSegment, SettingError, WithKey, format_path};
 pub use settings::Settings;
 pub use typed::{number_in, typed};

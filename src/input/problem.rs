@@ -37,12 +37,12 @@ pub fn format_path(path: &[PathSegment]) -> String {
 
 /// An error in the setting at `path`.
 #[derive(Debug)]
-pub struct Problem {
+pub struct SettingError {
     pub path: Vec<PathSegment>,
     pub message: String,
 }
 
-impl Problem {
+impl SettingError {
     pub fn new(message: impl Display) -> Self {
         // The alternate form includes an `anyhow` error's causes.
         Self { path: Vec::new(), message: format!("{message:#}") }
@@ -60,7 +60,7 @@ impl Problem {
     }
 }
 
-impl Display for Problem {
+impl Display for SettingError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if !self.path.is_empty() {
             write!(f, "{}: ", format_path(&self.path))?;
@@ -69,33 +69,33 @@ impl Display for Problem {
     }
 }
 
-impl std::error::Error for Problem {}
+impl std::error::Error for SettingError {}
 
-impl From<anyhow::Error> for Problem {
+impl From<anyhow::Error> for SettingError {
     fn from(error: anyhow::Error) -> Self {
         Self::new(error)
     }
 }
 
-impl From<String> for Problem {
+impl From<String> for SettingError {
     fn from(message: String) -> Self {
         Self::new(message)
     }
 }
 
-/// Applies [`Problem::under`] to the error of a `Result`.
-pub trait Under<T> {
-    fn under(self, segment: impl Into<PathSegment>) -> Result<T, Problem>;
+/// Applies [`SettingError::under`] to the error of a `Result`.
+pub trait WithKey<T> {
+    fn under(self, segment: impl Into<PathSegment>) -> Result<T, SettingError>;
 }
 
-impl<T, E: Into<Problem>> Under<T> for Result<T, E> {
-    fn under(self, segment: impl Into<PathSegment>) -> Result<T, Problem> {
+impl<T, E: Into<SettingError>> WithKey<T> for Result<T, E> {
+    fn under(self, segment: impl Into<PathSegment>) -> Result<T, SettingError> {
         self.map_err(|error| error.into().under(segment))
     }
 }
 
 /// Phrases serde's errors in the terms of an experiment file, not of Rust types.
-impl de::Error for Problem {
+impl de::Error for SettingError {
     fn custom<T: Display>(message: T) -> Self {
         Self::new(message)
     }

@@ -7,10 +7,10 @@ use serde::de::{DeserializeOwned, DeserializeSeed, IntoDeserializer, MapAccess, 
 use serde::{Deserializer, forward_to_deserialize_any};
 use serde_json::{Number, Value};
 
-use super::problem::{Problem, Under};
+use super::problem::{SettingError, WithKey};
 
 /// Deserializes `value` as a `T`. An error carries the path to the setting that caused it.
-pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, SettingError> {
     T::deserialize(Lenient(value))
 }
 
@@ -26,7 +26,7 @@ struct Lenient<'a>(&'a Value);
 
 macro_rules! deserialize_numbers {
     ($($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SettingError> {
             let unquoted = self.0.as_str().and_then(number_in).map(Value::Number);
             Lenient(unquoted.as_ref().unwrap_or(self.0)).deserialize_any(visitor)
         }
@@ -34,9 +34,9 @@ macro_rules! deserialize_numbers {
 }
 
 impl<'de> Deserializer<'de> for Lenient<'_> {
-    type Error = Problem;
+    type Error = SettingError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SettingError> {
         match self.0 {
             Value::Null => visitor.visit_unit(),
             Value::Bool(value) => visitor.visit_bool(*value),
@@ -53,13 +53,13 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SettingError> {
         let is_none =
             self.0.is_null() || self.0.as_str().is_some_and(|text| text.eq_ignore_ascii_case("none"));
         if is_none { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SettingError> {
         match self.0.as_str().map(str::to_lowercase).as_deref() {
             Some("yes" | "on" | "true") => visitor.visit_bool(true),
             Some("no" | "off" | "false") => visitor.visit_bool(false),
@@ -67,14 +67,14 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
         }
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SettingError> {
         match self.0 {
             Value::Number(_) | Value::Bool(_) => visitor.visit_string(self.0.to_string()),
             _ => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SettingError> {
         match self.0 {
             Value::Array(_) | Value::Null => self.deserialize_any(visitor),
             single => visitor.visit_seq(ListAccess { items: std::slice::from_ref(single), next: 0 }),
@@ -86,11 +86,11 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Problem> {
+    ) -> Result<V::Value, SettingError> {
         match self.0 {
             Value::Null => Lenient(&Value::Object(Default::default())).deserialize_any(visitor),
             // Serde would assign the items to the fields in order, which no user intends.
-            Value::Array(_) => Err(Problem::new("expected keys with values, but found a list")),
+            Value::Array(_) => Err(SettingError::new("expected keys with values, but found a list")),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -100,10 +100,10 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
         _: &'static str,
         choices: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Problem> {
+    ) -> Result<V::Value, SettingError> {
         match self.0.as_str() {
             Some(choice) => visitor.visit_enum(choice.to_lowercase().replace('-', "_").into_deserializer()),
-            None => Err(Problem::new(format!("expected one of {}", choices.join(", ")))),
+            None => Err(SettingError::new(format!("expected one of {}", choices.join(", ")))),
         }
     }
 
@@ -123,9 +123,12 @@ struct ListAccess<'a> {
 }
 
 impl<'de> SeqAccess<'de> for ListAccess<'_> {
-    type Error = Problem;
+    type Error = SettingError;
 
-    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Problem> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, SettingError> {
         let index = self.next;
         self.next += 1;
         self.items.get(index).map(|item| seed.deserialize(Lenient(item)).under(index)).transpose()
@@ -138,16 +141,16 @@ struct MappingAccess<'a> {
 }
 
 impl<'de> MapAccess<'de> for MappingAccess<'_> {
-    type Error = Problem;
+    type Error = SettingError;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Problem> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, SettingError> {
         self.current = self.rest.next();
         let key = self.current.map(|(key, _)| key.as_str());
-        key.map(|key| seed.deserialize(IntoDeserializer::<Problem>::into_deserializer(key)).under(key))
+        key.map(|key| seed.deserialize(IntoDeserializer::<SettingError>::into_deserializer(key)).under(key))
             .transpose()
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Problem> {
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, SettingError> {
         let (key, value) = self.current.expect("serde asks for a key before its value");
         seed.deserialize(Lenient(value)).under(key.as_str())
     }

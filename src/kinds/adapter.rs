@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Measures, PlannerEntry};
 use crate::algorithms::random::Rng;
-use crate::input::Problem;
-use crate::maps::{LoadedMap, MapFile, Sources};
+use crate::input::SettingError;
+use crate::maps::{LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trace::Trace;
@@ -94,8 +94,8 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     fn read_maps(
         entry: Self::Entry,
         settings: &Self::Settings,
-        sources: &mut Sources,
-    ) -> Result<Vec<LoadedMap>, Problem>;
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError>;
 
     /// Draws `count` random cases, and returns their rows of case columns as one flat list. A smaller `count` must
     /// give a prefix of the list that a larger `count` gives.
@@ -108,10 +108,10 @@ pub trait Adapter: Sized + Send + Sync + 'static {
 
     /// Announces the upcoming cases, for a user's program that solves them in batches. The runner may still run
     /// cases that it has not announced.
-    fn expect(&mut self, _cases: Vec<Self::Case>) {}
+    fn set_upcoming_cases(&mut self, _cases: Vec<Self::Case>) {}
 
     /// Checks the cases that the user listed, and returns a warning if any of them look wrong.
-    fn review_cases(&self, _rows: &[&[f64]]) -> Option<String> {
+    fn check_listed_cases(&self, _rows: &[&[f64]]) -> Option<String> {
         None
     }
 

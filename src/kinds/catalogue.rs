@@ -84,7 +84,8 @@ mod tests {
         let planner = kind.build(&serde_json::from_value(variant).unwrap()).unwrap();
         let moves = |count: u8| Settings::from_iter([("moves".into(), count.into())]);
         assert!(
-            kind.admit(&planner, &moves(8), true).is_ok() && kind.admit(&planner, &moves(4), false).is_err()
+            kind.check_supported(&planner, &moves(8), true).is_ok()
+                && kind.check_supported(&planner, &moves(4), false).is_err()
         );
 
         let map = MapFile::new("map", "type octile\nheight 1\nwidth 3\nmap\n...".into());
@@ -104,7 +105,7 @@ mod tests {
             add_planners(Pathfinding::planners(), vec![entry])
         };
         let kinds = build_kinds(renamed("mine").unwrap());
-        let params = kinds[0].settle_params("mine", Default::default(), "".as_ref()).unwrap();
+        let params = kinds[0].resolve_params("mine", Default::default(), "".as_ref()).unwrap();
         assert_eq!(params["heuristic"], "octile");
         assert!(renamed("jps").err().unwrap().to_string().contains("`jps` already"));
     }

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::planner_entry::to_settings;
 use super::{Adapter, KindInfo, MeasureContext, Measures, PlannerEntry, PlannerInfo, SavedTrial};
 use crate::algorithms::random::Rng;
-use crate::input::{Problem, Settings, typed};
-use crate::maps::{LoadedMap, MapFile, Sources};
+use crate::input::{SettingError, Settings, typed};
+use crate::maps::{LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trial::{Outcome, Variant};
@@ -31,21 +31,22 @@ pub trait Kind: Send + Sync {
     fn settings_schema(&self, generator: &mut SchemaGenerator) -> Schema;
     fn entry_schema(&self, generator: &mut SchemaGenerator) -> Schema;
     /// Checks the kind's own top-level keys, and fills in their defaults.
-    fn settle_settings(&self, written: Settings) -> Result<Settings, Problem>;
+    fn resolve_settings(&self, written: Settings) -> Result<Settings, SettingError>;
     /// Checks a planner's parameters, and fills in their defaults.
-    fn settle_params(&self, planner: &str, written: Settings, base: &Path) -> Result<Settings, Problem>;
+    fn resolve_params(&self, planner: &str, written: Settings, base: &Path)
+    -> Result<Settings, SettingError>;
     fn build(&self, variant: &Variant) -> Result<BuiltPlanner>;
     /// Refuses a planner that cannot work under the experiment's rules.
-    fn admit(&self, planner: &BuiltPlanner, settings: &Settings, has_costs: bool) -> Result<()>;
+    fn check_supported(&self, planner: &BuiltPlanner, settings: &Settings, has_costs: bool) -> Result<()>;
     fn read_maps(
         &self,
         entry: Settings,
         settings: &Settings,
-        sources: &mut Sources,
-    ) -> Result<Vec<LoadedMap>, Problem>;
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError>;
     fn draw_cases(&self, map: &MapFile, settings: &Settings, count: usize, rng: Rng) -> Result<Vec<f64>>;
     /// Checks the cases that the user listed. Fails if one cannot be run, and returns a warning if any look wrong.
-    fn review_cases(&self, map: &MapFile, settings: &Settings, rows: &[f64]) -> Result<Option<String>>;
+    fn check_listed_cases(&self, map: &MapFile, settings: &Settings, rows: &[f64]) -> Result<Option<String>>;
     fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn DynMap>>;
 }
 
@@ -76,8 +77,8 @@ pub struct DynPrepared {
 pub trait DynMap: Send + Sync {
     /// Sets whether solvers add a trace to each outcome of a planner that iterates. The default is `false`.
     fn set_tracing(&mut self, is_tracing: bool);
-    /// See [`Adapter::expect`].
-    fn expect(&mut self, cases: &mut dyn Iterator<Item = &[f64]>);
+    /// See [`Adapter::set_upcoming_cases`].
+    fn set_upcoming_cases(&mut self, cases: &mut dyn Iterator<Item = &[f64]>);
     fn prepare(&self, planner: &BuiltPlanner) -> Result<DynPrepared>;
     fn solver<'a>(&'a self) -> Box<dyn Solver<'a> + 'a>;
     fn scene(&self, case: &[f64], trials: &[SavedTrial]) -> Result<Scene>;
@@ -121,7 +122,7 @@ fn downcast<T: 'static>(value: &(dyn Any + Send + Sync)) -> Result<&T> {
     value.downcast_ref().context("the planner is for another kind of experiment")
 }
 
-fn typed_settings<A: Adapter>(settings: &Settings) -> Result<A::Settings, Problem> {
+fn typed_settings<A: Adapter>(settings: &Settings) -> Result<A::Settings, SettingError> {
     typed(&Value::Object(settings.clone()))
 }
 
@@ -155,11 +156,16 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         A::Entry::json_schema(generator)
     }
 
-    fn settle_settings(&self, written: Settings) -> Result<Settings, Problem> {
+    fn resolve_settings(&self, written: Settings) -> Result<Settings, SettingError> {
         to_settings(&typed_settings::<A>(&written)?)
     }
 
-    fn settle_params(&self, planner: &str, written: Settings, base: &Path) -> Result<Settings, Problem> {
+    fn resolve_params(
+        &self,
+        planner: &str,
+        written: Settings,
+        base: &Path,
+    ) -> Result<Settings, SettingError> {
         let (_, filled_in) = (self.entry(planner)?.build)(&Value::Object(written), base)?;
         Ok(filled_in)
     }
@@ -178,7 +184,7 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         })
     }
 
-    fn admit(&self, planner: &BuiltPlanner, settings: &Settings, has_costs: bool) -> Result<()> {
+    fn check_supported(&self, planner: &BuiltPlanner, settings: &Settings, has_costs: bool) -> Result<()> {
         match A::unsupported(downcast(&*planner.value)?, &typed_settings::<A>(settings)?, has_costs) {
             Some(rule) => bail!("cannot work with {rule}; remove either the planner or that setting"),
             None => Ok(()),
@@ -189,8 +195,8 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         &self,
         entry: Settings,
         settings: &Settings,
-        sources: &mut Sources,
-    ) -> Result<Vec<LoadedMap>, Problem> {
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError> {
         A::read_maps(typed(&Value::Object(entry))?, &typed_settings::<A>(settings)?, sources)
     }
 
@@ -198,13 +204,13 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         A::draw_cases(map, &typed_settings::<A>(settings)?, count, rng)
     }
 
-    fn review_cases(&self, map: &MapFile, settings: &Settings, rows: &[f64]) -> Result<Option<String>> {
+    fn check_listed_cases(&self, map: &MapFile, settings: &Settings, rows: &[f64]) -> Result<Option<String>> {
         let map = A::open(map, typed_settings::<A>(settings)?)?;
         let rows: Vec<_> = rows.chunks(A::INFO.case_columns.len()).collect();
         for (number, row) in rows.iter().enumerate() {
             map.case(row).with_context(|| format!("case {number}"))?;
         }
-        Ok(map.review_cases(&rows))
+        Ok(map.check_listed_cases(&rows))
     }
 
     fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn DynMap>> {
@@ -222,9 +228,9 @@ impl<A: Adapter> DynMap for ErasedMap<A> {
         self.is_tracing = is_tracing;
     }
 
-    fn expect(&mut self, cases: &mut dyn Iterator<Item = &[f64]>) {
+    fn set_upcoming_cases(&mut self, cases: &mut dyn Iterator<Item = &[f64]>) {
         let cases = cases.flat_map(|row| self.map.case(row)).collect();
-        self.map.expect(cases);
+        self.map.set_upcoming_cases(cases);
     }
 
     fn prepare(&self, planner: &BuiltPlanner) -> Result<DynPrepared> {

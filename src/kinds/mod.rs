@@ -2,7 +2,6 @@
 //! exp sees only the type-erased [`Kind`], which deals in cases, trials, named metrics and scenes.
 
 mod adapter;
-mod admission;
 mod catalogue;
 mod duel;
 mod erased;
@@ -13,11 +12,12 @@ mod planner_entry;
 mod routes;
 mod siege;
 mod towers;
+mod validation;
 
 pub use adapter::{Adapter, Detail, KindInfo, MeasureContext, NoSettings, SavedTrial};
-pub use admission::{Admitted, admit_all, measures_of};
 pub use catalogue::{all, named, register};
 pub use erased::{BuiltPlanner, DynMap, DynPrepared, Kind, Solver, kind};
 pub use measures::Measures;
 pub use pathfinding::{Case, OwnPlanner, Plan, Rule};
 pub use planner_entry::{PlannerEntry, PlannerInfo};
+pub use validation::{ExperimentMeasures, measures_of, validate_variants};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::input::{Problem, Settings, typed};
+use crate::input::{SettingError, Settings, typed};
 
 #[derive(Clone, Copy)]
 pub struct PlannerInfo {
@@ -31,7 +31,7 @@ impl PlannerInfo {
 
 /// Builds a planner from the parameters that the user wrote, and the folder that relative paths start from. Also
 /// returns the parameters with every default filled in.
-type Build<P> = Box<dyn Fn(&Value, &Path) -> Result<(P, Settings), Problem> + Send + Sync>;
+type Build<P> = Box<dyn Fn(&Value, &Path) -> Result<(P, Settings), SettingError> + Send + Sync>;
 
 pub struct PlannerEntry<P> {
     pub(super) info: PlannerInfo,
@@ -51,7 +51,7 @@ impl<P: 'static> PlannerEntry<P> {
     pub fn checked<T>(
         name: &'static str,
         make: impl Fn(T) -> P + Send + Sync + 'static,
-        validate: fn(&mut T, &Path) -> Result<(), Problem>,
+        validate: fn(&mut T, &Path) -> Result<(), SettingError>,
     ) -> Self
     where
         T: Serialize + DeserializeOwned + JsonSchema + 'static,
@@ -88,9 +88,11 @@ impl<P: 'static> PlannerEntry<P> {
 }
 
 /// Serialises typed parameters, including those that have their default values.
-pub(super) fn to_settings(params: &impl Serialize) -> Result<Settings, Problem> {
+pub(super) fn to_settings(params: &impl Serialize) -> Result<Settings, SettingError> {
     match serde_json::to_value(params) {
         Ok(Value::Object(settings)) => Ok(settings),
-        _ => Err(Problem::new("the planner's parameters must be a struct with named fields of plain values")),
+        _ => Err(SettingError::new(
+            "the planner's parameters must be a struct with named fields of plain values",
+        )),
     }
 }

@@ -8,14 +8,14 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::level::{self, Terrain};
-use super::{Content, ListedCases, LoadedMap, MapFile, Sources, scenarios};
+use super::{Content, ListedCases, LoadedMap, MapContext, MapFile, scenarios};
 use crate::algorithms::grid::generate::Recipe;
 use crate::algorithms::grid::scenario::{self, Query};
 use crate::algorithms::grid::{Cell, Corners, Map, Regions};
 use crate::algorithms::params::Real;
 use crate::algorithms::random::Rng;
-use crate::input::{Problem, Under, typed};
-use crate::maps::movingai::{Network, Store};
+use crate::input::{SettingError, WithKey, typed};
+use crate::maps::movingai::{MapCache, Network};
 
 /// A row of `cases.csv`: start x, start y, goal x, goal y, and the published length of the shortest path.
 pub type CaseRow = [f64; 5];
@@ -54,7 +54,7 @@ pub struct GridEntry {
 
 impl GridEntry {
     /// Reads the maps that this entry names.
-    pub fn read(&self, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
+    pub fn read(&self, sources: &mut MapContext) -> Result<Vec<LoadedMap>, SettingError> {
         self.read_with(sources, |path, sources| self.read_file(path, sources))
     }
 
@@ -62,14 +62,14 @@ impl GridEntry {
     /// file that matches `file`.
     pub fn read_with(
         &self,
-        sources: &mut Sources,
-        read_file: impl Fn(&Path, &mut Sources) -> Result<LoadedMap, Problem>,
-    ) -> Result<Vec<LoadedMap>, Problem> {
+        sources: &mut MapContext,
+        read_file: impl Fn(&Path, &mut MapContext) -> Result<LoadedMap, SettingError>,
+    ) -> Result<Vec<LoadedMap>, SettingError> {
         if self.stand_in.is_some() && self.movingai.is_none() {
-            return Err(Problem::at("stand_in", "only a `movingai` map can have a stand-in"));
+            return Err(SettingError::at("stand_in", "only a `movingai` map can have a stand-in"));
         }
         if self.wants_scenario() && self.pairs.is_some() {
-            return Err(Problem::at("pairs", "give either `scenario` or `pairs`, not both"));
+            return Err(SettingError::at("pairs", "give either `scenario` or `pairs`, not both"));
         }
         let loaded_maps = match (&self.file, &self.movingai, &self.generate) {
             (Some(written), None, None) => {
@@ -78,7 +78,11 @@ impl GridEntry {
             }
             (None, Some(entry), None) => self.read_movingai(entry, sources)?,
             (None, None, Some(recipe)) => vec![self.read_recipe(recipe, sources)?],
-            _ => return Err(Problem::new("a map needs exactly one of `file`, `movingai` and `generate`")),
+            _ => {
+                return Err(SettingError::new(
+                    "a map needs exactly one of `file`, `movingai` and `generate`",
+                ));
+            }
         };
 
         let is_mesh = |loaded: &LoadedMap| loaded.file().is_some_and(|file| file.extension != "map");
@@ -92,13 +96,13 @@ impl GridEntry {
     }
 
     /// Rejects `terrain` and `walls`, which have no effect on a generated map or a mesh.
-    fn reject_level_keys(&self) -> Result<(), Problem> {
+    fn reject_level_keys(&self) -> Result<(), SettingError> {
         let message = "this is for a grid map that is read from a file; remove it";
         if !self.terrain.is_empty() {
-            return Err(Problem::at("terrain", message));
+            return Err(SettingError::at("terrain", message));
         }
         if !self.walls.is_empty() {
-            return Err(Problem::at("walls", message));
+            return Err(SettingError::at("walls", message));
         }
         Ok(())
     }
@@ -109,37 +113,37 @@ impl GridEntry {
     }
 
     /// The rows of `pairs`. A single pair may be written without the outer brackets.
-    pub fn pairs(&self) -> Result<Option<Vec<[f64; 4]>>, Problem> {
+    pub fn pairs(&self) -> Result<Option<Vec<[f64; 4]>>, SettingError> {
         let Some(written) = &self.pairs else { return Ok(None) };
         let is_single_pair = written[0].is_number() || written[0].is_string();
         let pairs: Vec<Vec<Coordinate>> =
             if is_single_pair { vec![typed(written)?] } else { typed(written)? };
         let row = |(index, pair): (usize, Vec<Coordinate>)| match pair[..] {
             [a, b, c, d] => Ok([a, b, c, d].map(|n| n.get())),
-            _ => Err(Problem::at(index, "a pair is 4 numbers: [start x, start y, goal x, goal y]")),
+            _ => Err(SettingError::at(index, "a pair is 4 numbers: [start x, start y, goal x, goal y]")),
         };
         pairs.into_iter().enumerate().map(row).collect::<Result<_, _>>().map(Some)
     }
 
     /// Reads one grid map, and the cases that this entry lists for it.
-    pub fn read_file(&self, path: &Path, sources: &mut Sources) -> Result<LoadedMap, Problem> {
+    pub fn read_file(&self, path: &Path, sources: &mut MapContext) -> Result<LoadedMap, SettingError> {
         let map = self.read_map(path, sources)?;
         let file = to_map_file(&map);
         let listed = self.listed_cases(&map, Some(&file), Some(path), sources)?;
         Ok(LoadedMap { listed, ..LoadedMap::from_path(path, file) })
     }
 
-    fn read_map(&self, path: &Path, sources: &mut Sources) -> Result<Map> {
+    fn read_map(&self, path: &Path, sources: &mut MapContext) -> Result<Map> {
         let map = level::read(path, &self.terrain, &self.walls, &mut sources.warnings)?;
         sources.has_costs |= map.has_costs();
         Ok(map)
     }
 
-    fn read_recipe(&self, recipe: &Recipe, sources: &mut Sources) -> Result<LoadedMap, Problem> {
-        recipe.check().map_err(Problem::new).under("generate")?;
+    fn read_recipe(&self, recipe: &Recipe, sources: &mut MapContext) -> Result<LoadedMap, SettingError> {
+        recipe.check().map_err(SettingError::new).under("generate")?;
         sources.has_costs |= recipe.has_costs();
         if sources.may_generate {
-            let map = recipe.generate().map_err(Problem::new)?;
+            let map = recipe.generate().map_err(SettingError::new)?;
             let file = to_map_file(&map);
             let listed = self.listed_cases(&map, Some(&file), None, sources)?;
             return Ok(LoadedMap { listed, ..LoadedMap::new(recipe.name(), file) });
@@ -153,8 +157,8 @@ impl GridEntry {
         Ok(LoadedMap { name: recipe.name(), content, stands_in_for: None, listed })
     }
 
-    fn read_movingai(&self, entry: &str, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
-        let (set, pattern) = Store::split(entry).under("movingai")?;
+    fn read_movingai(&self, entry: &str, sources: &mut MapContext) -> Result<Vec<LoadedMap>, SettingError> {
+        let (set, pattern) = MapCache::split(entry).under("movingai")?;
         let found = sources.store.ensure_complete(set, pattern).and_then(|warning| {
             sources.warnings.extend(warning);
             sources.store.find(set, pattern)
@@ -180,11 +184,11 @@ impl GridEntry {
         &self,
         real: &str,
         why: anyhow::Error,
-        sources: &mut Sources,
-    ) -> Result<Vec<LoadedMap>, Problem> {
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError> {
         let Some(stand_in) = &self.stand_in else {
-            if sources.store.network != Network::Later {
-                return Err(Problem::at("movingai", why));
+            if sources.store.network != Network::Deferred {
+                return Err(SettingError::at("movingai", why));
             }
             sources.warnings.push(format!("{real} is not checked or counted: {why}"));
             return Ok(Vec::new());
@@ -194,7 +198,7 @@ impl GridEntry {
         let loaded =
             LoadedMap::from_path(&path, to_map_file(&self.read_map(&path, sources).under("stand_in")?));
         if real.replace('/', "-") == loaded.name || real.ends_with(&format!("/{}", loaded.name)) {
-            return Err(Problem::at(
+            return Err(SettingError::at(
                 "stand_in",
                 "a stand-in must not have the name of the real map; rename its file",
             ));
@@ -210,8 +214,8 @@ impl GridEntry {
         map: &Map,
         file: Option<&MapFile>,
         path: Option<&Path>,
-        sources: &Sources,
-    ) -> Result<Option<ListedCases>, Problem> {
+        sources: &MapContext,
+    ) -> Result<Option<ListedCases>, SettingError> {
         if let Some(pairs) = self.pairs().under("pairs")? {
             let row =
                 |(index, pair): (usize, &[f64; 4])| case_from_pair(map, pair).under(index).under("pairs");
@@ -236,13 +240,13 @@ impl GridEntry {
     }
 
     /// The path or glob in `scenario`, or `None` if `scenario` is a boolean or absent.
-    fn scenario_glob(&self) -> Result<Option<String>, Problem> {
+    fn scenario_glob(&self) -> Result<Option<String>, SettingError> {
         self.scenario.as_ref().filter(|written| typed::<bool>(written).is_err()).map(typed).transpose()
     }
 
     /// Whether the scenarios come from the map's Moving AI set. They do for `scenario: true`, and for a name
     /// or glob that has no folder and matches none of the user's own files.
-    fn wants_published_scenario(&self, sources: &Sources) -> bool {
+    fn wants_published_scenario(&self, sources: &MapContext) -> bool {
         if self.movingai.is_none() || !self.wants_scenario() {
             return false;
         }
@@ -255,9 +259,9 @@ impl GridEntry {
         }
     }
 
-    fn scenario_files(&self, map: Option<&Path>, sources: &Sources) -> Result<Vec<PathBuf>, Problem> {
+    fn scenario_files(&self, map: Option<&Path>, sources: &MapContext) -> Result<Vec<PathBuf>, SettingError> {
         let Some(glob) = self.scenario_glob()? else {
-            let map = map.ok_or(Problem::new(
+            let map = map.ok_or(SettingError::new(
                 "a generated map has no scenario file of its own; give the path of one",
             ))?;
             return Ok(scenarios::find_for_map(map)?);
@@ -286,7 +290,7 @@ pub fn reference_length(row: &[f64]) -> Option<f64> {
 }
 
 /// Removes the published length from every case.
-pub fn forget_reference_lengths(cases: &mut ListedCases) {
+pub fn clear_reference_lengths(cases: &mut ListedCases) {
     let rows: &mut [CaseRow] = cases.rows.as_chunks_mut().0;
     for [.., length] in rows {
         *length = NO_LENGTH;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{LoadedMap, MapFile, Sources};
+use super::{LoadedMap, MapContext, MapFile};
 use crate::input::{self, typed};
 
 const MAX_FILE_KIB: u64 = 64;
@@ -21,7 +21,7 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 /// Reads the maps at a path or glob. An error message shows `example` as valid content.
-pub fn read<T>(written: &str, example: &T, sources: &Sources) -> Result<Vec<LoadedMap>>
+pub fn read<T>(written: &str, example: &T, sources: &MapContext) -> Result<Vec<LoadedMap>>
 where
     T: Serialize + DeserializeOwned,
 {

@@ -6,11 +6,11 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow};
 
 use super::grid::GridEntry;
-use super::{LoadedMap, MapFile, Sources};
+use super::{LoadedMap, MapContext, MapFile};
 use crate::algorithms::geometry::{Point, round6};
 use crate::algorithms::grid::Map;
 use crate::algorithms::navmesh::{Loaded, Mesh, MeshError, Position, Spot};
-use crate::input::{self, Problem, Under};
+use crate::input::{self, SettingError, WithKey};
 use crate::model::scene::{Ink, Scene, Shape};
 
 const MAX_FILE_KIB: u64 = 64 * 1024;
@@ -21,14 +21,14 @@ const MAX_WALLS_DRAWN: usize = 1000;
 
 /// The mesh of a map that a result folder has saved. Seams are stitched before a map is saved and never
 /// afterwards, so the mesh keeps the walls that it was saved with.
-pub struct Floor {
+pub struct MeshMap {
     pub mesh: Mesh,
     /// The grid map that the mesh was built from, if any.
     pub cells: Option<Arc<Map>>,
     shapes: OnceLock<Vec<Shape>>,
 }
 
-impl Floor {
+impl MeshMap {
     pub fn open(file: &MapFile) -> Result<Self> {
         let cells = cells_of(file)?.map(Arc::new);
         let mesh = match &cells {
@@ -41,7 +41,7 @@ impl Floor {
     /// Locates the point whose x, y and height are the first 3 numbers of `columns`.
     pub fn spot(&self, columns: &[f64]) -> Result<Spot> {
         let at = Point::new(columns[0], columns[1]);
-        self.mesh.locate(Position { at, height: columns[2] }).ok_or_else(|| off_the_mesh(&self.mesh, at))
+        self.mesh.locate(Position { at, height: columns[2] }).ok_or_else(|| off_mesh_error(&self.mesh, at))
     }
 
     /// A scene of the faces, with a line for each wall that the faces alone would not show.
@@ -50,7 +50,7 @@ impl Floor {
         let frame = self.cells.clone().map_or_else(|| Scene::new(min, max), Scene::of_cells);
         let shapes = self.shapes.get_or_init(|| {
             let mut shapes = vec![Shape::Faces(self.mesh.triangles().collect())];
-            let walls = Vec::from_iter(self.mesh.hidden_walls());
+            let walls = Vec::from_iter(self.mesh.walls_over_floor());
             if walls.len() <= MAX_WALLS_DRAWN {
                 shapes.extend(
                     walls.into_iter().map(|wall| Shape::Line { points: wall.into(), ink: Ink::Wall }),
@@ -67,13 +67,13 @@ pub fn cells_of(file: &MapFile) -> Result<Option<Map>> {
     if file.extension == "obj" { Ok(None) } else { Ok(Some(file.text.parse()?)) }
 }
 
-/// The x, y and height of `spot`, as columns of a case. This is the inverse of [`Floor::spot`].
+/// The x, y and height of `spot`, as columns of a case. This is the inverse of [`MeshMap::spot`].
 pub fn columns(mesh: &Mesh, spot: Spot) -> [f64; 3] {
     [spot.at().x, spot.at().y, mesh.position(spot).height].map(round6)
 }
 
 /// The error for a point that is not on the mesh.
-pub fn off_the_mesh(mesh: &Mesh, at: Point) -> anyhow::Error {
+pub fn off_mesh_error(mesh: &Mesh, at: Point) -> anyhow::Error {
     let (min, max) = mesh.bounds();
     let extent = format!("x runs from {} to {} and y from {} to {}", min.x, max.x, min.y, max.y);
     anyhow!("({}, {}) is not on the floor; choose a point on the mesh, whose {extent}", at.x, at.y)
@@ -83,21 +83,21 @@ pub fn off_the_mesh(mesh: &Mesh, at: Point) -> anyhow::Error {
 /// cases.
 pub fn read(
     entry: &GridEntry,
-    sources: &mut Sources,
-    add_cases: impl Fn(LoadedMap, &Mesh) -> Result<LoadedMap, Problem>,
-) -> Result<Vec<LoadedMap>, Problem> {
+    sources: &mut MapContext,
+    add_cases: impl Fn(LoadedMap, &Mesh) -> Result<LoadedMap, SettingError>,
+) -> Result<Vec<LoadedMap>, SettingError> {
     let loaded_maps = entry.read_with(sources, |path, sources| {
         let Some(Loaded { mesh, skipped }) = read_mesh(path, &mut sources.warnings)? else {
             return entry.read_file(path, sources);
         };
         if entry.wants_scenario() {
-            return Err(Problem::at("scenario", "a scenario is for a grid map; on a mesh, use `pairs`"));
+            return Err(SettingError::at("scenario", "a scenario is for a grid map; on a mesh, use `pairs`"));
         }
         if skipped > 0 {
             let why = "seen from above, they have no area or cross themselves";
             sources.warnings.push(format!("{}: {skipped} of its faces are skipped; {why}", path.display()));
         }
-        if let Some(Position { at, height }) = mesh.near_miss() {
+        if let Some(Position { at, height }) = mesh.find_near_miss() {
             sources.warnings.push(format!(
                 "{}: the mesh is in pieces that nearly touch, as at ({}, {}), {} high; no route goes from one to \
                  the other unless you make them share an edge",
@@ -121,7 +121,7 @@ pub fn read(
 }
 
 /// Reads a `.obj` or `.ply` file. Returns `None` for any other extension.
-fn read_mesh(path: &Path, warnings: &mut Vec<String>) -> Result<Option<Loaded>, Problem> {
+fn read_mesh(path: &Path, warnings: &mut Vec<String>) -> Result<Option<Loaded>, SettingError> {
     let loaded = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("obj") => read_obj(&input::read_text(path, MAX_FILE_KIB).under("file")?, path, warnings),
         Some("ply") => {

@@ -8,4 +8,4 @@ pub mod movingai;
 mod scenarios;
 mod sources;
 
-pub use sources::{Content, ListedCases, LoadedMap, MapFile, Sources};
+pub use sources::{Content, ListedCases, LoadedMap, MapContext, MapFile};

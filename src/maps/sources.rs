@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::algorithms::random::{self, Rng};
 use crate::input;
-use crate::maps::movingai::Store;
+use crate::maps::movingai::MapCache;
 
 /// A map as a result folder saves it. The same map always has the same text, whatever format it was read
 /// from.
@@ -78,10 +78,10 @@ pub struct ListedCases {
 }
 
 /// What a kind needs in order to find an experiment's maps.
-pub struct Sources {
+pub struct MapContext {
     /// The folder of the experiment file.
     pub base: PathBuf,
-    pub store: Store,
+    pub store: MapCache,
     pub case_seed: u64,
     /// Whether to generate maps from their recipes. It is false while cases are only being counted.
     pub may_generate: bool,
@@ -90,8 +90,8 @@ pub struct Sources {
     pub warnings: Vec<String>,
 }
 
-impl Sources {
-    pub fn new(base: &Path, store: Store, case_seed: u64) -> Self {
+impl MapContext {
+    pub fn new(base: &Path, store: MapCache, case_seed: u64) -> Self {
         Self {
             base: base.into(),
             store,

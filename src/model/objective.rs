@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::metric::{Better, Metric, MetricId, Stat};
 use crate::algorithms::geometry::round6;
 use crate::algorithms::params::Real;
-use crate::input::{self, Problem, Settings, Under, typed};
+use crate::input::{self, SettingError, Settings, WithKey, typed};
 
 const USUAL_PENALTY: f64 = 2.0;
 
@@ -61,7 +61,7 @@ pub struct WrittenObjective {
 
 impl Objective {
     /// `metrics` are the run's, time aside. `usual` counts if `written` names none.
-    pub fn read(written: &Value, metrics: &[Metric], usual: &str) -> Result<Self, Problem> {
+    pub fn read(written: &Value, metrics: &[Metric], usual: &str) -> Result<Self, SettingError> {
         let long_form: WrittenObjective = match written {
             Value::String(name) => {
                 return Ok(Self {

@@ -50,8 +50,8 @@ impl Tuning {
     }
 
     /// Whether it is one that an experiment file with these variants could have given.
-    pub fn is_sound(&self, variants: &[Variant]) -> bool {
-        let is_sound = |Parameter { contender, key, domain }: &Parameter| {
+    pub fn is_valid(&self, variants: &[Variant]) -> bool {
+        let is_valid = |Parameter { contender, key, domain }: &Parameter| {
             let has_values = match domain {
                 Domain::Range(span) => span.from < span.to && (!span.is_log || span.from > 0.0),
                 Domain::Choice(values) => !values.is_empty(),
@@ -60,7 +60,7 @@ impl Tuning {
         };
         (1..=MAX_BUDGET as usize).contains(&self.budget)
             && !self.parameters.is_empty()
-            && self.parameters.iter().all(is_sound)
+            && self.parameters.iter().all(is_valid)
     }
 
     /// The names under which a tuned contender is confirmed.

@@ -9,7 +9,7 @@ mod program;
 mod scratch;
 
 pub use config::{Timeout, check_command, default_timeout, resolve_directory};
-pub use pipe::{Pipe, empty_trip};
+pub use pipe::{Pipe, pipe_round_trip_time};
 pub use process::{Process, end_all_programs};
 pub use program::{Program, check_reported_time};
 pub use scratch::ScratchFolder;

@@ -15,7 +15,7 @@ const STDERR_TAIL_BYTES: usize = 2048;
 
 /// Measures the overhead of one exchange: the median round-trip time through `cat`. There is a short sleep before
 /// each exchange, because a real planner is also idle between trials.
-pub fn empty_trip() -> Result<Duration> {
+pub fn pipe_round_trip_time() -> Result<Duration> {
     let mut echo = Pipe::start(&["cat".into()], Path::new("/"))?;
     let round_trip = |_| {
         std::thread::sleep(Duration::from_micros(200));

@@ -11,15 +11,15 @@ pub type Calibrations = BTreeMap<usize, Calibration>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
     /// The workload that is limited by branch mispredictions. Sharing a core hardly slows it.
-    pub branchy: Readings,
+    pub branchy: WorkloadTimings,
     /// The workload that is limited by instruction throughput. Sharing a core slows it greatly.
-    pub dense: Readings,
+    pub dense: WorkloadTimings,
 }
 
 impl Calibration {
     /// A calibration with one timing of each workload, in nanoseconds.
     pub fn of(branchy: u64, dense: u64) -> Self {
-        Self { branchy: Readings::one(branchy), dense: Readings::one(dense) }
+        Self { branchy: WorkloadTimings::one(branchy), dense: WorkloadTimings::one(dense) }
     }
 
     /// Adds the timings of `other` to these.
@@ -32,13 +32,13 @@ impl Calibration {
 /// The timings of one workload. They are stored as sums, so that those of several maps and writers can be
 /// pooled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Readings {
+pub struct WorkloadTimings {
     count: u64,
     sum_ns: f64,
     sum_of_squares: f64,
 }
 
-impl Readings {
+impl WorkloadTimings {
     fn one(nanoseconds: u64) -> Self {
         let timing = nanoseconds as f64;
         Self { count: 1, sum_ns: timing, sum_of_squares: timing * timing }
@@ -52,7 +52,7 @@ impl Readings {
 
     /// The mean and its relative standard error. `None` if there are fewer than 2 timings, or if the sums are
     /// implausible, as in an edited file.
-    pub fn mean_and_error(self) -> Option<(f64, f64)> {
+    pub fn mean_and_relative_error(self) -> Option<(f64, f64)> {
         let count = self.count as f64;
         let mean = self.sum_ns / count;
         let relative_variance = (self.sum_of_squares / (mean * mean) - count).max(0.0) / (count - 1.0);

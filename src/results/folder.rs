@@ -39,7 +39,7 @@ impl Folder {
     }
 
     /// If `file` is the `experiment.yaml` of a result folder, returns that folder.
-    pub fn holding(file: &Path) -> Option<Self> {
+    pub fn of_experiment_file(file: &Path) -> Option<Self> {
         let folder = Self::at(file.parent()?);
         (file.ends_with(Self::EXPERIMENT) && folder.has(super::files::MANIFEST)).then_some(folder)
     }
@@ -98,7 +98,7 @@ impl Folder {
     }
 
     /// Creates the `timing/` subfolder if it is missing.
-    pub fn make_timing(&self) -> Result<()> {
+    pub fn create_timing_dir(&self) -> Result<()> {
         let timing = self.path(Self::TIMING);
         fs::create_dir_all(&timing).with_context(|| format!("cannot write {}", timing.display()))
     }
@@ -175,7 +175,7 @@ impl Folder {
 
     /// Removes the temporary files of a finished run, and ignores errors. On NFS, a file that a viewer has
     /// open stays until the next call.
-    pub fn tidy(&self) {
+    pub fn remove_temporaries(&self) {
         remove_temporaries(&self.root, Duration::ZERO);
         remove_temporaries(&self.path(Self::TIMING), Duration::ZERO);
         remove_temporaries(&self.live(), Duration::ZERO);

@@ -111,7 +111,7 @@ impl Manifest {
             self.variants.iter().flat_map(|variant| &variant.swept).flat_map(|(key, value)| [key, value]);
         ensure!(swept.all(|text| input::printable(text) == *text), "a swept value holds a control character");
         let can_be_tuned =
-            |tuning: &Tuning| tuning.is_sound(&self.variants) && self.maps.iter().all(|map| map.cases > 1);
+            |tuning: &Tuning| tuning.is_valid(&self.variants) && self.maps.iter().all(|map| map.cases > 1);
         ensure!(
             self.tuning.as_ref().is_none_or(can_be_tuned),
             "its `tuning` is not valid for its variants and maps"

@@ -34,7 +34,7 @@ mod write_trials;
 mod writer;
 
 pub use atomic::{is_temporary, write_atomically};
-pub use calibration::{Calibration, Calibrations, Readings};
+pub use calibration::{Calibration, Calibrations, WorkloadTimings};
 pub use cases::Cases;
 pub use checksums::Checksums;
 pub use csv_table::{Cell, Column, CsvOut, TableRow, write_table};

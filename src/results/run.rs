@@ -162,9 +162,9 @@ impl Run {
         let exists = |row: &Preparation| {
             row.map < self.manifest.maps.len() && row.variant < self.manifest.variants.len()
         };
-        let timers = self.writers().iter().flat_map(Writer::timers);
+        let timing_writers = self.writers().iter().flat_map(Writer::timing_writers);
         let mut rows: Vec<_> =
-            timers.flat_map(|writer| writer.preparations.iter().copied()).filter(exists).collect();
+            timing_writers.flat_map(|writer| writer.preparations.iter().copied()).filter(exists).collect();
         rows.sort_by_key(|row| (row.variant, row.map, row.wall_ns));
         rows.dedup_by_key(|row| (row.variant, row.map));
         rows

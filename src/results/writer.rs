@@ -66,7 +66,7 @@ pub struct Origin {
 
 impl Writer {
     /// This process, starting now.
-    pub fn here(jobs: usize, shard: Option<Shard>) -> Self {
+    pub fn for_this_process(jobs: usize, shard: Option<Shard>) -> Self {
         let host = this_host();
         let pid = std::process::id();
         let now = Utc::now();
@@ -108,7 +108,7 @@ impl Writer {
     }
 
     /// The writers that timed the trials in this writer's journal: itself, unless it copied them.
-    pub fn timers(&self) -> &[Self] {
+    pub fn timing_writers(&self) -> &[Self] {
         self.reused_from.as_ref().map_or(std::slice::from_ref(self), |origin| &origin.writers)
     }
 

@@ -71,7 +71,8 @@ impl PlannerDiagnostics {
 
     /// Records one trial of a piped program. `claimed_ns` is the time that a self-timed program reported.
     pub fn record_piped_trial(&mut self, label: &str, measured: Duration, claimed_ns: Option<u64>) {
-        let round_trip = *self.round_trip.get_or_insert_with(|| programs::empty_trip().unwrap_or_default());
+        let round_trip =
+            *self.round_trip.get_or_insert_with(|| programs::pipe_round_trip_time().unwrap_or_default());
         let piped = self.piped.entry(label.into()).or_default();
         piped.trials += 1;
         match claimed_ns.map(Duration::from_nanos) {
@@ -106,7 +107,7 @@ mod tests {
             for _ in 0..9 {
                 diagnostics.record_piped_trial("mine", Duration::from_micros(micros), claimed_ns);
             }
-            let mut writer = Writer::here(1, None);
+            let mut writer = Writer::for_this_process(1, None);
             diagnostics.copy_to(&mut writer);
             writer.warnings.join("\n")
         };

@@ -29,7 +29,7 @@ pub(super) fn manifest_and_cases(experiment: &mut Experiment) -> Result<(Manifes
     let cases = Cases::new(kind.case_columns, rows);
     let info = |(index, map): (usize, &PlannedMap)| MapInfo {
         name: map.name.clone(),
-        file: map.frozen_path(),
+        file: map.saved_path(),
         sha256: sha256(&map.file.text),
         stand_in: map.stands_in_for.is_some(),
         stands_in_for: map.stands_in_for.clone(),

@@ -62,7 +62,9 @@ impl LazyMap {
                     .as_ref()
                     .is_none_or(|wanted| wanted[layout.trials_of(self.map, case)].contains(&true))
             };
-            dyn_map.expect(&mut (0..info.cases).filter(will_run).map(|case| cases.row(self.map, case)));
+            dyn_map.set_upcoming_cases(
+                &mut (0..info.cases).filter(will_run).map(|case| cases.row(self.map, case)),
+            );
         }
 
         let variants = || 0..planners.capacity();

@@ -48,7 +48,8 @@ impl Shared {
         let context = TrialContext::new(kind, manifest, cases, spare_planners)?;
         check_columns(&context)?;
 
-        let (journal, mut writer) = live::claim(&folder, Writer::here(options.jobs, options.shard))?;
+        let (journal, mut writer) =
+            live::claim(&folder, Writer::for_this_process(options.jobs, options.shard))?;
         let contents = read(folder.root()).inspect_err(|_| writer.withdraw(&folder, &journal))?;
         writer.changed_files = changed_files;
         let shared = Self {

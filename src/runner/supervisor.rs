@@ -65,7 +65,7 @@ impl Supervisor {
         shared.stop.store(true, Relaxed);
         if shared.folder.is_finished() {
             shared.journal.close();
-            shared.folder.tidy();
+            shared.folder.remove_temporaries();
             return ending;
         }
 

@@ -12,11 +12,11 @@ use super::*;
 use crate::algorithms::geometry::Point;
 use crate::algorithms::random::Rng;
 use crate::experiment::{Experiment, PlannedMap};
-use crate::input::{Problem, Settings};
+use crate::input::{SettingError, Settings};
 use crate::kinds::{
     self, Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial,
 };
-use crate::maps::{LoadedMap, MapFile, Sources};
+use crate::maps::{LoadedMap, MapContext, MapFile};
 use crate::model::metric::{Metric, MetricId};
 use crate::model::scene::Scene;
 use crate::model::trial::{CaseColumn, Outcome, Role, Status, Variant};
@@ -58,7 +58,7 @@ impl Adapter for Doubling {
         vec![PlannerEntry::new("double", |_: NoSettings| ())]
     }
 
-    fn read_maps(_: NoEntry, _: &NoSettings, _: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
+    fn read_maps(_: NoEntry, _: &NoSettings, _: &mut MapContext) -> Result<Vec<LoadedMap>, SettingError> {
         Ok(Vec::new())
     }
 

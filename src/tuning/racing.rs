@@ -119,7 +119,7 @@ impl<'a> Racing<'a> {
         let TrialContext { kind, manifest, .. } = self.context;
         let candidate = self.spaces.candidate_at(point);
         let variant = variant_of(&candidate, String::new(), *kind, manifest).ok()?;
-        kind.admit(&kind.build(&variant).ok()?, &manifest.settings, manifest.has_costs).ok()?;
+        kind.check_supported(&kind.build(&variant).ok()?, &manifest.settings, manifest.has_costs).ok()?;
         if self.settings.contains(&variant.setting()) { None } else { self.add_candidate(candidate).ok() }
     }
 

@@ -64,6 +64,6 @@ pub fn variant_of(
     for (key, value) in &candidate.values {
         setting::put(&mut variant.params, key, value.clone());
     }
-    variant.params = kind.settle_params(&variant.planner, variant.params, Path::new(""))?;
+    variant.params = kind.resolve_params(&variant.planner, variant.params, Path::new(""))?;
     Ok(variant)
 }

@@ -24,7 +24,7 @@ impl TuningRun {
             )
         })?;
 
-        self.folder.make_timing()?;
+        self.folder.create_timing_dir()?;
         if self.manifest.objective()?.involves_time() {
             self.write_trials(files::RACE_TIMES, &["wall_ns", "cpu_ns"], |Record { times, .. }| {
                 vec![times.wall.to_string(), times.cpu.to_string()]
@@ -79,7 +79,7 @@ impl TuningRun {
 
     /// Writes `changes.csv`.
     pub fn write_changes(&self) -> Result<()> {
-        self.folder.make_timing()?;
+        self.folder.create_timing_dir()?;
         let changes = self.confirmed()?.map(|confirmed| confirmed.changes).unwrap_or_default();
         write_table(&self.folder, files::CHANGES, |csv| {
             ParameterChange::write_csv(&changes, &self.manifest, csv)

@@ -5,12 +5,12 @@
 //! may then be mutated.
 
 use super::population::{Individual, Population};
-use super::species::Species;
+use super::species::Problem;
 use super::tournament::Tournament;
 use crate::algorithms::random::{Rng, chance};
 
 /// The settings of the loop, and its stopping conditions.
-pub struct Schedule {
+pub struct EvolutionSettings {
     pub generations: usize,
     /// The number of best individuals that pass unchanged into the next generation.
     pub elites: usize,
@@ -25,11 +25,11 @@ pub struct Schedule {
 }
 
 /// A callback that receives each generation, best first, and the number of evaluations so far.
-pub type Watch<'a, G> = &'a mut dyn FnMut(&[Individual<G>], u64);
+pub type Observer<'a, G> = &'a mut dyn FnMut(&[Individual<G>], u64);
 
-/// Makes a [`Watch`] callback that calls `on_improvement` with each new best genome and the evaluations so
+/// Makes a [`Observer`] callback that calls `on_improvement` with each new best genome and the evaluations so
 /// far.
-pub fn on_gain<G>(mut on_improvement: impl FnMut(&G, u64)) -> impl FnMut(&[Individual<G>], u64) {
+pub fn on_improvement<G>(mut on_improvement: impl FnMut(&G, u64)) -> impl FnMut(&[Individual<G>], u64) {
     let mut best_cost = f64::INFINITY;
     move |ranked, evaluations| {
         if ranked[0].cost < best_cost {
@@ -41,12 +41,12 @@ pub fn on_gain<G>(mut on_improvement: impl FnMut(&G, u64)) -> impl FnMut(&[Indiv
 
 /// Evolves `initial_genomes`, which must not be empty. Returns the best genome of all generations and the
 /// number of evaluations.
-pub fn evolve<S: Species>(
+pub fn evolve<S: Problem>(
     species: &mut S,
     initial_genomes: Vec<S::Genome>,
-    schedule: &Schedule,
+    schedule: &EvolutionSettings,
     rng: &mut Rng,
-    watch: Watch<S::Genome>,
+    watch: Observer<S::Genome>,
 ) -> (S::Genome, u64) {
     let mut evaluations = initial_genomes.len();
     let tournament = Tournament::new(initial_genomes.len(), schedule.tournament.max(1));
@@ -90,11 +90,11 @@ pub fn evolve<S: Species>(
 }
 
 /// Overwrites `child` with an offspring of `parents`, and gives it a cost or a lower bound on its cost.
-fn breed<S: Species>(
+fn breed<S: Problem>(
     species: &mut S,
     parents: [&Individual<S::Genome>; 2],
     child: &mut Individual<S::Genome>,
-    schedule: &Schedule,
+    schedule: &EvolutionSettings,
     rng: &mut Rng,
 ) {
     if chance(rng, schedule.crossover_rate) {
@@ -124,7 +124,7 @@ mod tests {
         floor: u32,
     }
 
-    impl Species for Countdown {
+    impl Problem for Countdown {
         type Genome = u32;
 
         fn cross(&mut self, first: &u32, second: &u32, child: &mut u32, _: &mut Rng) {
@@ -144,7 +144,7 @@ mod tests {
         }
     }
 
-    const SCHEDULE: Schedule = Schedule {
+    const SCHEDULE: EvolutionSettings = EvolutionSettings {
         generations: 50,
         elites: 2,
         tournament: 3,
@@ -155,7 +155,7 @@ mod tests {
     };
 
     /// Returns the best cost of each generation, the best genome and the number of evaluations.
-    fn run(first: u32, floor: u32, schedule: Schedule) -> (Vec<f64>, u32, u64) {
+    fn run(first: u32, floor: u32, schedule: EvolutionSettings) -> (Vec<f64>, u32, u64) {
         let mut bests = Vec::new();
         let watch = &mut |all: &[Individual<u32>], _| bests.push(all[0].cost);
         let (best, evaluations) =
@@ -172,12 +172,12 @@ mod tests {
 
     #[test]
     fn the_budget_of_evaluations_is_met_exactly() {
-        assert_eq!(run(1000, 0, Schedule { max_evaluations: Some(101), ..SCHEDULE }).2, 101);
+        assert_eq!(run(1000, 0, EvolutionSettings { max_evaluations: Some(101), ..SCHEDULE }).2, 101);
     }
 
     #[test]
     fn patience_waits_for_a_solution() {
-        assert_eq!(run(5, 5, Schedule { patience: Some(3), ..SCHEDULE }).0.len(), 4);
-        assert_eq!(run(950, 950, Schedule { patience: Some(3), ..SCHEDULE }).0.len(), 51);
+        assert_eq!(run(5, 5, EvolutionSettings { patience: Some(3), ..SCHEDULE }).0.len(), 4);
+        assert_eq!(run(950, 950, EvolutionSettings { patience: Some(3), ..SCHEDULE }).0.len(), 51);
     }
 }

@@ -9,8 +9,8 @@ mod population;
 mod species;
 mod tournament;
 
-pub(crate) use generations::{Schedule, Watch, evolve, on_gain};
-pub(crate) use species::Species;
+pub(crate) use generations::{EvolutionSettings, Observer, evolve, on_improvement};
+pub(crate) use species::Problem;
 
 use crate::algorithms::grid::Cell;
 
@@ -30,4 +30,4 @@ pub struct Evolved {
 }
 
 /// A callback that receives each generation of paths, best first, and the number of evaluations so far.
-pub(crate) type Watcher<'a> = Watch<'a, Vec<Cell>>;
+pub(crate) type PathObserver<'a> = Observer<'a, Vec<Cell>>;

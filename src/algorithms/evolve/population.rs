@@ -4,7 +4,7 @@
 //! therefore hold only a lower bound on its cost. The exact cost is computed when that individual's rank, or
 //! a worse rank, is needed.
 
-use super::species::Species;
+use super::species::Problem;
 
 #[derive(Clone, Default)]
 pub struct Individual<G> {
@@ -25,7 +25,7 @@ pub struct Population<G> {
 
 impl<G> Population<G> {
     /// Evaluates and ranks the initial population.
-    pub fn new<S: Species<Genome = G>>(species: &mut S, initial_genomes: Vec<G>) -> Self {
+    pub fn new<S: Problem<Genome = G>>(species: &mut S, initial_genomes: Vec<G>) -> Self {
         let evaluate =
             |mut genome| Individual { cost: species.cost(&mut genome), genome, is_exact: true, tie_break: 0 };
         let mut population =
@@ -41,7 +41,7 @@ impl<G> Population<G> {
 
     /// Makes the first `ranks` ranks final, by computing exact costs if necessary.
     #[inline]
-    pub fn resolve_ranks<S: Species<Genome = G>>(&mut self, ranks: usize, species: &mut S) {
+    pub fn resolve_ranks<S: Problem<Genome = G>>(&mut self, ranks: usize, species: &mut S) {
         if ranks > self.resolved {
             let unresolved = &mut self.ranked[self.resolved..];
             for individual in unresolved.iter_mut().filter(|individual| !individual.is_exact) {
@@ -54,7 +54,7 @@ impl<G> Population<G> {
     }
 
     /// Swaps `children` with the same number of worst individuals, and ranks the population again.
-    pub fn replace_worst<S: Species<Genome = G>>(&mut self, children: &mut [Individual<G>], species: &mut S) {
+    pub fn replace_worst<S: Problem<Genome = G>>(&mut self, children: &mut [Individual<G>], species: &mut S) {
         let survivors = self.ranked.len() - children.len();
         self.resolve_ranks(survivors, species);
         self.ranked[survivors..].swap_with_slice(children);

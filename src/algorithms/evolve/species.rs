@@ -3,7 +3,7 @@
 use crate::algorithms::random::Rng;
 
 /// A genome representation, with its genetic operators and its cost function.
-pub trait Species {
+pub trait Problem {
     type Genome: Clone + Default + PartialEq;
 
     /// Overwrites `child` with a crossover of two parents. `child` holds an old genome, so that its memory is

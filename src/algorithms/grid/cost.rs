@@ -83,7 +83,7 @@ impl Grid {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algorithms::grid::samples::{any_cell, random_terrain};
+    use crate::algorithms::grid::samples::{random_cell, random_terrain};
 
     #[test]
     fn costs_follow_their_definitions() {
@@ -98,7 +98,7 @@ mod tests {
     fn the_quick_cost_of_a_segment_is_its_line_cost() {
         for (grid, mut rng) in random_terrain(150) {
             for _ in 0..100 {
-                let (a, b) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+                let (a, b) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
                 assert!((grid.segment_cost(a, b) - grid.map.line_cost(&[a, b])).abs() < 1e-8, "{a} to {b}");
                 assert_eq!(grid.segment_cost(a, b), grid.segment_cost(b, a));
             }

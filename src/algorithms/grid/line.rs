@@ -143,7 +143,7 @@ impl Grid {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algorithms::grid::samples::{any_cell, drawn, random_four_way, random_grids};
+    use crate::algorithms::grid::samples::{drawn, random_cell, random_four_way, random_grids};
     use crate::algorithms::grid::{MAX_SIDE, Map, walk};
 
     #[test]
@@ -166,7 +166,7 @@ mod tests {
     fn runs_agree_with_the_walk_in_both_directions() {
         for (grid, mut rng) in random_grids(300).chain(random_four_way(30)) {
             for _ in 0..200 {
-                let (a, b) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+                let (a, b) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
                 assert_eq!(grid.is_clear(a, b), grid.is_walkable(&[a, b]), "{a} to {b}");
                 assert_eq!(grid.is_clear(a, b), grid.is_clear(b, a));
                 let steps = walk(a, b).zip(walk(a, b).skip(1));

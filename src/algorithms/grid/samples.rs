@@ -39,7 +39,7 @@ pub fn random_four_way(count: u64) -> impl Iterator<Item = (Grid, Rng)> {
     random_grids(2 * count).step_by(2).map(|(grid, rng)| (Grid::four_way(grid.map), rng))
 }
 
-pub fn any_cell(grid: &Grid, rng: &mut Rng) -> Cell {
+pub fn random_cell(grid: &Grid, rng: &mut Rng) -> Cell {
     Cell::new(rng.random_range(0..grid.map.width()), rng.random_range(0..grid.map.height()))
 }
 

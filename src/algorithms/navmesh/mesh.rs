@@ -134,7 +134,7 @@ impl Mesh {
     }
 
     /// The walls that have floor behind them in plan view, such as the sides of a bridge.
-    pub(crate) fn hidden_walls(&self) -> impl Iterator<Item = Segment> {
+    pub(crate) fn walls_over_floor(&self) -> impl Iterator<Item = Segment> {
         self.walls().filter(|&[a, b]| {
             let outwards = Point::new(b.y - a.y, a.x - b.x) * (10.0 * ON_MESH_TOLERANCE / a.distance(b));
             !self.spots_at(a.lerp(b, 0.5) + outwards).is_empty()

@@ -59,7 +59,7 @@ impl<const MIN: i32, const MAX: i32> Real<MIN, MAX> {
 
 impl Ratio {
     /// This fraction of `total`, rounded to the nearest whole number.
-    pub(crate) fn share_of(self, total: usize) -> usize {
+    pub(crate) fn fraction_of(self, total: usize) -> usize {
         // In binary, a product such as 0.29 * 50 is slightly below 14.5, but it must still round up.
         (self.0 * total as f64 + 1e-9).round() as usize
     }
@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn a_share_is_rounded_to_the_nearest_whole_number() {
         let shares = [(0.25, 40), (0.1, 14), (0.1, 15), (0.35, 10), (0.29, 50), (0.0, 9)];
-        assert_eq!(shares.map(|(ratio, total)| Ratio::of(ratio).share_of(total)), [10, 1, 2, 4, 15, 0]);
+        assert_eq!(shares.map(|(ratio, total)| Ratio::of(ratio).fraction_of(total)), [10, 1, 2, 4, 15, 0]);
     }
 
     #[test]

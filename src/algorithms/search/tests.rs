@@ -1,7 +1,7 @@
 //! Compares every search with a textbook Dijkstra, on seeded random maps under both corner rules.
 
 use super::*;
-use crate::algorithms::grid::samples::{any_cell, random_grids};
+use crate::algorithms::grid::samples::{random_cell, random_grids};
 use crate::algorithms::grid::{Corners, Direction, Map, grid_length, line_length};
 
 fn textbook_length(grid: &Grid, start: Cell, goal: Cell) -> Option<f64> {
@@ -20,7 +20,7 @@ fn check(search: impl Fn(&mut Searcher, Cell, Cell) -> Found, allowed: impl Fn(f
     for (grid, mut rng) in random_grids(300) {
         let mut searcher = Searcher::new(&grid);
         for _ in 0..12 {
-            let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+            let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
             let path = search(&mut searcher, start, goal).path;
             let shortest = textbook_length(&grid, start, goal);
             let case = || format!("{start} to {goal}, {:?}, {path:?}\n{}", grid.corners(), grid.map());
@@ -82,8 +82,8 @@ fn lazy_theta_is_nearly_as_short_as_theta_and_both_beat_smoothed_astar() {
     for (grid, mut rng) in random_grids(300) {
         let mut searcher = Searcher::new(&grid);
         for _ in 0..12 {
-            let start = any_cell(&grid, &mut rng);
-            let goal = any_cell(&grid, &mut rng);
+            let start = random_cell(&grid, &mut rng);
+            let goal = random_cell(&grid, &mut rng);
             let Some(mut shortest) = searcher.astar(start, goal, Heuristic::Octile).path else { continue };
 
             let lazy = line_length(&searcher.lazy_theta(start, goal).path.unwrap());
@@ -105,7 +105,7 @@ fn on_open_ground_astar_expands_only_its_path_and_theta_goes_straight() {
     let mut searcher = Searcher::new(&grid);
     let mut rng = crate::algorithms::random::seeded(0);
     for _ in 0..50 {
-        let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+        let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         let (straight, diagonal) = start.steps_to(goal);
         assert_eq!(searcher.astar(start, goal, Heuristic::Octile).expansions, u64::from(straight + diagonal));
         assert_eq!(searcher.theta(start, goal).path, Some(vec![start, goal]));

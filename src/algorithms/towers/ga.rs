@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Move, Side, Solution};
-use crate::algorithms::evolve::{Schedule, Species, Watch, evolve, on_gain};
+use crate::algorithms::evolve::{EvolutionSettings, Observer, Problem, evolve, on_improvement};
 use crate::algorithms::params::{Ratio, Whole};
 use crate::algorithms::random::{self, Rng, chance};
 
@@ -53,8 +53,8 @@ impl Default for Params {
 }
 
 impl Params {
-    fn schedule(&self) -> Schedule {
-        Schedule {
+    fn schedule(&self) -> EvolutionSettings {
+        EvolutionSettings {
             generations: self.generations.get(),
             elites: self.elites.get(),
             tournament: self.tournament.get(),
@@ -70,23 +70,23 @@ pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
     evolve_moves(side, params, seed, &mut |_, _| {})
 }
 
-/// Like [`plan`], but calls `on_improvement` with the score and the evaluation count of each new best move
+/// Like [`plan`], but calls `on_progress` with the score and the evaluation count of each new best move
 /// list.
 pub fn plan_with_progress(
     side: Side,
     params: &Params,
     seed: u64,
-    mut on_improvement: impl FnMut(u32, u64),
+    mut on_progress: impl FnMut(u32, u64),
 ) -> Solution {
     let mut board = Board::empty(side);
-    let mut watch = on_gain(|moves: &Vec<Move>, evaluations| {
+    let mut watch = on_improvement(|moves: &Vec<Move>, evaluations| {
         board.play(moves);
-        on_improvement(board.score(), evaluations);
+        on_progress(board.score(), evaluations);
     });
     evolve_moves(side, params, seed, &mut watch)
 }
 
-fn evolve_moves(side: Side, params: &Params, seed: u64, watch: Watch<Vec<Move>>) -> Solution {
+fn evolve_moves(side: Side, params: &Params, seed: u64, watch: Observer<Vec<Move>>) -> Solution {
     let mut lists = MoveLists { board: Board::empty(side), append_ratio: params.append_ratio.get() };
     let initial_population = vec![Vec::new(); params.population.get()];
     let (moves, evaluations) =
@@ -100,7 +100,7 @@ struct MoveLists {
     append_ratio: f64,
 }
 
-impl Species for MoveLists {
+impl Problem for MoveLists {
     type Genome = Vec<Move>;
 
     fn cross(&mut self, first: &Vec<Move>, second: &Vec<Move>, child: &mut Vec<Move>, rng: &mut Rng) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::results::{Calibration, Readings, Writer};
+use crate::results::{Calibration, WorkloadTimings, Writer};
 use crate::stats::Drift;
 
 /// The standard error that is left however well the reference is measured: each process lies differently in
@@ -30,7 +30,7 @@ impl<'a> Conditions<'a> {
     /// Of the trials that `writers` ran or copied on `maps`. They may be a whole run's writers, or only some.
     pub fn of(writers: impl IntoIterator<Item = &'a Writer>, maps: &[usize]) -> Self {
         let mut conditions = Self::default();
-        for writer in writers.into_iter().flat_map(Writer::timers) {
+        for writer in writers.into_iter().flat_map(Writer::timing_writers) {
             conditions.has_gaps |= writer.reference.is_none();
             for &calibration in maps.iter().filter_map(|map| writer.reference.as_ref()?.get(map)) {
                 conditions.calibration.pool(calibration);
@@ -60,9 +60,9 @@ impl<'a> Conditions<'a> {
 }
 
 /// The drift of one workload.
-fn change(before: Readings, after: Readings) -> Option<Drift> {
-    let (before_mean, before_error) = before.mean_and_error()?;
-    let (after_mean, after_error) = after.mean_and_error()?;
+fn change(before: WorkloadTimings, after: WorkloadTimings) -> Option<Drift> {
+    let (before_mean, before_error) = before.mean_and_relative_error()?;
+    let (after_mean, after_error) = after.mean_and_relative_error()?;
     Some(Drift { factor: after_mean / before_mean, error: STREAKINESS * before_error.hypot(after_error) })
 }
 
@@ -81,7 +81,7 @@ mod tests {
         };
         Writer {
             reference: Some(maps.iter().map(calibration).enumerate().collect()),
-            ..Writer::here(1, None)
+            ..Writer::for_this_process(1, None)
         }
     }
 

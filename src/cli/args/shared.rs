@@ -3,7 +3,7 @@
 use clap::Args;
 use clap::builder::FalseyValueParser;
 
-use crate::maps::movingai::{Network, Store};
+use crate::maps::movingai::{MapCache, Network};
 use crate::present::dashboard::{Colours, Theme};
 
 #[derive(Args, Clone, Copy)]
@@ -15,8 +15,8 @@ pub struct NetworkFlags {
 
 impl NetworkFlags {
     /// The store of Moving AI maps. It uses the network as `default` says, unless `--offline` is set.
-    pub fn store(self, default: Network) -> Store {
-        Store::from_environment(if self.offline { Network::Offline } else { default })
+    pub fn store(self, default: Network) -> MapCache {
+        MapCache::from_environment(if self.offline { Network::Offline } else { default })
     }
 }
 

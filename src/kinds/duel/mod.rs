@@ -18,8 +18,8 @@ use crate::algorithms::duel::{self, Aim, Battle, Field, Mover, OWN, Setup, TANK_
 use crate::algorithms::geometry::Point;
 use crate::algorithms::params::Whole;
 use crate::algorithms::random::Rng;
-use crate::input::{Problem, Under};
-use crate::maps::{self, LoadedMap, MapFile, Sources};
+use crate::input::{SettingError, WithKey};
+use crate::maps::{self, LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Sampler, Scene};
 use crate::model::trial::{CaseColumn, Outcome, Status};
@@ -171,7 +171,11 @@ impl Adapter for Duel {
         ]
     }
 
-    fn read_maps(entry: FieldEntry, _: &Rules, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
+    fn read_maps(
+        entry: FieldEntry,
+        _: &Rules,
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError> {
         match entry {
             FieldEntry { file: None, field, aim } => {
                 let map = DuelMap { field: field.unwrap_or_default(), aim: aim.unwrap_or_default() };
@@ -180,7 +184,7 @@ impl Adapter for Duel {
             FieldEntry { file: Some(file), field: None, aim: None } => {
                 maps::json::read(&file, &DuelMap::default(), sources).under("file")
             }
-            _ => Err(Problem::at(
+            _ => Err(SettingError::at(
                 "file",
                 "`file` cannot be combined with `field` or `aim`, because the file sets both; remove one or the other",
             )),

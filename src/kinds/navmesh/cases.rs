@@ -6,12 +6,12 @@ use crate::algorithms::geometry::Point;
 use crate::algorithms::grid::Corners;
 use crate::algorithms::navmesh::{Mesh, Sampler, Spot};
 use crate::algorithms::random::Rng;
-use crate::input::{Problem, Under};
+use crate::input::{SettingError, WithKey};
 use crate::maps::grid::{CaseRow, GridEntry};
-use crate::maps::mesh::{Floor, columns};
-use crate::maps::{self, ListedCases, LoadedMap, MapFile, Sources};
+use crate::maps::mesh::{MeshMap, columns};
+use crate::maps::{self, ListedCases, LoadedMap, MapContext, MapFile};
 
-pub fn read_maps(entry: &GridEntry, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
+pub fn read_maps(entry: &GridEntry, sources: &mut MapContext) -> Result<Vec<LoadedMap>, SettingError> {
     let mut loaded_maps = maps::mesh::read(entry, sources, |loaded, mesh| {
         let listed = entry.pairs().and_then(|pairs| pairs.map(|pairs| listed(mesh, &pairs)).transpose());
         Ok(LoadedMap { listed: listed.under("pairs")?, ..loaded })
@@ -31,7 +31,7 @@ pub fn draw(map: &MapFile, count: usize, mut rng: Rng) -> Result<Vec<f64>> {
         return Ok(with_heights(&maps::grid::draw_cases(&cells, Corners::Solid, count, rng)?));
     }
 
-    let mesh = Floor::open(map)?.mesh;
+    let mesh = MeshMap::open(map)?.mesh;
     let sampler = Sampler::new(&mesh);
     let mut draw_one = || {
         let start = sampler.anywhere(&mut rng)?;
@@ -56,7 +56,7 @@ fn with_heights(on_grid: &[f64]) -> Vec<f64> {
     on_grid.as_chunks().0.iter().flat_map(row).collect()
 }
 
-fn listed(mesh: &Mesh, pairs: &[[f64; 4]]) -> Result<ListedCases, Problem> {
+fn listed(mesh: &Mesh, pairs: &[[f64; 4]]) -> Result<ListedCases, SettingError> {
     let rows = pairs.iter().enumerate().map(|(index, pair)| locate_pair(mesh, pair).under(index));
     Ok(ListedCases { rows: rows.collect::<Result<Vec<_>, _>>()?.into_flattened(), all_by_default: true })
 }
@@ -67,7 +67,7 @@ fn locate_pair(mesh: &Mesh, &[start_x, start_y, goal_x, goal_y]: &[f64; 4]) -> R
     let floors = |at: Point| {
         let mut spots = mesh.spots_at(at);
         spots.sort_by(|&a, &b| mesh.position(b).height.total_cmp(&mesh.position(a).height));
-        if spots.is_empty() { Err(maps::mesh::off_the_mesh(mesh, at)) } else { Ok(spots) }
+        if spots.is_empty() { Err(maps::mesh::off_mesh_error(mesh, at)) } else { Ok(spots) }
     };
 
     let starts = floors(Point::new(start_x, start_y))?;

@@ -14,10 +14,10 @@ use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, Pla
 use crate::algorithms::geometry::{self, Point};
 use crate::algorithms::navmesh::{Found, Inset, Navigator, Spot};
 use crate::algorithms::random::Rng;
-use crate::input::Problem;
+use crate::input::SettingError;
 use crate::maps::grid::GridEntry;
-use crate::maps::mesh::Floor;
-use crate::maps::{LoadedMap, MapFile, Sources};
+use crate::maps::mesh::MeshMap;
+use crate::maps::{LoadedMap, MapContext, MapFile};
 use crate::model::metric::{Metric, Unit};
 use crate::model::scene::{Replay, Scene};
 use crate::model::trial::{CaseColumn, Outcome, Status};
@@ -28,7 +28,7 @@ const TURN_DEGREES: Metric = Metric::real("turn_degrees").in_unit(Unit::Degrees)
 const EXPANSIONS: Metric = Metric::count("expansions");
 
 pub struct Navmesh {
-    floor: Floor,
+    floor: MeshMap,
 }
 
 impl Navmesh {
@@ -95,7 +95,11 @@ impl Adapter for Navmesh {
         vec![PlannerEntry::new("navmesh", |planner| planner)]
     }
 
-    fn read_maps(entry: GridEntry, _: &NoSettings, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
+    fn read_maps(
+        entry: GridEntry,
+        _: &NoSettings,
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError> {
         cases::read_maps(&entry, sources)
     }
 
@@ -104,14 +108,14 @@ impl Adapter for Navmesh {
     }
 
     fn open(map: &MapFile, _: NoSettings) -> Result<Self> {
-        Ok(Self { floor: Floor::open(map)? })
+        Ok(Self { floor: MeshMap::open(map)? })
     }
 
     fn case(&self, row: &[f64]) -> Result<[Spot; 2]> {
         Ok([self.floor.spot(&[row[0], row[1], row[4]])?, self.floor.spot(&[row[2], row[3], row[5]])?])
     }
 
-    fn review_cases(&self, rows: &[&[f64]]) -> Option<String> {
+    fn check_listed_cases(&self, rows: &[&[f64]]) -> Option<String> {
         let cases = rows.iter().filter_map(|row| self.case(row).ok());
         let unsolvable = cases.filter(|&[start, goal]| !self.floor.mesh.connects(start, goal)).count();
         (unsolvable > 0)

@@ -5,7 +5,7 @@ use super::planner::Planner;
 use crate::algorithms::geometry::{self, Point};
 use crate::algorithms::navmesh::{Inset, Navigator, Search, Smooth, Spot};
 use crate::kinds::routes::draw_routes;
-use crate::maps::mesh::Floor;
+use crate::maps::mesh::MeshMap;
 use crate::model::scene::{Ink, Replay, Scene, Shape};
 
 const SEARCH_FRAMES: usize = 30;
@@ -13,7 +13,7 @@ const SEARCH_FRAMES: usize = 30;
 /// The maximum number of tree edges in a frame. More would hide the map.
 const MAX_TREE_EDGES: usize = 2000;
 
-pub fn search(floor: &Floor, planner: &Planner, case: &[Spot; 2]) -> Option<Replay> {
+pub fn search(floor: &MeshMap, planner: &Planner, case: &[Spot; 2]) -> Option<Replay> {
     let inset = planner.erode(&floor.mesh);
     let navigator = &mut Navigator::default();
     let unsmoothed = Planner { smooth: Smooth::None, ..*planner };

@@ -12,7 +12,7 @@ use crate::algorithms::params::Real;
 use crate::algorithms::random;
 use crate::input::typed;
 use crate::kinds::pathfinding::Pathfinding;
-use crate::maps::movingai::{Network, Store};
+use crate::maps::movingai::{MapCache, Network};
 
 const ARENAS: [&str; 5] = [
     "arena.obj",
@@ -38,8 +38,8 @@ struct Loaded {
 fn load(entry: Value, count: usize, (name, content): (&str, &[u8])) -> Result<Loaded> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join(name), content)?;
-    let store = Store::from_environment(Network::Offline);
-    let mut sources = Sources { may_generate: true, ..Sources::new(folder.path(), store, 0) };
+    let store = MapCache::from_environment(Network::Offline);
+    let mut sources = MapContext { may_generate: true, ..MapContext::new(folder.path(), store, 0) };
     let map = Navmesh::read_maps(typed(&entry)?, &NoSettings {}, &mut sources)?.remove(0);
     let file = map.file().unwrap();
     let rows = match &map.listed {

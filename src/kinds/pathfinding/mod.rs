@@ -20,13 +20,13 @@ use rules::Rules;
 
 use super::routes::draw_routes;
 use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
-use crate::algorithms::evolve::on_gain;
+use crate::algorithms::evolve::on_improvement;
 use crate::algorithms::grid::{Cell, Grid, Map, grid_length};
 use crate::algorithms::random::Rng;
 use crate::algorithms::search::Searcher;
-use crate::input::Problem;
+use crate::input::SettingError;
 use crate::maps::grid::GridEntry;
-use crate::maps::{self, LoadedMap, MapFile, Sources};
+use crate::maps::{self, LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trace::Trace;
@@ -91,12 +91,16 @@ impl Adapter for Pathfinding {
         rules.active(has_costs).find(|&rule| !planner.supports(rule)).map(|rule| rule.description().into())
     }
 
-    fn read_maps(entry: GridEntry, rules: &Rules, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
+    fn read_maps(
+        entry: GridEntry,
+        rules: &Rules,
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError> {
         let mut loaded_maps = entry.read(sources)?;
         if rules.active(false).next().is_some() {
             // Published reference lengths assume 8-way movement without corner cutting.
             for listed in loaded_maps.iter_mut().filter_map(|loaded| loaded.listed.as_mut()) {
-                maps::grid::forget_reference_lengths(listed);
+                maps::grid::clear_reference_lengths(listed);
             }
         }
         Ok(loaded_maps)
@@ -121,11 +125,11 @@ impl Adapter for Pathfinding {
         maps::grid::ends(self.grid.map(), row)
     }
 
-    fn expect(&mut self, cases: Vec<(Cell, Cell)>) {
+    fn set_upcoming_cases(&mut self, cases: Vec<(Cell, Cell)>) {
         self.cases = cases;
     }
 
-    fn review_cases(&self, rows: &[&[f64]]) -> Option<String> {
+    fn check_listed_cases(&self, rows: &[&[f64]]) -> Option<String> {
         let mut searcher = None;
         let mut unsolvable = 0;
         let mut mismatches = 0;
@@ -195,7 +199,7 @@ impl Adapter for Pathfinding {
         let evolved = planner.evolve(
             searcher,
             Task { start, goal, seed, prepared: Precomputed::NONE },
-            &mut on_gain(record),
+            &mut on_improvement(record),
         );
         if let Some(evolved) = evolved {
             trace.note(evolved.evaluations, evolved.path.as_ref().and_then(cost));

@@ -11,7 +11,7 @@ use super::metrics::own_metric;
 use super::planner::{Plan, Planner, Precomputed, Rule, Task};
 use super::planners::{boxed, check_weights};
 use crate::algorithms::evolve::ea::{self, Operators};
-use crate::algorithms::evolve::{Evolved, Watcher};
+use crate::algorithms::evolve::{Evolved, PathObserver};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::Searcher;
 use crate::kinds::PlannerEntry;
@@ -199,9 +199,9 @@ impl<O: Operators + Clone + Send + Sync> Planner for OwnEa<O> {
         Ok(ea::plan_with(searcher, start, goal, &self.params, seed, &mut self.operators.clone()).into())
     }
 
-    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: Watcher) -> Option<Evolved> {
+    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: PathObserver) -> Option<Evolved> {
         let operators = &mut self.operators.clone();
-        Some(ea::plan_watched(
+        Some(ea::plan_observed(
             searcher,
             [task.start, task.goal],
             &self.params,

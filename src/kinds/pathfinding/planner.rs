@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use anyhow::{Context, Result};
 
-use crate::algorithms::evolve::{Evolved, Watcher};
+use crate::algorithms::evolve::{Evolved, PathObserver};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::{Found, Searcher};
 use crate::model::metric::Metric;
@@ -152,7 +152,7 @@ pub trait Planner: Send + Sync {
     }
 
     /// Plans again, and passes every generation to `watch`. Returns `None` if the planner is not evolutionary.
-    fn evolve(&self, _searcher: &mut Searcher, _task: Task, _watch: Watcher) -> Option<Evolved> {
+    fn evolve(&self, _searcher: &mut Searcher, _task: Task, _watch: PathObserver) -> Option<Evolved> {
         None
     }
 }

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::planner::{Plan, Planner, Precomputed, Rule, Task};
 use super::programs::{Command, Gppc};
-use crate::algorithms::evolve::{Evolved, Watcher, ea, memetic};
+use crate::algorithms::evolve::{Evolved, PathObserver, ea, memetic};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::params::Real;
 use crate::algorithms::search::{self, Found, Heuristic, Searcher, smooth};
-use crate::input::Problem;
+use crate::input::SettingError;
 use crate::kinds::PlannerEntry;
 
 pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
@@ -171,10 +171,10 @@ impl Planner for Subgoals {
     }
 }
 
-pub fn check_weights(params: &ea::Params) -> Result<(), Problem> {
+pub fn check_weights(params: &ea::Params) -> Result<(), SettingError> {
     if params.mutation_weights.are_all_zero() {
         let advice = "the weights are all zero; raise one, or write `mutation_rate: 0` for no mutations";
-        return Err(Problem::at("mutation_weights", advice));
+        return Err(SettingError::at("mutation_weights", advice));
     }
     Ok(())
 }
@@ -184,8 +184,8 @@ impl Planner for ea::Params {
         Ok(ea::plan(searcher, task.start, task.goal, self, task.seed).into())
     }
 
-    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: Watcher) -> Option<Evolved> {
-        Some(ea::plan_watched(searcher, [task.start, task.goal], self, task.seed, None, watch))
+    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: PathObserver) -> Option<Evolved> {
+        Some(ea::plan_observed(searcher, [task.start, task.goal], self, task.seed, None, watch))
     }
 }
 
@@ -194,7 +194,7 @@ impl Planner for memetic::Params {
         Ok(memetic::plan(searcher, task.start, task.goal, self, task.seed).into())
     }
 
-    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: Watcher) -> Option<Evolved> {
-        Some(memetic::plan_watched(searcher, task.start, task.goal, self, task.seed, watch))
+    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: PathObserver) -> Option<Evolved> {
+        Some(memetic::plan_observed(searcher, task.start, task.goal, self, task.seed, watch))
     }
 }

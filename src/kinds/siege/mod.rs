@@ -12,10 +12,10 @@ use crate::algorithms::navmesh::Sampler;
 use crate::algorithms::random::Rng;
 use crate::algorithms::siege::Tactics;
 use crate::algorithms::siege::battle::{AgentStatus, Attacker, Battle, BattleResult, Layout, Rules};
-use crate::input::{Problem, Under};
+use crate::input::{SettingError, WithKey};
 use crate::maps::grid::GridEntry;
-use crate::maps::mesh::Floor;
-use crate::maps::{self, LoadedMap, MapFile, Sources};
+use crate::maps::mesh::MeshMap;
+use crate::maps::{self, LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trial::{CaseColumn, Outcome, Status};
@@ -37,7 +37,7 @@ macro_rules! point_columns {
 }
 
 pub struct Siege {
-    floor: Floor,
+    floor: MeshMap,
     rules: Rules,
 }
 
@@ -75,13 +75,13 @@ impl Siege {
     }
 }
 
-fn check_ranges(tactics: &Tactics) -> Result<(), Problem> {
+fn check_ranges(tactics: &Tactics) -> Result<(), SettingError> {
     let in_order = |lesser: (&str, f64), greater: (&str, f64), outcome: &str| {
         let (key, value) = lesser;
         let (other, limit) = greater;
         let advice =
             format!("{value} is more than `{other}`, which is {limit}, so {outcome}; change one of them");
-        if value > limit { Err(Problem::at(key, advice)) } else { Ok(()) }
+        if value > limit { Err(SettingError::at(key, advice)) } else { Ok(()) }
     };
 
     let Tactics { detect_range, min_range, max_range, give_up_range } = *tactics;
@@ -121,17 +121,21 @@ impl Adapter for Siege {
         ]
     }
 
-    fn read_maps(entry: GridEntry, _: &Rules, sources: &mut Sources) -> Result<Vec<LoadedMap>, Problem> {
+    fn read_maps(
+        entry: GridEntry,
+        _: &Rules,
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError> {
         if entry.wants_scenario() || entry.pairs().under("pairs")?.is_some() {
             let key = if entry.wants_scenario() { "scenario" } else { "pairs" };
             let advice = "a siege case needs a base, spawn points and patrol points, so this key cannot be used; list cases with `case_file`";
-            return Err(Problem::at(key, advice));
+            return Err(SettingError::at(key, advice));
         }
         maps::mesh::read(&entry, sources, |loaded, _| Ok(loaded))
     }
 
     fn draw_cases(map: &MapFile, _: &Rules, count: usize, mut rng: Rng) -> Result<Vec<f64>> {
-        let mesh = Floor::open(map)?.mesh;
+        let mesh = MeshMap::open(map)?.mesh;
         let sampler = Sampler::new(&mesh);
         let mut rows = Vec::new();
         for _ in 0..count {
@@ -143,7 +147,7 @@ impl Adapter for Siege {
     }
 
     fn open(map: &MapFile, rules: Rules) -> Result<Self> {
-        Ok(Self { floor: Floor::open(map)?, rules })
+        Ok(Self { floor: MeshMap::open(map)?, rules })
     }
 
     fn case(&self, row: &[f64]) -> Result<Layout> {

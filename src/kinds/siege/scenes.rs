@@ -4,13 +4,13 @@ use super::tracks;
 use crate::algorithms::siege::battle::{AgentStatus, Battle, Layout, patrol_route};
 use crate::algorithms::siege::{AgentId, Engine, Tactics};
 use crate::kinds::SavedTrial;
-use crate::maps::mesh::Floor;
+use crate::maps::mesh::MeshMap;
 use crate::model::scene::{Ink, Replay, Sampler, Scene, Shape};
 
 /// The radius of the marker for an agent or the defender.
 const MARKER_RADIUS: f64 = 0.5;
 
-pub fn saved_tracks(floor: &Floor, layout: &Layout, trials: &[SavedTrial]) -> Scene {
+pub fn saved_tracks(floor: &MeshMap, layout: &Layout, trials: &[SavedTrial]) -> Scene {
     let mut scene = backdrop(floor, layout);
     let mut losses = Vec::new();
     for trial in trials.iter().rev() {
@@ -34,7 +34,7 @@ pub fn saved_tracks(floor: &Floor, layout: &Layout, trials: &[SavedTrial]) -> Sc
     Scene { caption: "x: an agent was lost here".into(), ..scene }
 }
 
-pub fn replay(floor: &Floor, battle: Battle, tactics: Option<Tactics>, layout: &Layout) -> Replay {
+pub fn replay(floor: &MeshMap, battle: Battle, tactics: Option<Tactics>, layout: &Layout) -> Replay {
     let mut background = backdrop(floor, layout);
     mark_spawns_and_base(&mut background, layout);
     let legend =
@@ -59,7 +59,7 @@ pub fn replay(floor: &Floor, battle: Battle, tactics: Option<Tactics>, layout: &
 
 /// The floor with the defender's patrol route. A grid map is drawn as cells, because the edges of its
 /// triangles would hide the game.
-fn backdrop(floor: &Floor, layout: &Layout) -> Scene {
+fn backdrop(floor: &MeshMap, layout: &Layout) -> Scene {
     let mut scene = floor.cells.clone().map_or_else(|| floor.scene(), Scene::of_cells);
     let points = patrol_route(&floor.mesh, layout).iter().map(|spot| spot.at()).collect();
     scene.shapes.push(Shape::Line { points, ink: Ink::Faint });

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial};
 use crate::algorithms::random::Rng;
 use crate::algorithms::towers::{Board, Side, Solution, anneal, ga, walk};
-use crate::input::{Problem, Under};
-use crate::maps::{self, LoadedMap, MapFile, Sources};
+use crate::input::{SettingError, WithKey};
+use crate::maps::{self, LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trace::Trace;
@@ -54,12 +54,12 @@ impl Towers {
     }
 }
 
-fn check_elites(params: &ga::Params) -> Result<(), Problem> {
+fn check_elites(params: &ga::Params) -> Result<(), SettingError> {
     let elites = params.elites.get();
     let population = params.population.get();
     if elites >= population {
         let fault = format!("{elites} elites leave no room for a child in a population of {population}");
-        return Err(Problem::at("elites", fault + "; lower `elites` or raise `population`"));
+        return Err(SettingError::at("elites", fault + "; lower `elites` or raise `population`"));
     }
     Ok(())
 }
@@ -97,8 +97,8 @@ impl Adapter for Towers {
     fn read_maps(
         entry: BoardEntry,
         _: &NoSettings,
-        sources: &mut Sources,
-    ) -> Result<Vec<LoadedMap>, Problem> {
+        sources: &mut MapContext,
+    ) -> Result<Vec<LoadedMap>, SettingError> {
         match (entry.board, entry.file) {
             (Some(board), None) => Ok(vec![LoadedMap::new(
                 format!("board-{}", board.get()),
@@ -107,7 +107,7 @@ impl Adapter for Towers {
             (None, Some(file)) => {
                 maps::json::read(&file, &Self { board: Side::of(5) }, sources).under("file")
             }
-            _ => Err(Problem::new("a map needs exactly one of `board` and `file`, as in `{board: 5}`")),
+            _ => Err(SettingError::new("a map needs exactly one of `board` and `file`, as in `{board: 5}`")),
         }
     }
 

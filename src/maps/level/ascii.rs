@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::builder::{MapBuilder, check_size};
-use super::terrain::{Symbol, Terrain, Unexplained};
+use super::terrain::{Symbol, Terrain, TerrainRequired};
 use crate::algorithms::grid::{Ground, Map};
 
 /// Rows beyond this are not read. The map is far too high by then, and is rejected.
@@ -56,7 +56,7 @@ pub fn read_without_header(text: &str, terrain: &Terrain) -> Result<Map> {
     let (spaced_rows, spaced_width) = split_rows(text, true);
     ensure!(
         !spaces_are_floor || (rows.len(), width) == (spaced_rows.len(), spaced_width),
-        Unexplained(r#"the map has spaces around its edge; remove them, or if they are floor, write `terrain: {" ": free}`"#.into())
+        TerrainRequired(r#"the map has spaces around its edge; remove them, or if they are floor, write `terrain: {" ": free}`"#.into())
     );
 
     let default_ground = |letter| match letter {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
-use super::terrain::{Symbol, TerrainLookup, Unexplained};
+use super::terrain::{Symbol, TerrainLookup, TerrainRequired};
 use crate::algorithms::grid::{Ground, Legend, MAX_SIDE, Map};
 
 /// The most symbols that are cached. A photograph has millions of colours; the rest are looked up each time.
@@ -88,7 +88,10 @@ impl<'a, S: Symbol, F: Fn(S) -> Option<Ground>> MapBuilder<'a, S, F> {
     pub fn build(self, width: usize, rule: &str) -> Result<Map> {
         let height = self.kinds.len().checked_div(width).unwrap_or(0);
         check_size(width as u64, height as u64)?;
-        ensure!(self.unknown.is_empty(), Unexplained(format!("{rule}, but {}", self.list_unknown(width))));
+        ensure!(
+            self.unknown.is_empty(),
+            TerrainRequired(format!("{rule}, but {}", self.list_unknown(width)))
+        );
         Ok(Map::from_kinds(width as u16, height as u16, self.kinds, self.legend))
     }
 

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use picture::Picture;
-pub use terrain::{Terrain, Unexplained};
+pub use terrain::{Terrain, TerrainRequired};
 
 use crate::algorithms::grid::Map;
 use crate::input;

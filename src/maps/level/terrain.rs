@@ -34,7 +34,7 @@ pub trait Symbol: Copy + Eq + Hash {
 /// The error for a level that cannot be read until the user gives `terrain` or `walls`.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Unexplained(pub String);
+pub struct TerrainRequired(pub String);
 
 /// The `terrain` setting. Its keys stay strings until the level's format is known.
 #[derive(Default, Deserialize)]

@@ -48,17 +48,17 @@ impl Part {
     }
 }
 
-/// Whether a [`Store`] may download.
+/// Whether a [`MapCache`] may download.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Network {
     Allowed,
     Offline,
     /// For `exp check`, which downloads nothing, although `exp run` later will.
-    Later,
+    Deferred,
 }
 
 /// The local cache of sets, laid out as `SET/NAME.map`, with the scenarios beside the maps.
-pub struct Store {
+pub struct MapCache {
     pub folder: PathBuf,
     pub network: Network,
     url: String,
@@ -66,7 +66,7 @@ pub struct Store {
     outcomes: HashMap<(String, Part), Result<usize, String>>,
 }
 
-impl Store {
+impl MapCache {
     /// Takes the folder from `EXP_MAP_DIR` and the server from `EXP_MAP_URL`, where those are set.
     pub fn from_environment(network: Network) -> Self {
         let cache = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("exp").join("movingai");
@@ -184,7 +184,7 @@ impl Store {
         check_set_name(set)?;
         match self.network {
             Network::Offline => bail!("exp is offline"),
-            Network::Later => bail!("`exp run` will try to download it"),
+            Network::Deferred => bail!("`exp run` will try to download it"),
             Network::Allowed => {}
         }
 

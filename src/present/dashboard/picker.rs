@@ -56,7 +56,7 @@ fn entries(parent: &Path) -> Vec<Entry> {
 
 fn describe(folder: &Folder) -> String {
     let Ok(manifest) = Manifest::read(folder) else { return "cannot be read".into() };
-    let state = match (folder.is_finished(), folder.living_writers().is_empty()) {
+    let state = match (folder.is_finished(), folder.alive_writers().is_empty()) {
         (true, _) => "finished",
         (false, true) if !folder.submissions().is_empty() => "submitted",
         (false, true) => "interrupted",

@@ -39,7 +39,7 @@ pub struct Activity {
 impl Activity {
     /// Reads the heartbeats and requests of an unfinished folder.
     pub fn refresh(&mut self, folder: &Folder) {
-        self.living = folder.living_writers().len();
+        self.living = folder.alive_writers().len();
         folder.update_writers(&mut self.writers);
         self.poll_queue(folder);
         self.state = match self.living {

@@ -28,7 +28,7 @@ pub fn claim(folder: &Folder, mut writer: Writer) -> Result<(Journal, Writer)> {
     announce_and_check(&mut writer, folder).inspect_err(|_| writer.withdraw(folder, &journal))?;
 
     // A pause request left by an earlier process must not pause this one.
-    if folder.living_writers().len() == 1 {
+    if folder.alive_writers().len() == 1 {
         folder.set_paused(false)?;
     }
     Ok((journal, writer))

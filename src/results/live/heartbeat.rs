@@ -141,7 +141,7 @@ impl Folder {
         writers.sort_by_key(|writer| writer.start);
     }
 
-    pub fn living_writers(&self) -> Vec<Writer> {
+    pub fn alive_writers(&self) -> Vec<Writer> {
         self.heartbeats().into_iter().filter(|writer| writer.liveness(self) != Liveness::Dead).collect()
     }
 
@@ -162,7 +162,7 @@ mod tests {
     fn a_writer_is_judged_by_its_lock_on_this_host_and_by_its_heartbeat_on_another() {
         let scratch = tempfile::tempdir().unwrap();
         let folder = Folder::at(scratch.path());
-        let here = Writer::here(1, None);
+        let here = Writer::for_this_process(1, None);
         let elsewhere = Writer { host: format!("not-{}", here.host), ..here.clone() };
         let silent =
             |writer: &Writer| Writer { end: writer.end - Writer::HEARTBEAT_TIMEOUT * 2, ..writer.clone() };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::plan::Plan;
+use super::plan::ReusePlan;
 use super::recheck;
 use super::source::SourceRun;
 use crate::experiment::Experiment;
@@ -37,10 +37,10 @@ impl Reuse {
     }
 
     /// What a run of `experiment` would reuse, if every variant passed its recheck. This runs no trials.
-    pub fn foresee(&self, mut experiment: Experiment) -> Result<Reused> {
+    pub fn preview(&self, mut experiment: Experiment) -> Result<Reused> {
         let (manifest, cases) = manifest_and_cases(&mut experiment)?;
         let target = TrialContext::new(experiment.kind, manifest, cases, 0)?;
-        let plan = Plan::new(&target, &self.0, |_| true);
+        let plan = ReusePlan::new(&target, &self.0, |_| true);
         Ok(Reused { trials: plan.reused_trials().count(), warnings: plan.warnings })
     }
 
@@ -54,7 +54,7 @@ impl Reuse {
 
         let is_wanted =
             |number: usize| run.trials.status(number).is_none() && options.includes(&run.layout, number);
-        let mut plan = Plan::new(&target, &self.0, is_wanted);
+        let mut plan = ReusePlan::new(&target, &self.0, is_wanted);
         for (variant, difference) in recheck::differences(&plan, &run.folder, options.jobs)? {
             plan.warnings
                 .push(format!("`{}` is run again: {difference}", run.manifest.variants[variant].name));
@@ -68,13 +68,18 @@ impl Reuse {
         }
         for (&(source, session), numbers) in &by_session {
             let origin = self.0[source].origin(session, target.kind, &run.manifest);
-            copy(&plan, numbers, &run.folder, Writer::here(options.jobs, options.shard).copying(origin))?;
+            copy(
+                &plan,
+                numbers,
+                &run.folder,
+                Writer::for_this_process(options.jobs, options.shard).copying(origin),
+            )?;
         }
         Ok(Reused { trials: plan.reused_trials().count(), warnings: plan.warnings })
     }
 }
 
-fn copy(plan: &Plan, numbers: &[usize], folder: &Folder, writer: Writer) -> Result<()> {
+fn copy(plan: &ReusePlan, numbers: &[usize], folder: &Folder, writer: Writer) -> Result<()> {
     let (journal, mut writer) = live::claim(folder, writer)?;
     for batch in numbers.chunks(BATCH_SIZE) {
         journal.append(&batch.iter().map(|&number| plan.record(number)).collect::<Result<Vec<_>>>()?)?;

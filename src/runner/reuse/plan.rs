@@ -12,13 +12,13 @@ use crate::runner::TrialContext;
 /// A trial of an earlier run.
 #[derive(Clone, Copy)]
 pub struct ReusedTrial {
-    /// The index of the run in [`Plan::sources`].
+    /// The index of the run in [`ReusePlan::sources`].
     pub source: usize,
     /// The trial's number in that run.
     pub number: usize,
 }
 
-pub struct Plan<'a> {
+pub struct ReusePlan<'a> {
     pub target: &'a TrialContext,
     pub sources: &'a [SourceRun],
     /// By trial number in the target.
@@ -26,7 +26,7 @@ pub struct Plan<'a> {
     pub warnings: Vec<String>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> ReusePlan<'a> {
     /// Plans the reuse of the trials whose numbers `is_wanted` accepts.
     pub fn new(
         target: &'a TrialContext,

@@ -7,7 +7,7 @@ use std::thread;
 use anyhow::{Context, Result, anyhow};
 use rand::seq::IndexedRandom;
 
-use super::plan::Plan;
+use super::plan::ReusePlan;
 use crate::algorithms::random;
 use crate::results::{Folder, Record, TrialId};
 use crate::runner::executor::Executor;
@@ -23,7 +23,7 @@ const MAX_SAMPLE: usize = 30;
 type Sampled = (usize, usize);
 
 /// The variants whose results have changed, each with a description of one trial that shows it.
-pub fn differences(plan: &Plan, folder: &Folder, jobs: usize) -> Result<BTreeMap<usize, String>> {
+pub fn differences(plan: &ReusePlan, folder: &Folder, jobs: usize) -> Result<BTreeMap<usize, String>> {
     let layout = &plan.target.layout;
     let sample = sample(plan);
     let mut is_sampled = vec![false; layout.total()];
@@ -48,7 +48,7 @@ pub fn differences(plan: &Plan, folder: &Folder, jobs: usize) -> Result<BTreeMap
 }
 
 /// Sorted by trial number.
-fn sample(plan: &Plan) -> Vec<Sampled> {
+fn sample(plan: &ReusePlan) -> Vec<Sampled> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (number, reused) in plan.reused_trials() {
         let variant = plan.target.layout.id(number).variant;
@@ -65,7 +65,7 @@ fn sample(plan: &Plan) -> Vec<Sampled> {
 }
 
 /// Runs `trials` again, and returns those whose results differ from the saved ones.
-fn differing(plan: &Plan, map: &OpenMap, trials: &[Sampled], jobs: usize) -> Result<BTreeSet<Sampled>> {
+fn differing(plan: &ReusePlan, map: &OpenMap, trials: &[Sampled], jobs: usize) -> Result<BTreeSet<Sampled>> {
     let queue = Mutex::new(trials.iter().copied());
     let next = || lock(&queue).next();
     let work = || {

@@ -43,7 +43,7 @@ impl SourceRun {
             Err(format!("its kind is {}", own.kind))
         } else if own.seed != manifest.seed {
             Err(format!("its seed is {}", own.seed))
-        } else if kind.settle_settings(own.settings.clone()).ok().as_ref() != Some(&manifest.settings) {
+        } else if kind.resolve_settings(own.settings.clone()).ok().as_ref() != Some(&manifest.settings) {
             Err(format!("its rules are {}", printable(&serde_json::json!(own.settings).to_string())))
         } else if !has_metrics || own.case_columns != manifest.case_columns {
             Err("its metrics or case columns differ from those of the new run".into())
@@ -63,7 +63,7 @@ impl SourceRun {
     pub fn variants_by_setting(&self, kind: &dyn Kind) -> HashMap<String, Vec<usize>> {
         let mut by_setting = HashMap::<_, Vec<_>>::new();
         for (index, variant) in self.run.manifest.variants.iter().enumerate() {
-            if let Ok(params) = kind.settle_params(&variant.planner, variant.params.clone(), Path::new("")) {
+            if let Ok(params) = kind.resolve_params(&variant.planner, variant.params.clone(), Path::new("")) {
                 by_setting.entry(Variant { params, ..variant.clone() }.setting()).or_default().push(index);
             }
         }
@@ -108,7 +108,7 @@ impl SourceRun {
         let writers = self.run.writers().iter().filter(|writer| writer.session() == session);
         Origin {
             folder: self.name.clone(),
-            writers: writers.flat_map(Writer::timers).map(renumbered).collect(),
+            writers: writers.flat_map(Writer::timing_writers).map(renumbered).collect(),
         }
     }
 }

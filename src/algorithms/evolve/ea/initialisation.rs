@@ -14,7 +14,7 @@ impl PathSpecies<'_, '_> {
     /// Creates random paths, and then fills the population with one-point crossovers of those paths.
     pub(super) fn initial_population(&self, rng: &mut Rng) -> Vec<Vec<Cell>> {
         let population = self.params.population.get();
-        let random_count = self.params.random_init_ratio.share_of(population).max(1);
+        let random_count = self.params.random_init_ratio.fraction_of(population).max(1);
         let mut genomes: Vec<_> = (0..random_count).map(|_| self.random_genome(rng)).collect();
         while genomes.len() < population {
             let [head, tail] = [(); 2].map(|()| random::pick(rng, &genomes[..random_count]));

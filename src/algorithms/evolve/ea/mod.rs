@@ -21,7 +21,7 @@ pub use params::{MutationWeights, Params};
 use species::PathSpecies;
 use staircase::staircase;
 
-use super::{Evolved, Watcher, evolve};
+use super::{Evolved, PathObserver, evolve};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::random::{self, Rng};
 use crate::algorithms::search::Searcher;
@@ -54,16 +54,16 @@ pub fn plan_with(
 }
 
 /// Like [`plan`] or [`plan_with`], and also passes each generation to `watch`.
-pub(crate) fn plan_watched(
+pub(crate) fn plan_observed(
     searcher: &mut Searcher,
     [start, goal]: [Cell; 2],
     params: &Params,
     seed: u64,
     operators: Option<&mut dyn Operators>,
-    watch: Watcher,
+    watch: PathObserver,
 ) -> Evolved {
     let grid = searcher.grid();
-    let watch_decoded: Watcher = &mut |ranked, evaluations| {
+    let watch_decoded: PathObserver = &mut |ranked, evaluations| {
         if !grid.is_four_way() {
             return watch(ranked, evaluations);
         }

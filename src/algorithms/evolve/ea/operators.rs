@@ -1,7 +1,7 @@
 //! Lets a user's own mutation or crossover run in the EA's loop.
 
 use super::species::PathSpecies;
-use crate::algorithms::evolve::Species;
+use crate::algorithms::evolve::Problem;
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::random::{self, Rng};
 
@@ -123,7 +123,7 @@ pub(super) struct CustomSpecies<'p, 'a, 'g> {
     pub operators: &'p mut dyn Operators,
 }
 
-impl Species for CustomSpecies<'_, '_, '_> {
+impl Problem for CustomSpecies<'_, '_, '_> {
     type Genome = Vec<Cell>;
 
     fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, rng: &mut Rng) {

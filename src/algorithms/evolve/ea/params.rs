@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::algorithms::evolve::Schedule;
+use crate::algorithms::evolve::EvolutionSettings;
 use crate::algorithms::params::{Ratio, Real, Span, Whole};
 use crate::algorithms::random::Rng;
 use crate::algorithms::search::Heuristic;
@@ -65,11 +65,11 @@ impl Default for Params {
 }
 
 impl Params {
-    pub(super) fn schedule(&self) -> Schedule {
-        Schedule {
+    pub(super) fn schedule(&self) -> EvolutionSettings {
+        EvolutionSettings {
             generations: self.generations.get(),
-            elites: self.elitism_ratio.share_of(self.population.get()),
-            tournament: self.tournament_ratio.share_of(self.population.get()),
+            elites: self.elitism_ratio.fraction_of(self.population.get()),
+            tournament: self.tournament_ratio.fraction_of(self.population.get()),
             crossover_rate: self.crossover_rate.get(),
             mutation_rate: self.mutation_rate.get(),
             max_evaluations: self.max_evaluations.map(Whole::get),

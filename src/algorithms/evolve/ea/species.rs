@@ -2,7 +2,7 @@
 
 use super::params::Params;
 use super::segment_cache::SegmentCache;
-use crate::algorithms::evolve::Species;
+use crate::algorithms::evolve::Problem;
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random::Rng;
 use crate::algorithms::search::Searcher;
@@ -46,7 +46,7 @@ impl<'a, 'g> PathSpecies<'a, 'g> {
     }
 }
 
-impl Species for PathSpecies<'_, '_> {
+impl Problem for PathSpecies<'_, '_> {
     type Genome = Vec<Cell>;
 
     fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, _: &mut Rng) {

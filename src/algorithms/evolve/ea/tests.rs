@@ -2,8 +2,8 @@ use std::f64::consts::SQRT_2;
 
 use super::params::Mutation;
 use super::*;
-use crate::algorithms::evolve::Species;
-use crate::algorithms::grid::samples::{any_cell, drawn, random_four_way, random_grids, random_terrain};
+use crate::algorithms::evolve::Problem;
+use crate::algorithms::grid::samples::{drawn, random_cell, random_four_way, random_grids, random_terrain};
 use crate::algorithms::grid::{Corners, Map};
 use crate::algorithms::params::{Ratio, Whole};
 
@@ -79,7 +79,7 @@ fn initial_and_mutated_genomes_keep_their_start_and_goal() {
 #[test]
 fn a_path_is_returned_exactly_when_one_exists() {
     for (grid, mut rng) in random_grids(100) {
-        let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+        let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         let path = plan(&mut Searcher::new(&grid), start, goal, &Params::default(), 1).path;
         let ends = path.map(|path| (path[0], path[path.len() - 1]));
         assert_eq!(ends, grid.connects(start, goal).then_some((start, goal)));
@@ -113,10 +113,10 @@ fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
     let params = Params { generations: Whole::of(30), ..Params::default() };
     let mut clear = 0;
     for (grid, mut rng) in random_terrain(120).chain(random_four_way(40)) {
-        let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+        let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         let searcher = &mut Searcher::new(&grid);
         let mut best = (Vec::new(), 0.0);
-        let watched = plan_watched(searcher, [start, goal], &params, 1, None, &mut |ranked, _| {
+        let watched = plan_observed(searcher, [start, goal], &params, 1, None, &mut |ranked, _| {
             best = (ranked[0].genome.clone(), ranked[0].cost);
         });
         assert_eq!(watched, plan(searcher, start, goal, &params, 1));
@@ -134,7 +134,7 @@ fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
 /// The same species without lower bounds, so that every child is evaluated in full.
 struct EagerEvaluation<'a, 'g>(PathSpecies<'a, 'g>);
 
-impl Species for EagerEvaluation<'_, '_> {
+impl Problem for EagerEvaluation<'_, '_> {
     type Genome = Vec<Cell>;
 
     fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, rng: &mut Rng) {
@@ -170,15 +170,15 @@ fn lazy_evaluation_gives_the_same_generations_as_eager_evaluation() {
 
     let grids = random_grids(150).chain(random_terrain(30).filter(|(grid, _)| !grid.is_four_way()));
     for ((grid, mut rng), params) in grids.zip([&published, &published, &unselective].into_iter().cycle()) {
-        let start = any_cell(&grid, &mut rng);
-        let goal = any_cell(&grid, &mut rng);
+        let start = random_cell(&grid, &mut rng);
+        let goal = random_cell(&grid, &mut rng);
         if !grid.connects(start, goal) {
             continue;
         }
         let searcher = &mut Searcher::new(&grid);
 
         let mut lazy_bests = Vec::new();
-        let lazy = plan_watched(searcher, [start, goal], params, 1, None, &mut |ranked, _| {
+        let lazy = plan_observed(searcher, [start, goal], params, 1, None, &mut |ranked, _| {
             lazy_bests.push((ranked[0].genome.clone(), ranked[0].cost));
             bounds_used += ranked.iter().filter(|individual| !individual.is_exact).count();
         });
@@ -204,7 +204,7 @@ fn operators_that_replace_nothing_give_the_published_results() {
     impl Operators for Unchanged {}
 
     for (grid, mut rng) in random_grids(40) {
-        let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+        let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         let searcher = &mut Searcher::new(&grid);
         let published = plan(searcher, start, goal, &Params::default(), 1);
         assert_eq!(plan_with(searcher, start, goal, &Params::default(), 1, &mut Unchanged), published);
@@ -232,7 +232,7 @@ fn careless_operators_still_give_a_path_from_start_to_goal() {
 
     let careless = &mut Careless([0, 0]);
     for (grid, mut rng) in random_grids(40) {
-        let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+        let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         let path = plan_with(&mut Searcher::new(&grid), start, goal, &Params::default(), 1, careless).path;
         let ends = path.map(|path| (path[0], path[path.len() - 1]));
         assert_eq!(ends, grid.connects(start, goal).then_some((start, goal)));

@@ -17,24 +17,24 @@ mod species;
 pub use params::Params;
 use species::ClearPathSpecies;
 
-use super::{Evolved, Watcher, evolve};
+use super::{Evolved, PathObserver, evolve};
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random;
 use crate::algorithms::search::{Searcher, smooth};
 
 /// Plans a clear path from `start` to `goal`. The same seed always gives the same path.
 pub fn plan(searcher: &mut Searcher, start: Cell, goal: Cell, params: &Params, seed: u64) -> Evolved {
-    plan_watched(searcher, start, goal, params, seed, &mut |_, _| {})
+    plan_observed(searcher, start, goal, params, seed, &mut |_, _| {})
 }
 
 /// Like [`plan`], and also passes each generation to `watch`.
-pub(crate) fn plan_watched(
+pub(crate) fn plan_observed(
     searcher: &mut Searcher,
     start: Cell,
     goal: Cell,
     params: &Params,
     seed: u64,
-    watch: Watcher,
+    watch: PathObserver,
 ) -> Evolved {
     let grid = searcher.grid();
     if !grid.has_costs() && grid.is_clear(start, goal) {
@@ -69,7 +69,7 @@ pub(crate) fn plan_watched(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algorithms::grid::samples::{any_cell, random_grids, random_terrain};
+    use crate::algorithms::grid::samples::{random_cell, random_grids, random_terrain};
 
     #[test]
     fn the_path_is_clear_and_never_costs_more_than_the_smoothed_search() {
@@ -77,7 +77,7 @@ mod tests {
         for (grid, mut rng) in random_grids(300).chain(random_terrain(60)) {
             let searcher = &mut Searcher::new(&grid);
             for seed in 0..10 {
-                let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+                let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
                 let path = plan(searcher, start, goal, &Params::default(), seed).path;
                 assert_eq!(path.is_some(), grid.connects(start, goal));
                 let (Some(path), Some(mut control)) = (path, searcher.jps(start, goal).path) else {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::algorithms::evolve::Schedule;
+use crate::algorithms::evolve::EvolutionSettings;
 use crate::algorithms::params::{Ratio, Whole};
 
 /// The memetic planner. It smooths a path from jump point search (A* on terrain), and shortens it by
@@ -39,8 +39,8 @@ impl Default for Params {
 }
 
 impl Params {
-    pub(super) fn schedule(&self) -> Schedule {
-        Schedule {
+    pub(super) fn schedule(&self) -> EvolutionSettings {
+        EvolutionSettings {
             generations: self.generations.get(),
             elites: 1,
             tournament: 2,

@@ -3,7 +3,7 @@
 use super::crossover;
 use super::local_search::improve_bends;
 use super::merge::PathMerger;
-use crate::algorithms::evolve::Species;
+use crate::algorithms::evolve::Problem;
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::random::Rng;
 use crate::algorithms::search::Searcher;
@@ -67,7 +67,7 @@ impl<'a, 'g> ClearPathSpecies<'a, 'g> {
     }
 }
 
-impl Species for ClearPathSpecies<'_, '_> {
+impl Problem for ClearPathSpecies<'_, '_> {
     type Genome = Vec<Cell>;
 
     fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, _: &mut Rng) {

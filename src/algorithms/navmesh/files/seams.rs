@@ -31,7 +31,7 @@ impl Mesh {
     }
 
     /// A position where two disconnected pieces of the mesh nearly touch, if there is one.
-    pub(crate) fn near_miss(&self) -> Option<Position> {
+    pub(crate) fn find_near_miss(&self) -> Option<Position> {
         if self.faces.iter().all(|face| face.region == 0) {
             return None;
         }

@@ -185,7 +185,7 @@ fn tiles_are_joined_along_their_seams_however_they_are_cut_turned_and_rounded() 
         let [start, goal] =
             [transform(0.5, 0.7), transform(7.4, 7.1)].map(|at| mesh.locate(at.into()).unwrap());
         assert!(mesh.trace_route(start, &[start.at, goal.at], 0.45).is_some(), "{seed}");
-        assert!(mesh.stitched().is_none() && mesh.near_miss().is_none(), "{seed}");
+        assert!(mesh.stitched().is_none() && mesh.find_near_miss().is_none(), "{seed}");
         assert_eq!(
             Mesh::from_obj_unstitched(&mesh.to_obj()).unwrap().mesh.walls().count(),
             mesh.walls().count()
@@ -205,7 +205,10 @@ fn square_and_neighbour(x: f64, [near, far]: [f64; 2]) -> Mesh {
 fn only_the_same_floor_is_joined_and_a_near_miss_is_found() {
     let is_joined_and_is_near = |x, heights| {
         let mesh = square_and_neighbour(x, heights);
-        (mesh.connects(spot(&mesh, 1.0, 1.0, 0.0), spot(&mesh, 7.0, 2.0, 0.0)), mesh.near_miss().is_some())
+        (
+            mesh.connects(spot(&mesh, 1.0, 1.0, 0.0), spot(&mesh, 7.0, 2.0, 0.0)),
+            mesh.find_near_miss().is_some(),
+        )
     };
     assert_eq!(is_joined_and_is_near(4.0, [0.0, 0.0]), (true, false));
     assert_eq!(is_joined_and_is_near(4.00005, [0.005, 0.0]), (true, false));

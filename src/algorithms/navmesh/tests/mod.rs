@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::*;
 use crate::algorithms::geometry::{Point, length};
-use crate::algorithms::grid::samples::{any_cell, drawn, random_grids};
+use crate::algorithms::grid::samples::{drawn, random_cell, random_grids};
 use crate::algorithms::grid::{Cell, Corners, Grid, line_length};
 use crate::algorithms::random::{self, Rng};
 use crate::algorithms::search::Searcher;
@@ -135,7 +135,7 @@ fn a_mesh_covers_the_free_cells_and_connects_what_the_grid_connects() {
         let free = grid.map().cells().filter(|&cell| grid.map().is_free(cell)).count();
         assert_eq!(mesh.faces.iter().map(|face| face.area()).sum::<f64>(), free as f64);
         for _ in 0..30 {
-            let cells = [any_cell(&grid, &mut rng), any_cell(&grid, &mut rng)];
+            let cells = [random_cell(&grid, &mut rng), random_cell(&grid, &mut rng)];
             let spots = cells.map(|cell| mesh.locate(Point::from(cell).into()));
             assert_eq!(spots[0].is_some(), grid.map().is_free(cells[0]));
             let connects = spots[0].zip(spots[1]).is_some_and(|(a, b)| mesh.connects(a, b));
@@ -150,7 +150,7 @@ fn every_planner_stays_on_the_mesh_from_cells_and_from_the_corners_of_walls() {
     let mut on_grid = 0.0;
     for (grid, mesh, mut rng) in random_meshes(60).filter(|(_, mesh, _)| !mesh.faces.is_empty()) {
         for _ in 0..10 {
-            let (a, b) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+            let (a, b) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
             if let Some(path) = Searcher::new(&grid).jps(a, b).path {
                 let [start, goal] = [a, b].map(|cell| mesh.locate(Point::from(cell).into()).unwrap());
                 on_mesh += check_all_planners(&mesh, start, goal);
@@ -172,7 +172,7 @@ fn every_planner_stays_on_the_mesh_from_cells_and_from_the_corners_of_walls() {
 fn sight_agrees_with_the_checker_and_is_the_same_both_ways() {
     for (grid, mesh, mut rng) in random_meshes(60) {
         for _ in 0..200 {
-            let mut any_spot = || mesh.locate(Point::from(any_cell(&grid, &mut rng)).into());
+            let mut any_spot = || mesh.locate(Point::from(random_cell(&grid, &mut rng)).into());
             let (Some(a), Some(b)) = (any_spot(), any_spot()) else { continue };
             let is_clear = mesh.trace_route(a, &[a.at, b.at], 0.0).is_some();
             assert_eq!([mesh.sees(a, b), mesh.sees(b, a), mesh.raycast(a, b.at).is_some()], [is_clear; 3]);
@@ -205,7 +205,7 @@ fn the_way_from_a_bridge_to_the_road_under_it_is_by_a_ramp() {
     let mesh = bridge();
     let over = spot(&mesh, 30.0, 20.0, 3.0);
     let under = spot(&mesh, 30.0, 20.0, 0.0);
-    assert_eq!(mesh.hidden_walls().count(), 12, "six sides above, and six round the ramps' feet");
+    assert_eq!(mesh.walls_over_floor().count(), 12, "six sides above, and six round the ramps' feet");
     assert!(!mesh.sees(over, under) && !mesh.is_same_floor(&over.into(), under));
     assert!(check_all_planners(&mesh, over, under) > 32.0);
     assert_eq!(mesh.position(spot(&mesh, 18.0, 19.0, 0.0)).height, 1.5);
@@ -244,7 +244,7 @@ fn no_point_of_a_path_comes_nearer_a_wall_than_the_radius() {
         let inset = Inset::new(&original, radius);
         for _ in 0..10 {
             let mut any_spot =
-                || inset.fit(&original, original.locate(Point::from(any_cell(&grid, &mut rng)).into())?);
+                || inset.fit(&original, original.locate(Point::from(random_cell(&grid, &mut rng)).into())?);
             let (Some(start), Some(goal)) = (any_spot(), any_spot()) else { continue };
             assert!(
                 radius >= 0.5

@@ -1,12 +1,12 @@
 use super::*;
-use crate::algorithms::grid::samples::{any_cell, drawn, random_grids};
+use crate::algorithms::grid::samples::{drawn, random_cell, random_grids};
 use crate::algorithms::grid::{Corners, Map, grid_length};
 use crate::algorithms::random::Rng;
 
 fn assert_agrees_with_dijkstra(grid: &Grid, prepared: &Subgoals, rng: &mut Rng) {
     let mut searcher = Searcher::new(grid);
     for _ in 0..20 {
-        let (start, goal) = (any_cell(grid, rng), any_cell(grid, rng));
+        let (start, goal) = (random_cell(grid, rng), random_cell(grid, rng));
         let path = searcher.subgoals(prepared, start, goal).path;
         let shortest = searcher.dijkstra(start, goal).path;
         let case = || format!("{start} to {goal}, {:?}, {path:?}\n{}", grid.corners(), grid.map());

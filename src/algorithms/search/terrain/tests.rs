@@ -1,6 +1,6 @@
 //! Compares the searches with a textbook Dijkstra, on seeded random maps with costs and with 4 moves.
 
-use crate::algorithms::grid::samples::{any_cell, random_four_way, random_terrain};
+use crate::algorithms::grid::samples::{random_cell, random_four_way, random_terrain};
 use crate::algorithms::grid::{Cell, Corners, Direction, Grid, Map};
 use crate::algorithms::search::{Found, Heuristic, Searcher, smooth};
 
@@ -22,7 +22,7 @@ fn check(search: impl Fn(&mut Searcher, Cell, Cell) -> Found, max_ratio: f64) {
         let map = grid.map();
         let mut searcher = Searcher::new(&grid);
         for _ in 0..8 {
-            let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+            let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
             let path = search(&mut searcher, start, goal).path;
             let cheapest = textbook_cost(&grid, start, goal);
             let case = || format!("{start} to {goal}, {path:?}, {cheapest:?}\n{map}");

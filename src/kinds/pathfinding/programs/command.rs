@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::algorithms::grid::{Cell, Corners, Grid};
 use crate::algorithms::params::Whole;
 use crate::algorithms::search::Searcher;
-use crate::input::{Problem, Settings, Under};
+use crate::input::{SettingError, Settings, WithKey};
 use crate::kinds::pathfinding::metrics::own_metric;
 use crate::kinds::pathfinding::planner::{Counters, Plan, Planner, Task};
 use crate::model::metric::{Better, Metric};
@@ -106,7 +106,7 @@ impl<'a> MapMessage<'a> {
 
 impl Command {
     /// Checks the parameters, and makes `directory` absolute.
-    pub fn validate(&mut self, base: &Path) -> Result<(), Problem> {
+    pub fn validate(&mut self, base: &Path) -> Result<(), SettingError> {
         check_command(&self.command, self.timeout)?;
         self.directory = resolve_directory(&self.directory, base)?;
         for (name, &better) in &self.metrics {

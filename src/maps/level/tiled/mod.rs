@@ -10,7 +10,7 @@ use layers::{Layer, Rect};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::builder::{MapBuilder, check_size};
-use super::terrain::{Symbol, Terrain, TerrainLookup, Unexplained};
+use super::terrain::{Symbol, Terrain, TerrainLookup, TerrainRequired};
 use crate::algorithms::grid::{Ground, Map};
 use crate::input::{self, printable};
 
@@ -111,7 +111,7 @@ fn check_walls(root: Node, layers: &[Layer], walls: &[String], terrain: &Terrain
     let listed = format!("the map's tile layers are {}", paths.join(", "));
     ensure!(
         !walls.is_empty() || !terrain.is_empty(),
-        Unexplained(format!(
+        TerrainRequired(format!(
             "{listed}; say which holds the walls with `walls: LAYER`, or what tiles cost, as in \
              `terrain: {{17: 3, 18: blocked}}`"
         ))

@@ -19,7 +19,7 @@ use workspace::Workspace;
 
 use crate::algorithms::grid::Grid;
 use crate::algorithms::search::Searcher;
-use crate::input::Problem;
+use crate::input::SettingError;
 use crate::kinds::pathfinding::planner::{Plan, Planner, Precomputed, Rule, Task};
 use crate::programs::{Program, Timeout, check_command, default_timeout, resolve_directory};
 
@@ -39,7 +39,7 @@ pub struct Gppc {
 
 impl Gppc {
     /// Checks the parameters, and makes `directory` absolute.
-    pub fn validate(&mut self, base: &Path) -> Result<(), Problem> {
+    pub fn validate(&mut self, base: &Path) -> Result<(), SettingError> {
         check_command(&self.command, self.timeout)?;
         self.directory = resolve_directory(&self.directory, base)?;
         Ok(())
