@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::wording::wrapped;
-
 use comfy_table::{CellAlignment, presets};
-use unicode_width::UnicodeWidthStr;
+
+use super::Table;
+use super::wording::wrapped;
 
 /// What text is laid out for.
 pub const WIDTH: usize = 100;
@@ -21,13 +21,6 @@ pub enum Block {
     Table(Table),
 }
 
-pub struct Table {
-    pub header: Vec<String>,
-    /// How many of the first columns hold words; the rest hold figures.
-    pub words: usize,
-    pub rows: Vec<Vec<String>>,
-}
-
 impl Document {
     pub fn heading(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Heading(text.into()));
@@ -37,10 +30,25 @@ impl Document {
         self.blocks.push(Block::Note(text.into()));
     }
 
-    pub fn table(&mut self, header: &[&str], words: usize, rows: impl IntoIterator<Item = Vec<String>>) {
+    /// Adds a note for each of `texts`.
+    pub fn notes(&mut self, texts: impl IntoIterator<Item = impl Into<String>>) {
+        self.blocks.extend(texts.into_iter().map(|text| Block::Note(text.into())));
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.blocks.extend(other.blocks);
+    }
+
+    /// Adds a table, in which the first `text_columns` columns hold text and the others hold figures.
+    pub fn table(
+        &mut self,
+        header: &[&str],
+        text_columns: usize,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) {
         let header = header.iter().map(|&name| name.into()).collect();
         let rows = rows.into_iter().collect();
-        self.blocks.push(Block::Table(Table { header, words, rows }));
+        self.blocks.push(Block::Table(Table { header, text_columns, rows }));
     }
 
     pub fn to_text(&self) -> String {
@@ -79,28 +87,20 @@ impl Document {
 }
 
 impl Table {
-    /// In a terminal's columns.
-    pub fn width(&self) -> usize {
-        let widest =
-            |column: usize| self.rows.iter().chain([&self.header]).map(|row| row[column].width()).max();
-        (0..self.header.len()).filter_map(widest).map(|width| width + 2).sum::<usize>().saturating_sub(1)
-    }
-
     fn to_text(&self) -> String {
         let mut table = comfy_table::Table::new();
         table.load_style(presets::NOTHING).set_header(&self.header).add_rows(&self.rows);
-        table
-            .column_iter_mut()
-            .skip(self.words)
-            .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+        for column in table.column_iter_mut().skip(self.text_columns) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
         table.trim_fmt()
     }
 
     fn to_markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let row = |cells: &Vec<String>| line(cells.iter().map(|cell| escaped(cell)).collect());
-        let rule =
-            (0..self.header.len()).map(|column| if column < self.words { "---" } else { "--:" }.into());
+        let rule = (0..self.header.len())
+            .map(|column| if column < self.text_columns { "---" } else { "--:" }.into());
         [row(&self.header), line(rule.collect())].into_iter().chain(self.rows.iter().map(row)).collect()
     }
 }

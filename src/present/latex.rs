@@ -7,7 +7,7 @@ pub fn tabular(table: &Table) -> String {
         let cells: Vec<_> = cells.iter().map(|cell| escaped(cell)).collect();
         cells.join(" & ") + " \\\\\n"
     };
-    let columns = "l".repeat(table.words) + &"r".repeat(table.header.len() - table.words);
+    let columns = "l".repeat(table.text_columns) + &"r".repeat(table.header.len() - table.text_columns);
     let body: String = table.rows.iter().map(row).collect();
     let is_latin = [&row(&table.header), &body].iter().all(|text| text.chars().all(|c| c <= 'ÿ'));
     let advice = if is_latin {

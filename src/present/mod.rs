@@ -1,18 +1,21 @@
-//! Words, tables and pictures of figures. `show`, the dashboard and the report all say things the same way.
+//! Turns findings into words, tables and pictures.
+//!
+//! [`wording`] formats single figures, and `views` chooses the content of each table and chart. The three front
+//! ends only lay that content out: `show` as text, [`dashboard`] in a terminal, and [`report`] as HTML and SVG.
 
-mod charts;
 pub mod dashboard;
-mod diff;
 mod document;
 mod latex;
 mod palette;
 pub mod report;
 mod scene_loader;
 mod show;
-mod tuning;
+mod table;
+mod views;
 pub mod wording;
 
-pub use charts::{Bar, BarScale, HeatMap, place_on_front};
-pub use document::{Block, Document, Table};
+pub use document::{Block, Document};
 pub use scene_loader::{Repeats, SceneLoader};
-pub use show::{Room, Show, Slice, disturbance_note, rank_mark, state_note};
+pub use show::{Room, Show, Slice};
+pub use table::Table;
+pub use views::notes::state_note;

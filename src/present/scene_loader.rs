@@ -12,10 +12,10 @@ use crate::model::trial::Role;
 use crate::results::{Cases, Run, TrialId};
 
 /// More routes than this only hide one another.
-const MOST_OVERLAID: usize = 100;
+const MAX_OVERLAID: usize = 100;
 
 /// A map must be opened to be measured, which takes a while.
-const MOST_MEASURED: usize = 32;
+const MAX_MEASURED: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Repeats {
@@ -59,7 +59,7 @@ impl SceneLoader {
             let numbers = run.layout.repeats(id.map, id.case, variant);
             let (first, most) = match repeats {
                 Repeats::One => (id.repeat.min(numbers.len() - 1), 1),
-                Repeats::All => (0, MOST_OVERLAID),
+                Repeats::All => (0, MAX_OVERLAID),
             };
             for number in numbers.skip(first).take(most).filter(|&number| run.trials.status(number).is_some())
             {
@@ -81,7 +81,7 @@ impl SceneLoader {
             let run = side.of(runs);
             let repeats =
                 run.layout.repeats(side.of(changed.map), side.of(changed.case), side.of(changed.variant));
-            for number in repeats.take(MOST_OVERLAID).filter(|&number| run.trials.status(number).is_some()) {
+            for number in repeats.take(MAX_OVERLAID).filter(|&number| run.trials.status(number).is_some()) {
                 shown.push(SavedTrial { role, name: format!("{side:?}"), detail: run.detail(number)? });
             }
         }
@@ -96,7 +96,7 @@ impl SceneLoader {
             let size = self.dyn_map(run, map)?.scene(self.cases.row(map, 0), &[])?.size();
             Ok((map, (size.x * size.y).sqrt()))
         };
-        (0..maps).step_by(maps.div_ceil(MOST_MEASURED)).map(size).collect()
+        (0..maps).step_by(maps.div_ceil(MAX_MEASURED)).map(size).collect()
     }
 
     /// The work of playing a trial again. It takes as long as the trial did, so it may want its own thread.

@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::sandbox::{SMALL, Sandbox, finished, number};
+use crate::terminal::Terminal;
 
 const TOWERS: &str =
     "{kind: towers, cases: 5, maps: [{board: 4}], contenders: {ga: {generations: 20}, anneal: {steps: 900}}}";
@@ -57,6 +58,32 @@ fn a_curve_ends_on_the_quartiles_of_the_results_over_the_baselines() {
     for (column, expected) in ["p25", "p50", "p75"].into_iter().zip(&ratios[1..]) {
         assert!((number(&curve[9], column) - expected).abs() < 1e-6, "{column}");
     }
+}
+
+#[test]
+fn the_report_and_the_dashboard_both_start_a_curve_where_most_trials_have_an_answer() {
+    let sandbox = finished("{trace: true, cases: 40, maps: keep-80.map, contenders: ea}");
+    let rows = sandbox.table("r/curves.csv");
+    let solved_in_the_end = number(rows.last().unwrap(), "solved_pct");
+    let drawn: Vec<_> =
+        rows.iter().filter(|row| number(row, "solved_pct") >= 0.9 * solved_in_the_end).collect();
+    assert!((2..rows.len()).contains(&drawn.len()), "the first rows must have too few answers");
+
+    let svg = sandbox.shell("\"$EXP\" report r >/dev/null && cat r/report/*convergence.svg").exits(0).out;
+    let svg = roxmltree::Document::parse(&svg).unwrap();
+    let contender = svg.descendants().find(|node| node.has_attribute("stroke-dasharray")).unwrap();
+    assert_eq!(contender.attribute("points").unwrap().split_whitespace().count(), drawn.len());
+
+    let ends = [drawn[0], drawn[drawn.len() - 1]].map(|row| row["evaluations"].as_str());
+    let is_x_axis = |line: &str| {
+        let line = line.replace([',', '│'], "");
+        matches!(line.split_whitespace().collect::<Vec<_>>()[..], [first, _, last] if [first, last] == ends)
+    };
+    let mut terminal = Terminal::exp(&sandbox, "watch r");
+    terminal
+        .shows("finished")
+        .press("5")
+        .until("the same span", |screen| screen.contents().lines().any(is_x_axis));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What `exp report` shows, what it does to its folder, and how large it lets that grow.
 
 use crate::sandbox::{Row, SMALL, Sandbox, files, finished, number};
+use crate::terminal::Terminal;
 
 fn two_maps() -> Sandbox {
     finished("{cases: 3, maps: [keep-80.map, caves-48.map], contenders: [jps]}")
@@ -23,21 +24,28 @@ fn assert_small(sandbox: &Sandbox) {
 }
 
 #[test]
-fn only_its_own_files_are_removed_whether_or_not_the_last_report_left_a_record() {
-    for forget in ["true", "rm r/report/.exp-files"] {
-        let sandbox = two_maps();
-        sandbox.exp("report r").exits(0);
-        sandbox.shell(forget).exits(0);
-        for name in ["2024-final.svg", "01-mine.svg", "01-mine.csv", "mine.tex", ".exp-tmpAb12Cd"] {
-            sandbox.write(&format!("r/report/{name}"), "mine");
-        }
-
-        sandbox.exp("report r --map 'caves*'").exits(0);
-        let left = listing(&sandbox);
-        assert!(left.contains("2024-final.svg") && left.contains("01-mine.svg") && left.contains("caves"));
-        assert!(left.contains("01-mine.csv") && left.contains("mine.tex"));
-        assert!(!left.contains("keep-80") && !left.contains(".exp-tmp"), "{left}");
+fn only_its_own_files_are_removed() {
+    let sandbox = two_maps();
+    sandbox.exp("report r").exits(0);
+    for name in ["2024-final.svg", "01-mine.svg", "01-mine.csv", "mine.tex", ".exp-tmpAb12Cd"] {
+        sandbox.write(&format!("r/report/{name}"), "mine");
     }
+
+    sandbox.exp("report r --map 'caves*'").exits(0);
+    let left = listing(&sandbox);
+    assert!(left.contains("2024-final.svg") && left.contains("01-mine.svg") && left.contains("caves"));
+    assert!(left.contains("01-mine.csv") && left.contains("mine.tex"));
+    assert!(!left.contains("keep-80") && !left.contains(".exp-tmp"), "{left}");
+}
+
+#[test]
+fn a_report_without_its_record_is_left_as_it_is() {
+    let sandbox = two_maps();
+    sandbox.exp("report r").exits(0);
+    sandbox.shell("rm r/report/.exp-files").exits(0);
+    let before = files(&sandbox.path("r/report"), "");
+    sandbox.exp("report r --map 'caves*'").exits(2).says("is in the way").says("--out");
+    assert!(files(&sandbox.path("r/report"), "") == before);
 }
 
 #[test]
@@ -56,7 +64,6 @@ fn neither_a_link_nor_a_fifo_nor_the_record_leads_out_of_the_report() {
     let before = files(&sandbox.path("outside"), "");
     let changes = [
         r#"printf '%s\n' ../../outside/mine.svg "$O/mine.svg" out/mine.svg >> .exp-files; ln -s "$O" out"#,
-        r#"rm .exp-files; echo '<figcaption><a href="../../outside/mine.svg">' >> index.html"#,
         r#"for f in * .exp-files; do ln -sf "$O/mine.svg" $f; done; ln -s "$O" .exp-tmpX"#,
         "for f in * .exp-files; do rm $f; mkfifo $f; done",
         r#"cd ..; rm -r report; ln -s "$O" report"#,
@@ -187,6 +194,29 @@ fn the_worst_case_is_one_that_failed() {
     let [best, worst] = ["best", "worst"].map(|pick| data(&sandbox, "r/report", pick).remove(0));
     assert!(number(&best, "line_length") > 0.0 && number(&worst, "baseline_line_length") > 0.0);
     assert_eq!(worst["line_length"], "");
+}
+
+#[test]
+fn the_report_and_the_dashboard_agree_on_the_worst_case() {
+    let sandbox = finished("{cases: 20, repeats: 3, maps: keep-80.map, contenders: {ea: {generations: 5}}}");
+    sandbox.exp("report r").exits(0);
+    let worst = &data(&sandbox, "r/report", "worst")[0]["case"];
+    let mut terminal = Terminal::exp(&sandbox, "watch r");
+    terminal.shows("finished").press("2s").shows("worst first").shows(&format!("case {worst} of keep-80"));
+}
+
+#[test]
+fn only_figures_of_time_carry_the_caution_on_self_reported_times() {
+    let sandbox = finished("{cases: 3, maps: [{file: keep-80.map, name: daytime}], contenders: [theta]}");
+    sandbox.edit("r/manifest.json", |text| {
+        let mut manifest: serde_json::Value = serde_json::from_str(&text).unwrap();
+        manifest["variants"][1]["self_timed"] = true.into();
+        manifest.to_string()
+    });
+    sandbox.exp("report r").exits(0);
+    let has_caution =
+        |figure| sandbox.shell(&format!("cat r/report/*{figure}.svg")).exits(0).out.contains("self-reported");
+    assert_eq!(["bars-time", "solved-by-time", "bars-line-length"].map(has_caution), [true, true, false]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `exp show` and `exp report`, on sound folders and on damaged ones.
 
 use crate::sandbox::{SMALL, finished, number, rows};
+use crate::terminal::Terminal;
 
 #[test]
 fn every_format_gives_the_figures_of_the_tables() {
@@ -40,7 +41,26 @@ fn the_baselines_failures_are_shown_wherever_a_percentage_is() {
     sandbox
         .shell("\"$EXP\" report r && cat r/report/*bars-time.svg")
         .says(&format!("which failed {failed} trials"));
-    crate::terminal::Terminal::exp(&sandbox, "watch r").shows(&format!("the baseline failed {failed}"));
+    Terminal::exp(&sandbox, "watch r").shows(&format!("the baseline failed {failed}"));
+}
+
+#[test]
+fn show_and_the_dashboard_sort_the_baseline_among_the_contenders() {
+    let sandbox = finished("{cases: 20, maps: keep-80.map, contenders: [greedy, theta]}");
+    let order = |text: &str| -> Vec<String> {
+        let names = text.lines().filter_map(|line| {
+            let line = line.replace(['│', '▸', '*'], " ");
+            let mut words = line.split_whitespace();
+            words.next()?.parse::<usize>().ok().and(words.next().map(String::from))
+        });
+        names.filter(|name| ["astar", "greedy", "theta"].contains(&name.as_str())).collect()
+    };
+    let shown = order(&sandbox.exp("show r --sort line_length").exits(0).out);
+    assert_eq!(shown, ["theta", "astar", "greedy"]);
+
+    let mut terminal = Terminal::exp(&sandbox, "watch r");
+    terminal.shows("finished").press("sss").shows("best line length first");
+    terminal.until("the same order", |screen| order(&screen.contents()) == shown);
 }
 
 #[test]

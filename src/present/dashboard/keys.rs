@@ -29,7 +29,7 @@ pub enum Action {
     Case(isize),
     /// Along the tab's own list: of cases, or else of variants.
     Jump(isize),
-    Deeper,
+    DrillDown,
     Sort,
     Metric,
     Axes,
@@ -89,7 +89,7 @@ pub const BINDINGS: &[Binding] = &[
         (Home, Action::Jump(isize::MIN)), (End, Action::Jump(isize::MAX)),
     ]),
     bind("Enter", "open a variant's cases, or a case's map", "open",
-        &[Tab::Overview, Tab::Cases, Tab::Sweep], &[(Enter, Action::Deeper)]),
+        &[Tab::Overview, Tab::Cases, Tab::Sweep], &[(Enter, Action::DrillDown)]),
     bind("s", "sort by the next metric, or by rank", "sort", &[Tab::Overview], &[(Char('s'), Action::Sort)]),
     bind("s", "sort the worst first, or by number", "worst first", &[Tab::Cases], &[(Char('s'), Action::Sort)]),
     bind("m", "next metric", "metric", &[Tab::Cases, Tab::Sweep, Tab::Curves], &[(Char('m'), Action::Metric)]),

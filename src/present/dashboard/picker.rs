@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::Theme;
-use super::draw::text::{fit, framed, padded, put, window};
+use super::draw::text::{fit, framed, padded, put, visible_range};
 use super::screen::{Input, Screen};
 use super::theme::{BOLD, DIM};
 use crate::input::printable;
@@ -72,7 +72,7 @@ fn describe(folder: &Folder) -> String {
 fn draw(entries: &[Entry], chosen: usize, area: Rect, buffer: &mut Buffer) {
     let inner = framed("Pick a run", Line::styled("↑↓ choose  Enter open  q leave", DIM), area, buffer);
     let width = usize::from(inner.width / 2).min(48);
-    for (y, place) in window(entries.len(), chosen, inner.height.into()).enumerate() {
+    for (y, place) in visible_range(entries.len(), chosen, inner.height.into()).enumerate() {
         let name = printable(&entries[place].root.file_name().unwrap_or_default().to_string_lossy());
         let (mark, style) = if place == chosen { ("▸ ", BOLD) } else { ("  ", Default::default()) };
         let line = vec![

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use crate::model::scene::Replay;
 
 /// A longer replay skips frames, so that it takes half a minute at most.
-const MOST_SHOWN: usize = 300;
+const MAX_SHOWN: usize = 300;
 
 pub enum Player {
     Off,
@@ -47,7 +47,7 @@ impl Player {
                 true
             }
             Self::Playing { replay, frame, is_held: false } if frame + 1 < replay.frames.len() => {
-                let frame = (frame + replay.frames.len().div_ceil(MOST_SHOWN)).min(replay.frames.len() - 1);
+                let frame = (frame + replay.frames.len().div_ceil(MAX_SHOWN)).min(replay.frames.len() - 1);
                 *self = Self::Playing { replay, frame, is_held: false };
                 true
             }

@@ -84,7 +84,7 @@ impl Screen {
     }
 
     /// Says that the screen may no longer show the truth.
-    pub fn touch(&mut self) {
+    pub fn invalidate(&mut self) {
         self.is_stale = true;
     }
 

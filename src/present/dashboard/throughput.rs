@@ -13,7 +13,7 @@ const REMEMBERED: usize = 40;
 pub struct Throughput(VecDeque<(Instant, usize)>);
 
 impl Throughput {
-    pub fn note(&mut self, run: &Run) {
+    pub fn record(&mut self, run: &Run) {
         let done = run.trials.done();
         if run.state() != State::Running {
             self.0.clear();

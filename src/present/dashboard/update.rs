@@ -1,33 +1,32 @@
-//! How a key changes the view.
+//! How a key changes the ui.
 
 use crossterm::event::KeyCode;
 
 use super::QuitReason;
-use super::by_case::CaseRow;
 use super::canvas::Camera;
 use super::keys::{self, Action, Tab};
-use super::view::{Overlay, View};
-use super::watched::Watched;
+use super::ui_state::{Overlay, UiState};
+use super::watched::{WatchedRun, case_list};
 use crate::analysis::Scope;
 use crate::present::Repeats;
 
-const MOST_PINNED: usize = 3;
+const MAX_PINNED: usize = 3;
 const LONGEST_FILTER: usize = 200;
 
-/// What a key asks of the world outside the view.
+/// What a key asks of the world outside the ui.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum Command {
     Quit(QuitReason),
     TogglePause,
     ToggleReplay,
     StepReplay(isize),
 }
 
-impl View {
-    pub fn press(&mut self, key: KeyCode, watched: &Watched) -> Option<Effect> {
+impl UiState {
+    pub fn press(&mut self, key: KeyCode, watched: &WatchedRun) -> Option<Command> {
         self.notice = None;
         match (self.overlay.take(), key) {
-            (Some(Overlay::Leaving), key) => keys::way_to_leave(key).map(Effect::Quit),
+            (Some(Overlay::Leaving), key) => keys::way_to_leave(key).map(Command::Quit),
             (Some(_), _) => None,
             (None, key) if self.is_typing_filter => {
                 self.type_filter(key);
@@ -54,14 +53,17 @@ impl View {
     }
 
     /// Keeps the chosen variant among those that are listed, and says whether it had to change.
-    pub fn keep_up(&mut self, watched: &Watched) -> bool {
-        let order = watched.order();
-        let stays = !self.follows_best && order.contains(&self.variant);
-        let variant = order.first().copied().filter(|_| !stays).unwrap_or(self.variant);
-        std::mem::replace(&mut self.variant, variant) != variant
+    pub fn update_selection(&mut self, watched: &WatchedRun) -> bool {
+        let before = self.variant;
+        if let Some(&first) = watched.contenders().first()
+            && (self.follows_best || !watched.contenders().contains(&self.variant))
+        {
+            self.variant = first;
+        }
+        self.variant != before
     }
 
-    fn act(&mut self, action: Action, watched: &Watched) -> Option<Effect> {
+    fn act(&mut self, action: Action, watched: &WatchedRun) -> Option<Command> {
         let manifest = &watched.run.manifest;
         let trial = watched.trial(self);
         // The latest case must not slip away from someone who is studying it.
@@ -72,7 +74,7 @@ impl View {
             action,
             Action::Variant(_)
                 | Action::Jump(_)
-                | Action::Deeper
+                | Action::DrillDown
                 | Action::Case(_)
                 | Action::Replay
                 | Action::Pin
@@ -81,9 +83,9 @@ impl View {
         }
         match action {
             Action::Open(tab) => self.tab = tab,
-            Action::Tab(steps) => self.tab = round(&Tab::ALL, self.tab, steps),
+            Action::Tab(steps) => self.tab = step_wrapping(&Tab::ALL, self.tab, steps),
             Action::Map(steps) => {
-                self.scope = round(&Scope::every(manifest), self.scope, steps);
+                self.scope = step_wrapping(&Scope::every(manifest), self.scope, steps);
                 self.case = None;
                 self.camera = Camera::default();
             }
@@ -92,23 +94,23 @@ impl View {
                 self.step_case(steps, watched)
             }
             Action::Variant(steps) | Action::Jump(steps) => {
-                self.variant = along(watched.order(), self.variant, steps)
+                self.variant = step_clamped(watched.contenders(), self.variant, steps)
             }
-            Action::Deeper if self.tab == Tab::Cases => {
+            Action::DrillDown if self.tab == Tab::Cases => {
                 (self.tab, self.case) = (Tab::Map, Some((trial.map, trial.case)))
             }
-            Action::Deeper => self.tab = Tab::Cases,
+            Action::DrillDown => self.tab = Tab::Cases,
             Action::Sort if self.tab == Tab::Cases => {
                 self.worst_first = !self.worst_first;
-                self.case = CaseRow::list(&watched.run, self).first().map(|row| row.case);
+                self.case = case_list(watched.analysis(self), self).first().map(|row| row.case);
             }
             Action::Sort => {
                 let sorts: Vec<_> =
                     [None].into_iter().chain(manifest.headline_metrics().into_iter().map(Some)).collect();
-                self.sort = round(&sorts, self.sort, 1);
+                self.sort = step_wrapping(&sorts, self.sort, 1);
                 self.follows_best = true;
             }
-            Action::Metric => self.metric = round(&manifest.all_metrics(), self.metric, 1),
+            Action::Metric => self.metric = step_wrapping(&manifest.all_metrics(), self.metric, 1),
             Action::Axes => self.axes += 1,
             Action::Filter => (self.filter, self.is_typing_filter) = (String::new(), true),
             Action::Pin if self.pinned.contains(&self.variant) => {
@@ -116,40 +118,40 @@ impl View {
             }
             Action::Pin => {
                 self.pinned.insert(0, self.variant);
-                self.pinned.truncate(MOST_PINNED);
+                self.pinned.truncate(MAX_PINNED);
             }
             Action::Zoom(steps) => self.camera.zoom(steps, watched.scene().ok()),
             Action::Pan(right, down) => self.camera.pan(right, down),
             Action::WholeMap => self.camera = Camera::default(),
             Action::NextRepeat => (self.repeat, self.repeats) = (trial.repeat + 1, Repeats::One),
-            Action::Overlay => self.repeats = round(&[Repeats::One, Repeats::All], self.repeats, 1),
-            Action::Replay => return Some(Effect::ToggleReplay),
-            Action::Frame(steps) => return Some(Effect::StepReplay(steps)),
-            Action::Pause => return Some(Effect::TogglePause),
+            Action::Overlay => self.repeats = step_wrapping(&[Repeats::One, Repeats::All], self.repeats, 1),
+            Action::Replay => return Some(Command::ToggleReplay),
+            Action::Frame(steps) => return Some(Command::StepReplay(steps)),
+            Action::Pause => return Some(Command::TogglePause),
             Action::Errors => self.overlay = Some(Overlay::Errors),
             Action::Help => self.overlay = Some(Overlay::Help),
             Action::Leave if watched.run.activity.living > 0 => self.overlay = Some(Overlay::Leaving),
-            Action::Leave => return Some(Effect::Quit(QuitReason::Leave)),
+            Action::Leave => return Some(Command::Quit(QuitReason::Leave)),
         }
         None
     }
 
-    fn step_case(&mut self, steps: isize, watched: &Watched) {
+    fn step_case(&mut self, steps: isize, watched: &WatchedRun) {
         let trial = watched.trial(self);
         let cases = watched.cases().iter().map(|row| row.case).collect::<Vec<_>>();
-        self.case = Some(along(&cases, (trial.map, trial.case), steps));
+        self.case = Some(step_clamped(&cases, (trial.map, trial.case), steps));
     }
 }
 
 /// The item `steps` on from `current`, stopping at the ends.
-pub fn along<T: Copy + PartialEq>(items: &[T], current: T, steps: isize) -> T {
+pub fn step_clamped<T: Copy + PartialEq>(items: &[T], current: T, steps: isize) -> T {
     let place =
         items.iter().position(|item| *item == current).unwrap_or_default().saturating_add_signed(steps);
     items.get(place).or(items.last()).copied().unwrap_or(current)
 }
 
 /// The item `steps` on from `current`, going round.
-pub fn round<T: Copy + PartialEq>(items: &[T], current: T, steps: isize) -> T {
+pub fn step_wrapping<T: Copy + PartialEq>(items: &[T], current: T, steps: isize) -> T {
     let place = items.iter().position(|item| *item == current).unwrap_or_default();
     items[(place as isize + steps).rem_euclid(items.len() as isize) as usize]
 }

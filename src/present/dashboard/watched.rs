@@ -1,86 +1,105 @@
-//! A run as the dashboard knows it, with the figures and the scene that the view calls for.
+//! A run as the dashboard knows it, with a cache of the views that the user's selection needs.
 
-use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::path::Path;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::by_case::{CaseRow, Differences, both_have_run};
 use super::cached::Cached;
-use super::curves::{Against, Curves};
 use super::keys::Tab;
 use super::throughput::Throughput;
-use super::view::View;
-use crate::analysis::{AnalysisSpec, Depth, Findings, ParetoPoint, Sample, Scope, Summary, SummaryRow};
-use crate::model::metric::MetricId;
+use super::ui_state::UiState;
+use crate::analysis::{AnalysisSpec, Depth, Findings, Scope};
+use crate::model::metric::{MetricId, Stat};
 use crate::model::scene::{Replay, Scene};
-use crate::model::trial::BASELINE;
+use crate::present::views::cases::{self, CaseGains, CaseRow};
+use crate::present::views::curves::{self, CurveChart};
+use crate::present::views::pareto::ParetoChart;
+use crate::present::views::{ScopedAnalysis, ranking};
 use crate::present::{Repeats, SceneLoader};
 use crate::results::live::State;
 use crate::results::{Run, TrialId};
 
-const REFRESH: Duration = Duration::from_millis(250);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(250);
 
-/// A picture that changes more often than this cannot be taken in.
-const PICTURE_STAYS: Duration = Duration::from_secs(1);
+/// The picture of the latest case stays for at least this long, so that the user can take it in.
+const PICTURE_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Figures wait this many times as long as they took to work out, so a huge run keeps the viewer light.
-const REST_FACTOR: u32 = 60;
+/// If the figures took 10 ms to compute, they are computed again after 60 times that long. The viewer of a huge run
+/// therefore uses little processor time.
+const RECOMPUTE_DELAY_FACTOR: u32 = 60;
 
 type Loading = JoinHandle<Result<(Run, Result<SceneLoader>)>>;
 
-/// The variants whose curves are drawn, and the two axes of the one that has a choice.
-type CurvesWanted = (Vec<usize>, MetricId, Against);
+/// The variants that have a curve, the selected metric, and the length metric if the x axis shows one.
+type CurveSelection = (Vec<usize>, MetricId, Option<MetricId>);
 
-pub struct Watched {
+pub struct WatchedRun {
     pub run: Run,
     pub spec: AnalysisSpec,
     pub throughput: Throughput,
     scene_loader: Result<SceneLoader>,
-    /// A very large run is shown from its findings while its trials are being read.
+    /// The thread that reads the trials of a very large run. Until it ends, the run's cached findings are shown.
     loading: Option<Loading>,
     next_refresh: Instant,
 
-    /// The progress that the figures stand for, which may lag behind the run's.
-    edition: Edition,
-    next_edition: Instant,
-    /// Likewise for the choice of the latest case, which lags further.
-    picture_edition: Edition,
+    /// The revision that the figures show. It may lag behind the run.
+    revision: Revision,
+    next_revision: Instant,
+    /// The revision from which the latest case was chosen. It lags further.
+    picture_revision: Revision,
     next_picture: Instant,
 
-    /// Only as much as is shown.
-    findings: Cached<(Edition, Scope, MetricId), Findings>,
-    /// The last case that the chosen variant has run, as its map and its number.
-    latest: Cached<(Edition, Scope, usize), Option<(usize, usize)>>,
-    order: Cached<(Edition, Scope, Option<MetricId>, String), Vec<usize>>,
-    front: Cached<(Edition, Scope, MetricId), Vec<ParetoPoint>>,
-    curves: Cached<(Edition, Scope, CurvesWanted), Vec<Curves>>,
+    /// The findings for the selected scope and metrics only.
+    findings: Cached<(Revision, Scope, MetricId), Findings>,
+    /// The last case that the selected variant has run, as its map and its number.
+    latest_case: Cached<(Revision, Scope, usize), Option<(usize, usize)>>,
+    list: Cached<(Revision, Scope, Option<MetricId>, String), VariantList>,
+    pareto: Cached<(Revision, Scope, MetricId), ParetoChart>,
+    curves: Cached<(Revision, Scope, CurveSelection), Option<CurvesTab>>,
+    /// The key says whether the trials have been read.
     map_sizes: Cached<bool, Vec<(usize, f64)>>,
-    differences: Cached<(Edition, Scope, usize), Differences>,
-    cases: Cached<(Edition, Scope, usize, MetricId, bool), Vec<CaseRow>>,
-    scene: Cached<(Edition, TrialId, Repeats), Result<Scene>>,
+    case_gains: Cached<(Revision, Scope, usize), CaseGains>,
+    cases: Cached<(Revision, Scope, usize, MetricId, bool), Vec<CaseRow>>,
+    scene: Cached<(Revision, TrialId, Repeats), Result<Scene>>,
 }
 
+/// How far a run had come at one moment. A cached view is out of date when the revision changes.
 #[derive(Clone, Copy, PartialEq)]
-struct Edition {
+struct Revision {
     done: usize,
     is_finished: bool,
-    is_read: bool,
+    are_trials_read: bool,
 }
 
-impl Edition {
+impl Revision {
     fn of(run: &Run) -> Self {
         Self {
             done: run.trials.done(),
             is_finished: run.state() == State::Finished,
-            is_read: run.trials.are_read(),
+            are_trials_read: run.trials.are_read(),
         }
     }
 }
 
-impl Watched {
+/// The variants that pass the filter, in the selected order.
+#[derive(Default)]
+struct VariantList {
+    with_baseline: Vec<usize>,
+    contenders: Vec<usize>,
+}
+
+/// The charts of the Curves tab.
+pub struct CurvesTab {
+    pub convergence: Option<CurveChart>,
+    pub solved_by_time: CurveChart,
+    /// A metric against path length or against map size.
+    pub by_task_size: CurveChart,
+}
+
+impl WatchedRun {
     pub fn new(run: Run, spec: AnalysisSpec) -> Self {
         let root = run.folder.root().to_owned();
         let loading = (!run.trials.are_read()).then(|| thread::spawn(move || load(&root)));
@@ -95,204 +114,188 @@ impl Watched {
             },
             loading,
             next_refresh: now,
-            edition: Edition::of(&run),
-            next_edition: now,
-            picture_edition: Edition::of(&run),
+            revision: Revision::of(&run),
+            next_revision: now,
+            picture_revision: Revision::of(&run),
             next_picture: now,
             findings: Cached::new(Findings::default()),
-            latest: Cached::new(None),
-            order: Cached::new(Vec::new()),
-            front: Cached::new(Vec::new()),
-            curves: Cached::new(Vec::new()),
+            latest_case: Cached::new(None),
+            list: Cached::new(VariantList::default()),
+            pareto: Cached::new(ParetoChart::default()),
+            curves: Cached::new(None),
             map_sizes: Cached::new(Vec::new()),
-            differences: Cached::new(Differences::default()),
+            case_gains: Cached::new(CaseGains::default()),
             cases: Cached::new(Vec::new()),
-
             scene: Cached::new(Err(anyhow!("nothing is drawn yet"))),
             run,
         }
     }
 
-    /// Catches up with the folder and the view, and says whether anything has changed.
-    pub fn catch_up(&mut self, view: &View) -> Result<bool> {
+    /// Reads what is new in the folder and updates the views that `ui` needs. Returns whether anything changed.
+    pub fn update(&mut self, ui: &UiState) -> Result<bool> {
         if let Some(loaded) = self.loading.take_if(|loading| loading.is_finished()) {
             (self.run, self.scene_loader) =
                 loaded.join().map_err(|_| anyhow!("cannot read the trials"))??;
         }
-        let has_news = Instant::now() >= self.next_refresh && self.refresh()?;
+        let mut has_changed = Instant::now() >= self.next_refresh && self.refresh()?;
 
-        let began = Instant::now();
-        let is_rested = began >= self.next_edition || self.run.activity.living == 0;
-        let is_new_edition = is_rested && self.edition != Edition::of(&self.run);
-        if is_new_edition {
-            self.edition = Edition::of(&self.run);
+        let start = Instant::now();
+        let may_recompute = start >= self.next_revision || self.run.activity.living == 0;
+        let is_new_revision = may_recompute && self.revision != Revision::of(&self.run);
+        if is_new_revision {
+            self.revision = Revision::of(&self.run);
         }
 
-        let changes = [
-            self.update_findings(view),
-            self.update_order(view),
-            self.update_front(view),
-            self.update_curves(view),
-            self.update_differences(view),
-            self.update_latest(view),
-            self.update_cases(view),
-            self.update_scene(view),
-        ];
-        if is_new_edition {
-            self.next_edition = began + began.elapsed() * REST_FACTOR;
+        has_changed |= self.update_findings(ui);
+        has_changed |= self.update_views(ui);
+        has_changed |= ui.tab == Tab::Curves && self.update_curves(ui);
+        has_changed |= self.update_latest_case(ui);
+        has_changed |= matches!(ui.tab, Tab::Overview | Tab::Map) && self.update_scene(ui);
+        if is_new_revision {
+            self.next_revision = start + start.elapsed() * RECOMPUTE_DELAY_FACTOR;
         }
-        Ok(has_news || changes.contains(&true))
+        Ok(has_changed)
     }
 
-    /// Reads what is new in the folder, and says whether there was anything.
+    /// Reads the folder again, and returns whether the run's status changed.
     fn refresh(&mut self) -> Result<bool> {
-        let facts = |run: &Run| (run.state(), run.activity.living, run.trials.done(), run.trials.failed());
-        let before = facts(&self.run);
+        let status = |run: &Run| (run.state(), run.activity.living, run.trials.done(), run.trials.failed());
+        let before = status(&self.run);
         self.run.refresh()?;
 
-        self.throughput.note(&self.run);
-        self.next_refresh = Instant::now() + REFRESH;
-        Ok(facts(&self.run) != before)
+        self.throughput.record(&self.run);
+        self.next_refresh = Instant::now() + REFRESH_INTERVAL;
+        Ok(status(&self.run) != before)
     }
 
-    fn update_findings(&mut self, view: &View) -> bool {
-        self.findings.update((self.edition, view.scope, view.metric), || {
+    fn update_findings(&mut self, ui: &UiState) -> bool {
+        self.findings.update((self.revision, ui.scope, ui.metric), || {
             if let Some(findings) = Findings::cached(&self.run, &self.spec) {
                 return findings;
             }
-            let metrics = self.run.manifest.headline_metrics_and([self.spec.objective.metric, view.metric]);
-            Findings::part(&self.run, &self.spec, &[view.scope], &metrics, Depth::Verdicts)
+            let metrics = self.run.manifest.headline_metrics_and([self.spec.objective.metric, ui.metric]);
+            Findings::part(&self.run, &self.spec, &[ui.scope], &metrics, Depth::Verdicts)
         })
     }
 
-    fn update_order(&mut self, view: &View) -> bool {
-        self.order.update((self.edition, view.scope, view.sort, view.filter.clone()), || {
-            let findings = &self.findings.value;
-            let mut order = self.run.manifest.variants_matching(&view.filter).unwrap_or_default();
-            order.retain(|&variant| variant != BASELINE);
-
-            let mut ranks = vec![usize::MAX; self.run.manifest.variants.len()];
-            findings.ranking_in(view.scope).iter().for_each(|row| ranks[row.variant] = row.rank);
-            order.sort_by_key(|&variant| ranks[variant]);
-
-            let row = |&variant: &usize| findings.summary.get(view.scope, variant, view.sort?);
-            order.sort_by(|a, b| row(a).zip(row(b)).map_or(Ordering::Equal, |(a, b)| a.best_first(b)));
-            order
-        })
+    /// Updates the list of variants, and the views of the open tab that need only the findings and the trials.
+    fn update_views(&mut self, ui: &UiState) -> bool {
+        let (revision, scope) = (self.revision, ui.scope);
+        let analysis =
+            ScopedAnalysis { run: &self.run, spec: &self.spec, findings: &self.findings.value, scope };
+        let has_new_list =
+            self.list.update((revision, scope, ui.sort, ui.filter.clone()), || variant_list(analysis, ui));
+        let has_new_view = match ui.tab {
+            Tab::Overview => {
+                self.case_gains.update((revision, scope, ui.variant), || CaseGains::of(analysis, ui.variant))
+            }
+            Tab::Cases | Tab::Map => self
+                .cases
+                .update((revision, scope, ui.variant, ui.metric, ui.worst_first), || case_list(analysis, ui)),
+            Tab::Sweep => {
+                let quality = if ui.metric == MetricId::Time { analysis.quality() } else { ui.metric };
+                self.pareto.update((revision, scope, quality), || ParetoChart::of(analysis, quality))
+            }
+            Tab::Curves => false,
+        };
+        has_new_list || has_new_view
     }
 
-    fn update_front(&mut self, view: &View) -> bool {
-        let quality = self.quality(view);
-        view.tab == Tab::Sweep
-            && self.front.update((self.edition, view.scope, quality), || {
-                ParetoPoint::all(&self.run, &self.findings.value.summary, view.scope, quality)
-            })
-    }
-
-    fn update_curves(&mut self, view: &View) -> bool {
-        if view.tab != Tab::Curves {
-            return false;
-        }
-        let against = self.against(view);
-        if against == Against::MapSize {
-            let sizes = || {
-                scene_loader(&mut self.scene_loader)
-                    .and_then(|scene_loader| scene_loader.map_sizes(&self.run))
+    fn update_curves(&mut self, ui: &UiState) -> bool {
+        // The x axis of the third chart alternates between path length and map size.
+        let length = if ui.axes.is_multiple_of(2) { self.run.manifest.length_metric() } else { None };
+        if length.is_none() {
+            self.map_sizes.update(self.revision.are_trials_read, || {
+                opened(&mut self.scene_loader)
+                    .and_then(|loader| loader.map_sizes(&self.run))
                     .unwrap_or_default()
+            });
+        }
+
+        let mut variants = vec![self.spec.baseline];
+        for &variant in [&ui.variant].into_iter().chain(&ui.pinned) {
+            if !variants.contains(&variant) {
+                variants.push(variant);
+            }
+        }
+        let analysis = ScopedAnalysis {
+            run: &self.run,
+            spec: &self.spec,
+            findings: &self.findings.value,
+            scope: ui.scope,
+        };
+        self.curves.update((self.revision, ui.scope, (variants.clone(), ui.metric, length)), || {
+            let by_task_size = match length {
+                // A length against itself would show nothing, so the chart shows time instead.
+                Some(length) if length == ui.metric => {
+                    curves::by_length(analysis, &variants, MetricId::Time, length)
+                }
+                Some(length) => curves::by_length(analysis, &variants, ui.metric, length),
+                None => curves::by_map_size(analysis, &variants, ui.metric, &self.map_sizes.value),
             };
-            self.map_sizes.update(self.edition.is_read, sizes);
-        }
-
-        let mut variants = vec![BASELINE];
-        for variant in [view.variant].into_iter().chain(view.pinned.iter().copied()) {
-            variants.extend(Some(variant).filter(|variant| !variants.contains(variant)));
-        }
-        let sample = Sample { run: &self.run, spec: &self.spec, scope: view.scope };
-        let metric = self.growing(view);
-        self.curves.update((self.edition, view.scope, (variants.clone(), metric, against)), || {
-            variants
-                .iter()
-                .map(|&variant| Curves::of(sample, variant, metric, against, &self.map_sizes.value))
-                .collect()
-        })
-    }
-
-    fn update_differences(&mut self, view: &View) -> bool {
-        let sample = Sample { run: &self.run, spec: &self.spec, scope: view.scope };
-        view.tab == Tab::Overview
-            && self
-                .differences
-                .update((self.edition, view.scope, view.variant), || Differences::of(sample, view.variant))
-    }
-
-    fn update_latest(&mut self, view: &View) -> bool {
-        let may_move_on = self.latest.value.is_none() || Instant::now() >= self.next_picture;
-        if may_move_on && self.picture_edition != self.edition {
-            self.picture_edition = self.edition;
-            self.next_picture = Instant::now() + PICTURE_STAYS;
-        }
-        self.latest.update((self.picture_edition, view.scope, view.variant), || {
-            let mut cases = view.scope.cases(&self.run.manifest);
-            self.run
-                .trials
-                .are_read()
-                .then(|| cases.rfind(|&case| both_have_run(&self.run, case, view.variant)))?
-        })
-    }
-
-    fn update_cases(&mut self, view: &View) -> bool {
-        let key = (self.edition, view.scope, view.variant, view.metric, view.worst_first);
-        matches!(view.tab, Tab::Cases | Tab::Map) && self.cases.update(key, || CaseRow::list(&self.run, view))
-    }
-
-    fn update_scene(&mut self, view: &View) -> bool {
-        let trial = self.trial(view);
-        matches!(view.tab, Tab::Overview | Tab::Map)
-            && self.scene.update((self.edition, trial, view.repeats), || {
-                scene_loader(&mut self.scene_loader)?.scene(&self.run, BASELINE, trial, view.repeats)
+            Some(CurvesTab {
+                convergence: curves::convergence(analysis, &variants),
+                solved_by_time: curves::solved_by_time(analysis, &variants),
+                by_task_size,
             })
+        })
     }
 
-    pub fn findings(&self) -> &Findings {
-        &self.findings.value
+    fn update_latest_case(&mut self, ui: &UiState) -> bool {
+        let may_advance = self.latest_case.value.is_none() || Instant::now() >= self.next_picture;
+        if may_advance && self.picture_revision != self.revision {
+            self.picture_revision = self.revision;
+            self.next_picture = Instant::now() + PICTURE_INTERVAL;
+        }
+        self.latest_case.update((self.picture_revision, ui.scope, ui.variant), || {
+            if !self.run.trials.are_read() {
+                return None;
+            }
+            let variants = [self.spec.baseline, ui.variant];
+            ui.scope.cases(&self.run.manifest).rfind(|&case| cases::have_both_run(&self.run, case, variants))
+        })
     }
 
-    pub fn front(&self) -> &[ParetoPoint] {
-        &self.front.value
+    fn update_scene(&mut self, ui: &UiState) -> bool {
+        let trial = self.trial(ui);
+        self.scene.update((self.revision, trial, ui.repeats), || {
+            opened(&mut self.scene_loader)?.scene(&self.run, self.spec.baseline, trial, ui.repeats)
+        })
     }
 
-    /// The baseline's, the chosen variant's, and then those of any that are pinned.
-    pub fn curves(&self) -> &[Curves] {
-        &self.curves.value
+    /// The findings in the selected scope.
+    pub fn analysis(&self, ui: &UiState) -> ScopedAnalysis<'_> {
+        ScopedAnalysis { run: &self.run, spec: &self.spec, findings: &self.findings.value, scope: ui.scope }
     }
 
-    pub fn differences(&self) -> &Differences {
-        &self.differences.value
+    /// The rows of the ranking: the baseline and the [`contenders`](Self::contenders).
+    pub fn listed_variants(&self) -> &[usize] {
+        &self.list.value.with_baseline
     }
 
-    /// The metric that time is set against.
-    pub fn quality(&self, view: &View) -> MetricId {
-        let choices = [view.metric, self.spec.objective.metric, self.run.manifest.first_quality()];
-        choices.into_iter().find(|&metric| metric != MetricId::Time).unwrap_or(MetricId::Time)
+    /// The variants that the user can select: the contenders that pass the filter, in the selected order.
+    pub fn contenders(&self) -> &[usize] {
+        &self.list.value.contenders
     }
 
-    pub fn against(&self, view: &View) -> Against {
-        let length = self.run.manifest.length_metric().filter(|_| view.axes.is_multiple_of(2));
-        length.map_or(Against::MapSize, Against::Length)
+    /// Up to date only while the Overview tab is open.
+    pub fn case_gains(&self) -> &CaseGains {
+        &self.case_gains.value
     }
 
-    /// The metric that is drawn against length or size. A length against itself would say nothing.
-    pub fn growing(&self, view: &View) -> MetricId {
-        if self.against(view) == Against::Length(view.metric) { MetricId::Time } else { view.metric }
-    }
-
-    pub fn summary(&self) -> &Summary {
-        &self.findings.value.summary
-    }
-
-    /// Kept up to date only while the Cases or the Map tab is open.
+    /// Up to date only while the Cases or the Map tab is open.
     pub fn cases(&self) -> &[CaseRow] {
         &self.cases.value
+    }
+
+    /// Up to date only while the Sweep tab is open.
+    pub fn pareto(&self) -> &ParetoChart {
+        &self.pareto.value
+    }
+
+    /// Up to date only while the Curves tab is open.
+    pub fn curves(&self) -> Option<&CurvesTab> {
+        self.curves.value.as_ref()
     }
 
     pub fn scene(&self) -> Result<&Scene, &anyhow::Error> {
@@ -300,25 +303,38 @@ impl Watched {
     }
 
     /// The trial that pictures show.
-    pub fn trial(&self, view: &View) -> TrialId {
+    pub fn trial(&self, ui: &UiState) -> TrialId {
         let manifest = &self.run.manifest;
-        let (map, case) = view.case.or(self.latest.value).unwrap_or((view.scope.maps(manifest).start, 0));
-        let repeat = view.repeat % manifest.variants[view.variant].repeats as usize;
-        TrialId { map, case, variant: view.variant, repeat }
+        let (map, case) = ui.case.or(self.latest_case.value).unwrap_or((ui.scope.maps(manifest).start, 0));
+        let repeat = ui.repeat % manifest.variants[ui.variant].repeats as usize;
+        TrialId { map, case, variant: ui.variant, repeat }
     }
 
-    /// The contenders that pass the filter, in the chosen order.
-    pub fn order(&self) -> &[usize] {
-        &self.order.value
-    }
-
-    /// The chosen variant's figures on one metric.
-    pub fn figures(&self, view: &View, metric: MetricId) -> Option<&SummaryRow> {
-        self.summary().get(view.scope, view.variant, metric)
-    }
-
+    /// Returns a function that computes a trial's replay.
     pub fn replay(&mut self, trial: TrialId) -> Result<impl FnOnce() -> Result<Replay> + Send + use<>> {
-        scene_loader(&mut self.scene_loader)?.replay(&self.run, trial)
+        opened(&mut self.scene_loader)?.replay(&self.run, trial)
+    }
+}
+
+fn variant_list(analysis: ScopedAnalysis, ui: &UiState) -> VariantList {
+    let matching =
+        HashSet::<usize>::from_iter(analysis.manifest().variants_matching(&ui.filter).unwrap_or_default());
+    let mut with_baseline = match ui.sort {
+        Some(metric) => ranking::by_metric(analysis, metric, Stat::Mean),
+        None => ranking::by_rank(analysis),
+    };
+    with_baseline.retain(|variant| *variant == analysis.baseline() || matching.contains(variant));
+    let contenders =
+        with_baseline.iter().copied().filter(|&variant| variant != analysis.baseline()).collect();
+    VariantList { with_baseline, contenders }
+}
+
+/// The selected variant's cases, in the selected order.
+pub fn case_list(analysis: ScopedAnalysis, ui: &UiState) -> Vec<CaseRow> {
+    if ui.worst_first {
+        cases::worst_first(analysis, ui.variant, ui.metric)
+    } else {
+        cases::in_order(analysis, ui.variant, ui.metric)
     }
 }
 
@@ -329,6 +345,7 @@ fn load(root: &Path) -> Result<(Run, Result<SceneLoader>)> {
     Ok((run, scene_loader))
 }
 
-fn scene_loader(opened: &mut Result<SceneLoader>) -> Result<&mut SceneLoader> {
-    opened.as_mut().map_err(|why| anyhow!("{why:#}"))
+/// The scene loader, or a copy of the error that kept it from opening.
+pub fn opened(scene_loader: &mut Result<SceneLoader>) -> Result<&mut SceneLoader> {
+    scene_loader.as_mut().map_err(|why| anyhow!("{why:#}"))
 }

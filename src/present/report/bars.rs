@@ -1,23 +1,27 @@
 //! Bars of differences: each variant's from the baseline, or run B's from run A.
 
-use super::figure::{Data, Figure, colour, gain_axis, verdict_key};
-use super::subject::Subject;
-use super::svg::{Anchor, Axis, BLACK, LEFT, LINE, Pen, RIGHT, Rgb, Svg, Unit, text_width, wrapped};
+use super::figure::{Figure, FigureData, gain_axis_name, verdict_colour, verdict_legend};
+use super::svg::{
+    Anchor, Axis, AxisKind, BLACK, LEFT, LINE_HEIGHT, Pen, RIGHT, Rgb, Svg, text_width, wrapped,
+};
 use crate::algorithms::geometry::Point;
 use crate::analysis::{RankingRow, SummaryRow};
 use crate::model::metric::{Metric, MetricId};
-use crate::present::Bar;
+use crate::present::views::ScopedAnalysis;
+use crate::present::views::bars::Bar;
+use crate::present::views::notes;
+use crate::present::views::ranking::{self, LIMIT_LEGEND, RankedVariant, TIE_LEGEND};
 use crate::present::wording::{self, count, counted, metric_name};
 use crate::results::TableRow;
 use crate::stats::Comparison;
 
-pub const MOST_BARS: usize = 30;
+pub const MAX_BARS: usize = 30;
 
 const TRACK: Rgb = Rgb([0xf5; 3]);
 const TRACK_HEIGHT: f64 = 9.0;
 
 /// A bar, under a line of text.
-pub struct Row<'a> {
+pub struct BarRow<'a> {
     pub name: String,
     /// The baseline has none.
     pub comparison: Option<&'a Comparison>,
@@ -26,7 +30,7 @@ pub struct Row<'a> {
 }
 
 /// `None` if no row has a difference to draw and none has failed.
-pub fn chart(title: &str, rows: &[Row], metric: &Metric, reference: &str) -> Option<Svg> {
+pub fn chart(title: &str, rows: &[BarRow], metric: &Metric, reference: &str) -> Option<Svg> {
     let comparisons = || rows.iter().filter_map(|row| row.comparison);
     let bars: Vec<_> = comparisons().filter_map(|comparison| Bar::of(comparison, metric)).collect();
     if bars.is_empty() && (metric.is_time() || rows.iter().all(|row| row.failures.is_none())) {
@@ -34,108 +38,107 @@ pub fn chart(title: &str, rows: &[Row], metric: &Metric, reference: &str) -> Opt
     }
 
     let ends = bars.iter().flat_map(|bar| [bar.low, bar.value, bar.high]).chain([0.0]);
-    let axis =
-        Axis::over(ends, Unit::of_gains(metric, comparisons().any(Comparison::is_relative)), [LEFT, RIGHT]);
+    let axis = Axis::over(
+        ends,
+        AxisKind::of_gains(metric, comparisons().any(Comparison::is_relative)),
+        [LEFT, RIGHT],
+    );
     let mut svg = Svg::new(title);
     for row in rows {
         write_labels(&mut svg, row, metric);
         draw_bar(&mut svg, &axis, row.comparison, metric);
     }
 
-    svg.x_axis(&axis, &gain_axis(metric, reference, bars.iter().flat_map(|bar| [bar.low, bar.high])));
-    svg.key(verdict_key(metric, 1.0));
+    svg.x_axis(&axis, &gain_axis_name(metric, reference, bars.iter().flat_map(|bar| [bar.low, bar.high])));
+    svg.legend(verdict_legend(metric, 1.0));
     Some(svg)
 }
 
-fn write_labels(svg: &mut Svg, row: &Row, metric: &Metric) {
-    let difference = row.comparison.map_or("baseline".into(), |comparison| {
+fn write_labels(svg: &mut Svg, row: &BarRow, metric: &Metric) {
+    let mut figure = row.comparison.map_or("baseline".into(), |comparison| {
         wording::difference(comparison, metric) + &wording::caution(comparison)
     });
-    let figure = row.failures.iter().fold(difference, |figure, failures| format!("{figure}, {failures}"));
+    if let Some(failures) = &row.failures {
+        figure += &format!(", {failures}");
+    }
 
     let mut lines = wrapped(&row.name, RIGHT - LEFT);
     if lines.last().is_none_or(|last| text_width(last) + text_width(&figure) + 4.0 > RIGHT - LEFT) {
         lines.push(String::new());
     }
-    let [top, foot] = svg.band(LINE * lines.len() as f64);
+    let [top, bottom] = svg.grow(LINE_HEIGHT * lines.len() as f64);
     for (place, line) in lines.iter().enumerate() {
-        svg.text(Point::new(LEFT, top + LINE * (place as f64 + 0.5)), Anchor::Start, BLACK, line);
+        svg.text(Point::new(LEFT, top + LINE_HEIGHT * (place as f64 + 0.5)), Anchor::Start, BLACK, line);
     }
-    svg.text(Point::new(RIGHT, foot - LINE / 2.0), Anchor::End, BLACK, &figure);
+    svg.text(Point::new(RIGHT, bottom - LINE_HEIGHT / 2.0), Anchor::End, BLACK, &figure);
 }
 
 fn draw_bar(svg: &mut Svg, axis: &Axis, comparison: Option<&Comparison>, metric: &Metric) {
-    let [top, foot] = svg.band(TRACK_HEIGHT);
-    svg.band(6.0);
-    svg.rect(Point::new(LEFT, top), Point::new(RIGHT, foot), TRACK, 1.0);
-    svg.x_grid(axis, [top, foot]);
+    let [top, bottom] = svg.grow(TRACK_HEIGHT);
+    svg.grow(6.0);
+    svg.rect(Point::new(LEFT, top), Point::new(RIGHT, bottom), TRACK, 1.0);
+    svg.x_grid(axis, [top, bottom]);
 
-    if let Some((comparison, bar)) = comparison.and_then(|found| Some((found, Bar::of(found, metric)?))) {
-        let corners = [Point::new(axis.at(0.0), top), Point::new(axis.at(bar.value), foot)];
-        svg.rect(corners[0], corners[1], colour(comparison.verdict()), 0.85);
-        svg.whisker([axis.at(bar.low), axis.at(bar.high)], (top + foot) / 2.0);
+    if let Some(comparison) = comparison
+        && let Some(bar) = Bar::of(comparison, metric)
+    {
+        let corners = [Point::new(axis.at(0.0), top), Point::new(axis.at(bar.value), bottom)];
+        svg.rect(corners[0], corners[1], verdict_colour(comparison.verdict()), 0.85);
+        svg.whisker([axis.at(bar.low), axis.at(bar.high)], (top + bottom) / 2.0);
     }
-    svg.draw(&[top - 1.0, foot + 1.0].map(|y| Point::new(axis.at(0.0), y)), Pen::line(BLACK, 1.0));
+    svg.draw(&[top - 1.0, bottom + 1.0].map(|y| Point::new(axis.at(0.0), y)), Pen::line(BLACK, 1.0));
 }
 
 /// The variants in the order of their ranks, each with its difference from the baseline on one metric.
-pub fn ranked(subject: Subject, metric: MetricId) -> Option<Figure> {
-    let Subject { analysis, scope, .. } = subject;
-    let ranking = analysis.findings.ranking_in(scope);
-    let all = subject.ranked();
-    let shown = || all.iter().copied().enumerate().take(MOST_BARS);
+pub fn ranked(analysis: ScopedAnalysis, id: MetricId) -> Option<Figure> {
+    let metric = analysis.metric(id);
+    let variants = ranking::by_rank(analysis);
+    let lines = ranking::lines(analysis, &variants[..variants.len().min(MAX_BARS)]);
 
-    let row = |(place, variant): (usize, usize)| {
-        let rank = ranking.get(place);
-        let score = rank.and_then(|rank| rank.score).filter(|_| metric == subject.objective());
-        let own = analysis.row(scope, variant, metric).map(|row| &row.comparison);
-        let score = score.filter(|_| own.is_some_and(Comparison::is_relative));
-        let score = score.map(|score| format!(", score {}", wording::change(score, subject.metric(metric))));
-        let failed = subject.failed(variant);
-        Row {
-            name: format!("{}{}", rank.map(marked_rank).unwrap_or_default(), subject.name(variant)),
-            comparison: own,
-            failures: (failed > 0).then(|| format!("{} failed{}", count(failed), score.unwrap_or_default())),
+    let row = |line: &RankedVariant| {
+        let comparison = analysis.row(line.variant, id).map(|row| &row.comparison);
+        let mut failures = format!("{} failed", count(line.failed));
+        if let Some(score) = line.score()
+            && id == analysis.objective()
+            && comparison.is_some_and(Comparison::is_relative)
+        {
+            failures += &format!(", score {}", wording::change(score, metric));
         }
+        let name = format!("{} {}", line.marked_rank(""), analysis.short_name(line.variant));
+        BarRow { name, comparison, failures: (line.failed > 0).then_some(failures) }
     };
-    let rows: Vec<_> = shown().map(row).collect();
-    let title = subject.title_against(&metric_name(subject.metric(metric)));
-    let mut svg = chart(&title, &rows, subject.metric(metric), analysis.baseline_name())?;
-    svg.note(&ranking_note(subject, all.len()));
+    let rows: Vec<_> = lines.iter().map(row).collect();
+    let title = analysis.title_against_baseline(&metric_name(metric));
+    let mut svg = chart(&title, &rows, metric, analysis.baseline_name())?;
+    svg.note(&ranking_note(analysis, variants.len()));
 
-    let cells = |(place, variant): (usize, usize)| {
-        let figures = analysis.row(scope, variant, metric)?.cells(subject.manifest());
-        let rank = ranking.get(place).into_iter().flat_map(|rank| rank.cells(subject.manifest()).skip(2));
-        let mut cells: Vec<_> = figures.chain(rank).collect();
-        cells.resize(SummaryRow::COLUMNS.len() + RankingRow::COLUMNS.len() - 2, String::new());
+    // Both tables begin with the map and the variant, so the ranking's first 2 columns are skipped.
+    let header: Vec<_> = SummaryRow::header().chain(RankingRow::header().skip(2)).collect();
+    let cells = |line: &RankedVariant| {
+        let mut cells: Vec<_> = analysis.row(line.variant, id)?.cells(analysis.manifest()).collect();
+        if let Some(ranking) = line.ranking {
+            cells.extend(ranking.cells(analysis.manifest()).skip(2));
+        }
+        cells.resize(header.len(), String::new());
         Some(cells)
     };
-    // Both begin with the map and the variant.
-    let header = SummaryRow::header().chain(RankingRow::header().skip(2));
-    Some(Figure { svg, data: Data::new(header, shown().filter_map(cells)) })
+    let data = FigureData::new(header.iter().copied(), lines.iter().filter_map(cells));
+    Some(Figure { svg, data, shows_times: metric.is_time() })
 }
 
-fn marked_rank(row: &RankingRow) -> String {
-    let mark = match row.breach {
-        Some(_) => "!",
-        None if row.is_tied_with_best() => "*",
-        None => ".",
-    };
-    format!("{}{mark} ", row.rank)
-}
-
-fn ranking_note(subject: Subject, variants: usize) -> String {
-    let answer = subject.analysis.answer(subject.scope);
-    let limits = answer.and_then(|answer| answer.limits()).map(|limits| format!(" ({limits})"));
-    let has_failures = subject.contenders().into_iter().any(|variant| subject.failed(variant) > 0);
-    let failures = if has_failures { " Bars leave out failed trials; the score penalises them." } else { "" };
-    let left_out = (variants > MOST_BARS)
-        .then(|| format!(" The first {MOST_BARS} of {}.", counted(variants, "variant")));
-    format!(
-        "Ranked by {}: * ties with the best, ! is outside the limits{}. Whiskers are joint 95% intervals. {}{failures}{}",
-        metric_name(subject.metric(subject.objective())),
+fn ranking_note(analysis: ScopedAnalysis, variants: usize) -> String {
+    let limits = analysis.answer().and_then(|answer| answer.limits()).map(|limits| format!(" ({limits})"));
+    let mut note = format!(
+        "Ranked by {}: {TIE_LEGEND}; {LIMIT_LEGEND}{}. Whiskers are joint 95% intervals. {}",
+        metric_name(analysis.metric(analysis.objective())),
         limits.unwrap_or_default(),
-        subject.cases_note([]),
-        left_out.unwrap_or_default()
-    )
+        notes::case_count(analysis, &[])
+    );
+    if ranking::contenders(analysis).into_iter().any(|variant| analysis.failed(variant) > 0) {
+        note += " Bars leave out failed trials; the score penalises them.";
+    }
+    if variants > MAX_BARS {
+        note += &format!(" The figure shows the first {MAX_BARS} of {}.", counted(variants, "variant"));
+    }
+    note
 }

@@ -5,19 +5,20 @@ use anyhow::Result;
 use super::svg::{BASELINE, CONTENDER, Pen, Rgb, Svg};
 use crate::algorithms::geometry::round6;
 use crate::model::metric::Metric;
-use crate::present::wording::metric_name;
 use crate::results::{Manifest, TableRow};
 use crate::stats::Verdict;
 
 pub struct Figure {
     pub svg: Svg,
-    pub data: Data,
+    pub data: FigureData,
+    /// Whether the figure needs the caution on self-reported times.
+    pub shows_times: bool,
 }
 
 /// A table, with its header as the first row.
-pub struct Data(Vec<Vec<String>>);
+pub struct FigureData(Vec<Vec<String>>);
 
-impl Data {
+impl FigureData {
     pub fn new<'a>(
         header: impl IntoIterator<Item = &'a str>,
         rows: impl IntoIterator<Item = Vec<String>>,
@@ -32,41 +33,35 @@ impl Data {
 
     pub fn to_csv(&self) -> Result<String> {
         let mut csv = csv::Writer::from_writer(Vec::new());
-        self.0.iter().try_for_each(|row| csv.write_record(row.iter().map(|cell| inert(cell))))?;
+        for row in &self.0 {
+            csv.write_record(row.iter().map(|cell| escape_formula(cell)))?;
+        }
         Ok(String::from_utf8(csv.into_inner().map_err(csv::IntoInnerError::into_error)?)?)
     }
 }
 
 /// A name never begins as a spreadsheet's formula does, but a swept value may.
-fn inert(cell: &str) -> String {
+fn escape_formula(cell: &str) -> String {
     let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
     if is_formula { format!("'{cell}") } else { cell.into() }
 }
 
-/// A cell of [`Data`].
+/// A cell of [`FigureData`].
 pub fn number(value: impl Into<Option<f64>>) -> String {
     value.into().map(|value| (round6(value) + 0.0).to_string()).unwrap_or_default()
 }
 
 /// The name of a column of a metric's values.
-pub fn column(metric: &Metric) -> String {
+pub fn column_name(metric: &Metric) -> String {
     if metric.is_time() { "time_ns".into() } else { metric.name.to_string() }
 }
 
-/// The label of an axis of a metric's values.
-pub fn with_unit(metric: &Metric) -> String {
-    use crate::model::metric::Unit;
-
-    let name = metric_name(metric);
-    match metric.unit {
-        Unit::Nanoseconds => format!("{name} (log scale)"),
-        Unit::MapUnits => format!("{name} (map units)"),
-        Unit::None | Unit::Cost | Unit::Degrees => name,
-    }
-}
-
 /// The name of an axis of `gains` on `reference`. Multiples of a time have no sign, so it must say their side.
-pub fn gain_axis(metric: &Metric, reference: &str, mut gains: impl Iterator<Item = f64> + Clone) -> String {
+pub fn gain_axis_name(
+    metric: &Metric,
+    reference: &str,
+    mut gains: impl Iterator<Item = f64> + Clone,
+) -> String {
     let [worse, better] = [false, true].map(|is_better| metric.word(is_better));
     let both_ways = format!("← {worse} than {reference} | {better} →");
     if !metric.is_time() {
@@ -81,7 +76,7 @@ pub fn gain_axis(metric: &Metric, reference: &str, mut gains: impl Iterator<Item
 }
 
 /// That of the side that is better.
-pub fn colour(verdict: Verdict) -> Rgb {
+pub fn verdict_colour(verdict: Verdict) -> Rgb {
     match verdict {
         Verdict::Better => CONTENDER,
         Verdict::Worse => BASELINE,
@@ -90,13 +85,13 @@ pub fn colour(verdict: Verdict) -> Rgb {
 }
 
 /// What each [`colour`] means.
-pub fn verdict_key(metric: &Metric, opacity: f64) -> [(Pen, &'static str); 3] {
+pub fn verdict_legend(metric: &Metric, opacity: f64) -> [(Pen, &'static str); 3] {
     [
         (Verdict::Worse, metric.word(false)),
         (Verdict::Better, metric.word(true)),
         (Verdict::Noise, "~ not significant"),
     ]
-    .map(|(verdict, meaning)| (Pen::patch(colour(verdict)).faded(opacity), meaning))
+    .map(|(verdict, meaning)| (Pen::patch(verdict_colour(verdict)).faded(opacity), meaning))
 }
 
 #[cfg(test)]
@@ -105,7 +100,7 @@ mod tests {
 
     #[test]
     fn a_value_stays_text_in_a_spreadsheet_and_a_number_a_number() {
-        let data = Data::new(["value", "diff_pct"], [vec!["=A1,\"".into(), number(-1.5)]]);
+        let data = FigureData::new(["value", "diff_pct"], [vec!["=A1,\"".into(), number(-1.5)]]);
         assert_eq!(data.to_csv().unwrap(), "value,diff_pct\n\"'=A1,\"\"\",-1.5\n");
     }
 }

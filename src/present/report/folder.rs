@@ -12,9 +12,6 @@ use crate::results::{is_temporary, write_atomically};
 
 pub const INDEX: &str = "index.html";
 
-/// Begins the page's link to each of its files.
-pub const FILE_LINK: &str = r#"<a class="file" href=""#;
-
 /// The names of the files that the last report wrote, one on each line.
 const RECORD: &str = ".exp-files";
 
@@ -60,7 +57,7 @@ pub fn replace(folder: &Path, files: &[(String, String)]) -> Result<()> {
         let holds_data = path.symlink_metadata().is_ok_and(|found| found.is_file() || found.is_dir());
         ensure!(
             !holds_data || read_plain(&path).is_ok_and(|found| found == *text),
-            "{} is in the way, and exp has no record of writing it; move it or remove it",
+            "{} is in the way, and exp has no record of writing it; move it, or give --out another folder",
             path.display()
         );
     }
@@ -93,22 +90,10 @@ fn read_plain(path: &Path) -> Result<String> {
     input::read_text(path, MAX_FILE)
 }
 
+/// The files that the last report wrote. A name that no report could have written is ignored.
 fn recorded(folder: &Path) -> HashSet<String> {
-    let names = match read_plain(&folder.join(RECORD)) {
-        Ok(record) => record.lines().map(String::from).collect(),
-        Err(_) => read_plain(&folder.join(INDEX)).map(|page| named_in(&page)).unwrap_or_default(),
-    };
-    let is_a_reports =
-        |name: &String| name == INDEX || [".svg", ".csv", ".tex"].iter().any(|end| name.ends_with(end));
-    names.into_iter().filter(is_a_reports).collect()
-}
-
-/// exp 0.1.0 kept no record, but every page links each of its files. Nothing for a page that is not exp's.
-fn named_in(page: &str) -> Vec<String> {
-    if !(page.starts_with("<!doctype html>") && page.contains(r##"<nav><a href="#s0">"##)) {
-        return Vec::new();
-    }
-
-    let links = [r#"<figcaption><a href=""#, FILE_LINK].into_iter().flat_map(|link| page.split(link).skip(1));
-    links.filter_map(|rest| rest.split('"').next()).chain([INDEX]).map(String::from).collect()
+    let record = read_plain(&folder.join(RECORD)).unwrap_or_default();
+    let is_report_file =
+        |name: &&str| *name == INDEX || [".svg", ".csv", ".tex"].iter().any(|end| name.ends_with(end));
+    record.lines().filter(is_report_file).map(String::from).collect()
 }

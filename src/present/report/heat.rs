@@ -1,127 +1,139 @@
-//! A metric over two swept parameters.
+//! Cuts heat maps into tiles that fit a figure, and draws them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use super::figure::{Data, Figure, colour, verdict_key};
-use super::subject::Subject;
-use super::svg::{Anchor, BLACK, LEFT, LINE, RIGHT, Svg, text_width, wrapped};
+use super::figure::{Figure, FigureData, verdict_colour, verdict_legend};
+use super::svg::{Anchor, BLACK, LEFT, LINE_HEIGHT, RIGHT, Svg, text_width, wrapped};
 use crate::algorithms::geometry::Point;
 use crate::model::metric::MetricId;
-use crate::present::HeatMap;
-use crate::present::wording::{self, count, counted, fit, metric_name};
+use crate::present::views::heat_map::HeatMap;
+use crate::present::views::{ScopedAnalysis, notes, ranking};
+use crate::present::wording::{count, counted, fit};
 
-/// A heat map with more columns or rows than fit a figure is cut into pieces.
-const MOST_CELLS: [usize; 2] = [4, 12];
-const MOST_PIECES: usize = 6;
+/// The number of columns and of rows that fit a figure.
+const TILE_SIZE: [usize; 2] = [4, 12];
+const MAX_TILES: usize = 6;
 
-/// The opacity of a cell.
-const FAINTEST: f64 = 0.2;
-const STRONGEST: f64 = 0.6;
+const MIN_OPACITY: f64 = 0.2;
+const MAX_OPACITY: f64 = 0.6;
 
-/// The heat maps of a scope, that of the best variant first.
-pub struct Slices {
-    pub pieces: Vec<HeatMap>,
+/// The heat maps of one scope.
+pub struct HeatMapTiles<'a> {
+    /// The tile with the best variant comes first.
+    pub tiles: Vec<HeatMap<'a>>,
+    /// Says how many variants are in no tile.
     pub left_out: Option<String>,
 }
 
-impl Slices {
-    pub fn of(subject: Subject) -> Self {
-        let manifest = subject.manifest();
-        let effects: Vec<_> =
-            subject.analysis.findings.effects_on(subject.scope, subject.objective()).collect();
-        let mut swept = subject.contenders();
-        swept.retain(|&variant| !manifest.variants[variant].swept.is_empty());
+impl<'a> HeatMapTiles<'a> {
+    pub fn of(analysis: ScopedAnalysis<'a>) -> Self {
+        let mut swept = ranking::contenders(analysis);
+        swept.retain(|&variant| !analysis.manifest().variants[variant].swept.is_empty());
 
-        let mut pieces = Vec::new();
+        let mut tiles = Vec::new();
         let mut covered = HashSet::new();
         for &variant in &swept {
-            if pieces.len() < MOST_PIECES && !covered.contains(&variant) {
-                let heat =
-                    HeatMap::around(manifest, variant, 0, &effects).filter(|heat| heat.cells.len() > 1);
-                let piece = heat.map(|heat| piece_with(variant, upright(heat)));
-                covered.extend(piece.iter().flat_map(|piece| &piece.cells).map(|(variant, _)| *variant));
-                pieces.extend(piece);
+            if tiles.len() < MAX_TILES
+                && !covered.contains(&variant)
+                && let Some(heat_map) = HeatMap::containing(analysis, variant, analysis.objective(), 0)
+                && heat_map.positions.len() > 1
+            {
+                let tile = tile_containing(variant, portrait(heat_map));
+                covered.extend(tile.positions.iter().map(|&(variant, _)| variant));
+                tiles.push(tile);
             }
         }
 
         let missing = swept.iter().filter(|variant| !covered.contains(variant)).count();
-        let left_out = (missing > 0 && !pieces.is_empty()).then(|| {
+        let left_out = (missing > 0 && !tiles.is_empty()).then(|| {
             format!(
-                "The heat maps leave out {} of {}; `exp watch` has every slice.",
+                "The heat maps leave out {} of {}; `exp watch` shows them all.",
                 count(missing),
                 counted(swept.len(), "swept variant")
             )
         });
-        Self { pieces, left_out }
+        Self { tiles, left_out }
     }
 }
 
-/// With the parameter that has more values down the rows. It always has two keys, of which one may be empty.
-fn upright(mut heat: HeatMap) -> HeatMap {
-    heat.keys.resize(2, String::new());
-    if heat.columns.len() > heat.rows.len() {
-        heat.keys.reverse();
-        std::mem::swap(&mut heat.columns, &mut heat.rows);
-        heat.cells.iter_mut().for_each(|(_, place)| place.reverse());
+/// Transposes a heat map that has more columns than rows.
+fn portrait(mut heat_map: HeatMap) -> HeatMap {
+    if heat_map.columns.len() > heat_map.rows.len() {
+        heat_map.keys.reverse();
+        std::mem::swap(&mut heat_map.columns, &mut heat_map.rows);
+        for (_, position) in &mut heat_map.positions {
+            position.reverse();
+        }
     }
-    heat
+    heat_map
 }
 
-fn piece_with(variant: usize, heat: HeatMap) -> HeatMap {
-    let piece_of = |place: [usize; 2]| [0, 1].map(|axis| place[axis] / MOST_CELLS[axis]);
-    let places: BTreeMap<_, _> = heat.cells.iter().copied().collect();
-    let piece = places.get(&variant).copied().map(piece_of).unwrap_or_default();
-    let part = |values: Vec<String>, axis: usize| {
-        values.into_iter().skip(piece[axis] * MOST_CELLS[axis]).take(MOST_CELLS[axis]).collect()
-    };
-
-    let inside = places.into_iter().filter(|&(_, place)| piece_of(place) == piece);
-    let cells = inside.map(|(variant, place)| (variant, [0, 1].map(|axis| place[axis] % MOST_CELLS[axis])));
-    HeatMap { columns: part(heat.columns, 0), rows: part(heat.rows, 1), cells: cells.collect(), ..heat }
+/// Crops a heat map to the tile that contains `variant`.
+fn tile_containing(variant: usize, mut heat_map: HeatMap) -> HeatMap {
+    let tile_of = |position: [usize; 2]| [0, 1].map(|axis| position[axis] / TILE_SIZE[axis]);
+    let tile = heat_map.position_of(variant).map(tile_of).unwrap_or_default();
+    for (axis, values) in [&mut heat_map.columns, &mut heat_map.rows].into_iter().enumerate() {
+        values.drain(..tile[axis] * TILE_SIZE[axis]);
+        values.truncate(TILE_SIZE[axis]);
+    }
+    heat_map.positions.retain(|&(_, position)| tile_of(position) == tile);
+    for (_, position) in &mut heat_map.positions {
+        *position = [0, 1].map(|axis| position[axis] % TILE_SIZE[axis]);
+    }
+    heat_map
 }
 
-/// `heat` is one of [`Slices::pieces`].
-pub fn figure(subject: Subject, metric: MetricId, heat: &HeatMap) -> Option<Figure> {
-    let about = subject.metric(metric);
-    let cells = heat.strengths(|variant| subject.analysis.row(subject.scope, variant, metric), about);
-    let (_, first, _) = cells.iter().find(|(_, row, _)| row.comparison.cases > 0)?;
+/// Draws one of the [`HeatMapTiles`]. `None` if no cell has a figure.
+pub fn figure(analysis: ScopedAnalysis, id: MetricId, tile: &HeatMap) -> Option<Figure> {
+    let cells = tile.cells(id);
+    if cells.iter().all(|cell| cell.summary.comparison.cases == 0) {
+        return None;
+    }
 
-    let label = &subject.manifest().variants[first.variant].label;
-    let held = if heat.held.is_empty() { String::new() } else { format!(" with {}", heat.held.join(" ")) };
-    let mut svg = Svg::new(&subject.title_against(&format!("{label}'s {}{held},", metric_name(about))));
-    let across = Some(&heat.keys[0]).filter(|key| !key.is_empty()).map(|key| format!("; across: {key}"));
-    svg.caption(&format!("Down: {}{}", heat.keys[1], across.unwrap_or_default()));
+    let fixed = tile.fixed_in_words(str::to_owned).map(|fixed| format!(" {fixed}")).unwrap_or_default();
+    let mut svg = Svg::new(&analysis.title_against_baseline(&format!("{}{fixed},", tile.title(id))));
+    svg.caption(&match tile.keys {
+        ["", rows] => format!("Rows: {rows}"),
+        [columns, ""] => format!("Columns: {columns}"),
+        [columns, rows] => format!("Rows: {rows}; columns: {columns}"),
+    });
 
-    let row_names: Vec<_> = heat.rows.iter().map(|value| fit(value, 12)).collect();
+    let row_names: Vec<_> = tile.rows.iter().map(|value| fit(value, 12)).collect();
     let left = row_names.iter().map(|name| text_width(name)).fold(0.0, f64::max) + LEFT + 6.0;
-    let has_failures = cells.iter().any(|(_, row, _)| row.tally.failed > 0);
-    let size = Point::new((RIGHT - left) / heat.columns.len() as f64, if has_failures { 44.0 } else { 30.0 });
-    let [_, top] = svg.band(if heat.keys[0].is_empty() { 3.0 } else { LINE + 6.0 });
-    svg.band(size.y * heat.rows.len() as f64 + 3.0);
+    let has_failures = cells.iter().any(|cell| cell.summary.tally.failed > 0);
+    let size = Point::new((RIGHT - left) / tile.columns.len() as f64, if has_failures { 44.0 } else { 30.0 });
+    let [_, top] = svg.grow(if tile.keys[0].is_empty() { 3.0 } else { LINE_HEIGHT + 6.0 });
+    svg.grow(size.y * tile.rows.len() as f64 + 3.0);
     let at = |column: f64, row: f64| Point::new(left + column * size.x, top + row * size.y);
 
-    for (column, value) in heat.columns.iter().enumerate() {
+    for (column, value) in tile.columns.iter().enumerate() {
         let above = at(column as f64 + 0.5, 0.0) - Point::new(0.0, 8.0);
         svg.text(above, Anchor::Middle, BLACK, &fit(value, (size.x / 6.3) as usize));
     }
     for (row, name) in row_names.iter().enumerate() {
         svg.text(at(0.0, row as f64 + 0.5) - Point::new(5.0, 0.0), Anchor::End, BLACK, name);
     }
-    for &([column, row], figures, strength) in &cells {
-        let corner = at(column as f64, row as f64);
-        let shade = FAINTEST + (STRONGEST - FAINTEST) * strength;
-        svg.rect(corner, corner + size - Point::new(1.0, 1.0), colour(figures.comparison.verdict()), shade);
+    for cell in &cells {
+        let corner = at(cell.position[0] as f64, cell.position[1] as f64);
+        let opacity = MIN_OPACITY + (MAX_OPACITY - MIN_OPACITY) * cell.intensity;
+        let colour = verdict_colour(cell.summary.comparison.verdict());
+        svg.rect(corner, corner + size - Point::new(1.0, 1.0), colour, opacity);
 
-        let mut lines = wrapped(&wording::difference(&figures.comparison, about), size.x - 2.0);
-        lines.extend((figures.tally.failed > 0).then(|| format!("{} failed", count(figures.tally.failed))));
-        for (place, line) in lines.iter().enumerate() {
-            let below = LINE * (place as f64 - (lines.len() - 1) as f64 / 2.0);
+        let mut lines = wrapped(&cell.text, size.x - 2.0);
+        if cell.summary.tally.failed > 0 {
+            lines.push(format!("{} failed", count(cell.summary.tally.failed)));
+        }
+        for (index, line) in lines.iter().enumerate() {
+            let below = LINE_HEIGHT * (index as f64 - (lines.len() - 1) as f64 / 2.0);
             svg.text(corner + size * 0.5 + Point::new(0.0, below), Anchor::Middle, BLACK, line);
         }
     }
 
-    svg.key(verdict_key(about, STRONGEST));
-    let cases = subject.cases_note(cells.iter().map(|(_, row, _)| row.variant));
+    let metric = analysis.metric(id);
+    svg.legend(verdict_legend(metric, MAX_OPACITY));
+    let variants: Vec<_> = cells.iter().map(|cell| cell.summary.variant).collect();
+    let cases = notes::case_count(analysis, &variants);
     svg.note(&format!("Positive is better. A darker cell is further from the baseline. {cases}"));
-    Some(Figure { svg, data: Data::of(cells.iter().map(|&(_, row, _)| row), subject.manifest()) })
+    let data = FigureData::of(cells.iter().map(|cell| cell.summary), analysis.manifest());
+    Some(Figure { svg, data, shows_times: metric.is_time() })
 }

@@ -6,14 +6,13 @@ mod curves;
 mod effects;
 mod figure;
 mod folder;
-mod front;
 mod heat;
 mod of_diff;
 mod of_run;
 mod page;
+mod pareto;
 mod picture;
 mod plot;
-mod subject;
 mod svg;
 mod tuning;
 

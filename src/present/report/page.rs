@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use html_escape::encode_quoted_attribute as escaped;
 
 use super::figure::Figure;
-use super::folder::{FILE_LINK, INDEX, replace};
+use super::folder::{INDEX, replace};
 use crate::present::wording::count;
 use crate::present::{Block, Document, Table};
 
@@ -15,8 +15,8 @@ const STYLE: &str = include_str!("page.css");
 
 /// Unless maps are asked for, no more get a fold than fit these. They leave room for the rest of the page within
 /// 300 files and 10 MB.
-const MOST_FILES: usize = 290;
-const MOST_BYTES: usize = 8_000_000;
+const MAX_FILES: usize = 290;
+const MAX_BYTES: usize = 8_000_000;
 
 #[derive(Clone, Default)]
 pub struct Page {
@@ -49,7 +49,9 @@ impl Page {
     }
 
     fn add(&mut self, html: &str) {
-        self.parts.last_mut().into_iter().for_each(|part| _ = writeln!(part.html, "{html}"));
+        if let Some(part) = self.parts.last_mut() {
+            _ = writeln!(part.html, "{html}");
+        }
     }
 
     pub(super) fn subsection(&mut self, title: &str) {
@@ -80,27 +82,27 @@ impl Page {
     }
 
     /// Whatever `fill` adds is hidden until the reader asks for it.
-    pub(super) fn fold<T>(&mut self, summary: &str, fill: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn collapsed<T>(&mut self, summary: &str, fill: impl FnOnce(&mut Self) -> T) -> T {
         self.add(&format!("<details><summary>{}</summary>", escaped(summary)));
         let filled = fill(self);
         self.add("</details>");
         filled
     }
 
-    pub(super) fn folded(&mut self, summary: &str, document: &Document) {
+    pub(super) fn collapsed_document(&mut self, summary: &str, document: &Document) {
         if !document.blocks.is_empty() {
-            self.fold(summary, |page| page.document(document));
+            self.collapsed(summary, |page| page.document(document));
         }
     }
 
     pub(super) fn listing(&mut self, summary: &str, text: &str) {
-        self.fold(summary, |page| page.add(&format!("<pre>{}</pre>", escaped(text))));
+        self.collapsed(summary, |page| page.add(&format!("<pre>{}</pre>", escaped(text))));
     }
 
     /// Its files are named after `words`, of which only letters and digits are kept.
     pub(super) fn figure(&mut self, words: &[&str], figure: Option<Figure>) -> Result<()> {
-        let Some(Figure { mut svg, data }) = figure else { return Ok(()) };
-        if let Some(note) = self.time_note.as_ref().filter(|_| svg.is_about_time()) {
+        let Some(Figure { mut svg, data, shows_times }) = figure else { return Ok(()) };
+        if shows_times && let Some(note) = &self.time_note {
             svg.note(note);
         }
         let parts = words
@@ -125,7 +127,7 @@ impl Page {
     }
 
     fn link(&mut self, name: String, text: &str, content: String) {
-        self.add(&format!(r#"{FILE_LINK}{name}">{text}</a>"#));
+        self.add(&format!(r#"<a href="{name}">{text}</a>"#));
         self.files.push((name, content));
     }
 
@@ -157,7 +159,7 @@ impl Page {
 
     fn is_too_large(&self) -> bool {
         let texts = self.parts.iter().map(|part| &part.html).chain(self.files.iter().map(|(_, text)| text));
-        self.files.len() > MOST_FILES || texts.map(String::len).sum::<usize>() > MOST_BYTES
+        self.files.len() > MAX_FILES || texts.map(String::len).sum::<usize>() > MAX_BYTES
     }
 
     /// Writes it into `folder`, in place of any earlier report, and gives the path of the page.
@@ -199,7 +201,7 @@ fn rows(table: &Table) -> String {
         let cell = |(column, text): (usize, &String)| {
             format!(
                 "<{tag}{}>{}</{tag}>",
-                if column < table.words { " class=\"words\"" } else { "" },
+                if column < table.text_columns { " class=\"words\"" } else { "" },
                 escaped(text)
             )
         };

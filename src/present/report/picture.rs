@@ -15,10 +15,10 @@ const SIDE: f64 = RIGHT - LEFT;
 const FINEST: u16 = 512;
 
 /// Past these, a picture is drawn more coarsely. They keep it to about 300 KB on any grid map.
-const MOST_FLOOR_BYTES: usize = 160_000;
-const MOST_ROUTE_POINTS: usize = 8000;
-const MOST_DOTS: usize = 500;
-const MOST_FACES_OVER_CELLS: usize = 10_000;
+const MAX_FLOOR_BYTES: usize = 160_000;
+const MAX_ROUTE_POINTS: usize = 8000;
+const MAX_DOTS: usize = 500;
+const MAX_FACES_OVER_CELLS: usize = 10_000;
 
 /// Wide enough to show beneath a contender's, so that the two differ without their colours.
 const BASELINE_ROUTE: Pen = Pen::line(BASELINE, 4.0);
@@ -56,7 +56,7 @@ fn sample(ink: Ink, has_routes: bool) -> Pen {
 pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
     let scale = SIDE / scene.size().x.max(scene.size().y);
     let mut svg = Svg::new(title);
-    let [top, _] = svg.band(scene.size().y * scale + 2.0);
+    let [top, _] = svg.grow(scene.size().y * scale + 2.0);
     let at = |point: Point| Point::new(LEFT, top) + (point - scene.min) * scale;
     let trace = |points: &[Point]| points.iter().map(|&point| at(point)).collect::<Vec<_>>();
     svg.rect(at(scene.min), at(scene.max), colour(Ink::Wall), 1.0);
@@ -84,7 +84,7 @@ pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
                     ));
                 }
             }
-            Shape::Faces(faces) if has_cells && faces.len() > MOST_FACES_OVER_CELLS => {}
+            Shape::Faces(faces) if has_cells && faces.len() > MAX_FACES_OVER_CELLS => {}
             Shape::Faces(faces) => {
                 let face = |face: &[Point; 3]| {
                     trace(face).iter().fold("M".to_owned(), |d, p| d + &format!("{:.1} {:.1} ", p.x, p.y))
@@ -106,7 +106,7 @@ pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
             }
             Shape::Route { points, ink } => {
                 svg.draw(&route(points), Pen::line(colour(*ink), ROUTE_WIDTH));
-                if points.len() <= MOST_DOTS {
+                if points.len() <= MAX_DOTS {
                     svg.draw(&trace(points), Pen::dots(colour(*ink), Marker::Disc));
                 }
             }
@@ -124,7 +124,7 @@ pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
     }
 
     let legend = scene.legend.iter().filter(|(ink, _)| *ink != Ink::Shared);
-    svg.key(legend.map(|(ink, meaning)| (sample(*ink, routes > 0), meaning)));
+    svg.legend(legend.map(|(ink, meaning)| (sample(*ink, routes > 0), meaning)));
     let size =
         (routes > 0).then(|| format!(" The map is {:.0} by {:.0} units.", scene.size().x, scene.size().y));
     svg.note(&format!("{note}{}", size.unwrap_or_default()));
@@ -137,7 +137,7 @@ fn least_gap(scene: &Scene, pixel: f64) -> f64 {
         let length = |shape: &Shape| {
             if let Shape::Route { points, .. } = shape { thinned(points, gap).len() } else { 0 }
         };
-        scene.shapes.iter().map(length).sum::<usize>() <= MOST_ROUTE_POINTS
+        scene.shapes.iter().map(length).sum::<usize>() <= MAX_ROUTE_POINTS
     };
     let mut gaps =
         [0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 16.0, 32.0].into_iter().map(|pixels| pixels * pixel);
@@ -168,7 +168,7 @@ fn affordable_floor(map: &Map) -> (u16, Vec<(Ink, String)>) {
 
     let finest = map.width().max(map.height()).div_ceil(FINEST);
     let is_small = |(_, layers): &(u16, Vec<(Ink, String)>)| {
-        layers.iter().map(|(_, path)| path.len()).sum::<usize>() <= MOST_FLOOR_BYTES
+        layers.iter().map(|(_, path)| path.len()).sum::<usize>() <= MAX_FLOOR_BYTES
     };
     (1..).map(|times| layers(finest * times)).find(is_small).expect("a coarse enough floor is one cell")
 }

@@ -1,25 +1,30 @@
 //! Lines and dots between two axes.
 
-use super::figure::with_unit;
-use super::svg::{Anchor, Axis, BLACK, Pen, Svg, Unit, text_width};
+use super::svg::{Anchor, Axis, AxisKind, BLACK, Pen, Svg, text_width};
 use crate::algorithms::geometry::Point;
-use crate::model::metric::Metric;
+use crate::model::metric::{Metric, Unit};
 
 const HEIGHT: f64 = 180.0;
 
-pub struct Scale {
+pub struct AxisLabel {
     pub name: String,
-    pub unit: Unit,
+    pub kind: AxisKind,
 }
 
-impl Scale {
-    pub fn new(name: impl Into<String>, unit: Unit) -> Self {
-        Self { name: name.into(), unit }
+impl AxisLabel {
+    pub fn new(name: impl Into<String>, kind: AxisKind) -> Self {
+        Self { name: name.into(), kind }
     }
 
-    /// For a metric's values. `whose` goes before its name.
-    pub fn of(whose: &str, metric: &Metric) -> Self {
-        Self::new(format!("{whose}{}", with_unit(metric)), Unit::of_values(metric))
+    /// An axis of a metric's values. The metric's unit is added to `name`.
+    pub fn with_unit(name: &str, metric: &Metric) -> Self {
+        let unit = match metric.unit {
+            // Each tick of a time axis has its own unit.
+            Unit::Nanoseconds => " (log scale)",
+            Unit::MapUnits => " (map units)",
+            Unit::None | Unit::Cost | Unit::Degrees => "",
+        };
+        Self::new(format!("{name}{unit}"), AxisKind::of_values(metric))
     }
 }
 
@@ -40,16 +45,18 @@ impl Series {
 }
 
 /// `None` if there are no points.
-pub fn plot(title: &str, [across, up]: [Scale; 2], series: &[Series]) -> Option<Svg> {
+pub fn plot(title: &str, [across, up]: [AxisLabel; 2], series: &[Series]) -> Option<Svg> {
     let points = || series.iter().flat_map(|series| series.points.iter().chain(&series.band));
-    points().next()?;
+    if points().count() == 0 {
+        return None;
+    }
 
     let mut svg = Svg::new(title);
-    svg.band(if series.iter().any(|series| !series.labels.is_empty()) { 12.0 } else { 4.0 });
-    let [top, foot] = svg.band(HEIGHT);
-    let y = Axis::over(points().map(|point| point.y), up.unit, [foot, top]);
-    let x = Axis::over(points().map(|point| point.x), across.unit, svg.y_axis(&y, &up.name));
-    svg.x_grid(&x, [top, foot]);
+    svg.grow(if series.iter().any(|series| !series.labels.is_empty()) { 12.0 } else { 4.0 });
+    let [top, bottom] = svg.grow(HEIGHT);
+    let y = Axis::over(points().map(|point| point.y), up.kind, [bottom, top]);
+    let x = Axis::over(points().map(|point| point.x), across.kind, svg.y_axis(&y, &up.name));
+    svg.x_grid(&x, [top, bottom]);
     svg.x_axis(&x, &across.name);
 
     let placed = |points: &[Point]| -> Vec<_> {
@@ -58,7 +65,9 @@ pub fn plot(title: &str, [across, up]: [Scale; 2], series: &[Series]) -> Option<
     for series in series.iter().filter(|series| !series.band.is_empty()) {
         svg.area(&placed(&series.band), series.pen.colour, 0.14);
     }
-    series.iter().for_each(|series| svg.draw(&placed(&series.points), series.pen));
+    for series in series {
+        svg.draw(&placed(&series.points), series.pen);
+    }
 
     let mut taken = placed(&points().copied().collect::<Vec<_>>());
     for (at, label) in series.iter().flat_map(|series| placed(&series.points).into_iter().zip(&series.labels))
@@ -68,7 +77,7 @@ pub fn plot(title: &str, [across, up]: [Scale; 2], series: &[Series]) -> Option<
         taken.push(place);
     }
 
-    svg.key(
+    svg.legend(
         series.iter().filter(|series| !series.points.is_empty()).map(|series| (series.pen, &series.name)),
     );
     Some(svg)

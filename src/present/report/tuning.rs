@@ -2,16 +2,19 @@
 
 use anyhow::Result;
 
-use super::figure::{Data, Figure, number};
+use super::figure::{Figure, FigureData, number};
 use super::page::Page;
-use super::plot::{Scale, Series, plot};
-use super::svg::{Pen, Unit};
+use super::plot::{AxisLabel, Series, plot};
+use super::svg::{AxisKind, Pen};
+use crate::model::metric::Metric;
+use crate::present::views::tuning::{PROGRESS_TITLE, RACE_SCORES_CAUTION};
 use crate::tuning::TuningRun;
 
 pub fn add_conclusion(page: &mut Page, run: &TuningRun) -> Result<()> {
-    match run.confirmed()? {
-        Some(confirmed) => page.lead(&run.conclusion(&confirmed, &run.manifest.objective()?)),
-        None => run.state_note().into_iter().for_each(|note| page.paragraph(&note)),
+    if let Some(confirmed) = run.confirmed()? {
+        page.lead(&run.conclusion(&confirmed, &run.manifest.objective()?));
+    } else if let Some(note) = run.state_note() {
+        page.paragraph(&note);
     }
     Ok(())
 }
@@ -19,25 +22,21 @@ pub fn add_conclusion(page: &mut Page, run: &TuningRun) -> Result<()> {
 pub fn add_section(page: &mut Page, run: &TuningRun) -> Result<()> {
     let objective = &run.manifest.objective()?;
     page.section("Tuning");
-    run.confirmed()?.iter().for_each(|confirmed| page.document(&run.changes_table(confirmed, objective)));
-    page.figure(&["race"], progress(run))?;
-    page.paragraph(
-        "The race's scores are on its own cases and flatter the lucky. All other figures are on fresh cases.",
-    );
+    if let Some(confirmed) = run.confirmed()? {
+        page.document(&run.changes_table(&confirmed, objective));
+    }
+    page.figure(&["race"], progress(run, run.manifest.metric(objective.metric)))?;
+    page.paragraph(&format!("{RACE_SCORES_CAUTION} All the other figures are from the fresh cases."));
     Ok(())
 }
 
-fn progress(run: &TuningRun) -> Option<Figure> {
+fn progress(run: &TuningRun, metric: &Metric) -> Option<Figure> {
     let points = run.race.progress();
-    let data = Data::new(
+    let data = FigureData::new(
         ["trials", "leading_score"],
         points.iter().map(|point| vec![number(point.x), number(point.y)]),
     );
-    let scales = [Scale::new("trials spent", Unit::Plain), Scale::new("score", Unit::Percent)];
-    let svg = plot(
-        "The leader's score during the race",
-        scales,
-        &[Series::new("the leader", Pen::CONTENDER, points)],
-    )?;
-    Some(Figure { svg, data })
+    let axes = [AxisLabel::new("trials run", AxisKind::Plain), AxisLabel::new("score", AxisKind::Percent)];
+    let svg = plot(PROGRESS_TITLE, axes, &[Series::new("the leader", Pen::CONTENDER, points)])?;
+    Some(Figure { svg, data, shows_times: metric.is_time() })
 }

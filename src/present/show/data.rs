@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::Show;
 use crate::analysis::{Analysis, Band, CurveRow, EffectRow, ParameterEffect, Scope, SummaryRow};
 use crate::model::metric::Stat;
+use crate::present::views::{ScopedAnalysis, preparation};
 use crate::results::TableRow;
 use crate::results::live::State;
 
@@ -38,6 +39,8 @@ impl Show<'_> {
             .variation
             .iter()
             .filter(|row| scopes.contains(&Scope::Map(row.map)) && spec.variants.contains(&row.variant));
+        let costs =
+            scopes.iter().flat_map(|&scope| preparation::costs(ScopedAnalysis::of(self.analysis, scope)));
         let mut json = json!({
             "name": manifest.name, "kind": manifest.kind, "baseline": self.analysis.baseline_name(),
             "finished": run.state() == State::Finished,
@@ -45,7 +48,7 @@ impl Show<'_> {
             "maps": maps.collect::<Value>(),
             "objective": spec.objective.written_out(&manifest.metrics),
             "self_timed": manifest.variants.iter().filter(|one| one.self_timed).map(|one| &*one.name).collect::<Value>(),
-            "preparation": self.analysis.costs(&scopes).iter().map(|row| row.to_json(manifest)).collect::<Value>(),
+            "preparation": costs.map(|row| row.to_json(manifest)).collect::<Value>(),
             "variation": variation.map(|row| row.to_json(manifest)).collect::<Value>(),
         });
         self.add_findings(self.analysis, &scopes, &mut json);
@@ -108,7 +111,7 @@ impl Show<'_> {
 
     /// In the order of the tables, unless another is asked for.
     fn summary_rows<'a>(&self, analysis: &'a Analysis, scope: Scope) -> Vec<&'a SummaryRow> {
-        let mut variants = self.variants(analysis, scope);
+        let mut variants = self.variants(ScopedAnalysis::of(analysis, scope));
         variants.retain(|&variant| variant != analysis.spec.baseline);
         variants.truncate(self.slice.top.unwrap_or(usize::MAX));
         if self.slice.sort.is_none() && self.slice.top.is_none() {

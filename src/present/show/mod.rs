@@ -1,50 +1,46 @@
-//! `exp show`: a slice of one run's findings, as a document for people or as data for programs.
+//! `exp show` and `exp diff`: findings as a document for people, or as data for programs.
 
 mod data;
-mod details;
-mod notes;
-mod ranked;
-
-use std::cmp::Ordering;
-
-pub use notes::{disturbance_note, state_note};
-use ranked::Ranked;
-pub use ranked::rank_mark;
+mod diff;
 
 use super::document::WIDTH;
-use super::wording::{self, count, counted, fit};
+use super::views::ranking_table::{self, RankingTable};
+use super::views::{ScopedAnalysis, answer, notes, preparation, ranking, statistics};
+use super::wording::{count, counted, fit};
 use super::{Block, Document};
-use crate::analysis::{Analysis, Band, Scope, SummaryRow, VariationRow};
+use crate::analysis::{Analysis, Band, Scope};
 use crate::model::metric::{MetricId, Stat};
 
-/// On a screen, the tables keep to about this many lines in all, unless more are asked for.
-const LINES: usize = 48;
-const MOST_VARIANTS: usize = 24;
-const MOST_PREPARED: usize = 8;
+/// On a screen, the tables take about this many lines in all, unless the user asks for more.
+const MAX_LINES: usize = 48;
+const MAX_VARIANTS: usize = 24;
+const MAX_PREPARATION_ROWS: usize = 8;
 
-/// A blank line, a heading and the columns' names.
+/// A blank line, a heading and the names of the columns.
 const LINES_ABOVE_A_TABLE: usize = 3;
 
-/// The part of the findings that is wanted. The default is all of them, the best first.
+/// The part of the findings to show. The default is all of them, with the best variant first.
 #[derive(Default)]
 pub struct Slice {
     pub maps: Option<Vec<usize>>,
-    /// With these, each gets a table of its own with every statistic.
+    /// If metrics are named, each gets its own table with every statistic.
     pub metrics: Option<Vec<MetricId>>,
     pub stat: Stat,
     pub sort: Option<MetricId>,
     pub top: Option<usize>,
-    /// Splits the cases into bands of the baseline's value.
+    /// Splits the cases into bands by the baseline's value of this metric.
     pub by: Option<MetricId>,
 }
 
+/// How much space the output may take.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Room {
-    /// What does not fit is left out, and named.
+    /// About one screen. Whatever does not fit is left out, and a note says so.
     Screen,
     Any,
 }
 
+/// The output of `exp show` for one run.
 pub struct Show<'a> {
     pub analysis: &'a Analysis<'a>,
     pub slice: Slice,
@@ -53,74 +49,50 @@ pub struct Show<'a> {
 impl<'a> Show<'a> {
     /// The tables, and then the answer in words.
     pub fn to_document(&self, room: Room) -> Document {
-        let mut document = self.analysis.introduction();
-        let is_ranked = self.slice.metrics.is_none() || self.slice.stat != Stat::Mean;
-        if is_ranked {
-            document.note(self.legend());
+        let run = self.analysis.run;
+        let mut document = notes::introduction(self.in_scope(Scope::widest(&run.manifest)));
+        if self.shows_ranking() {
+            document.note(ranking_table::legend(run, self.slice.stat));
         }
 
-        let is_brief = room == Room::Screen && is_ranked;
+        let is_brief = room == Room::Screen && self.shows_ranking();
         let scopes = if is_brief { self.scopes_that_fit() } else { self.scopes() };
-        let most = self.slice.top.unwrap_or(if is_brief { self.most_on_a_screen() } else { usize::MAX });
+        let max_variants =
+            if is_brief { self.variants_on_screen() } else { self.slice.top.unwrap_or(usize::MAX) };
         for &scope in &scopes {
             let bands = self.bands(scope);
-            for analysis in self.parts(&bands) {
-                let mut variants = self.variants(analysis, scope);
-                let left_out = variants.len().saturating_sub(most);
-                variants.truncate(most);
-                match &self.slice.metrics {
-                    Some(metrics) if !is_ranked => metrics
-                        .iter()
-                        .for_each(|&metric| analysis.tabulate(scope, metric, &variants, &mut document)),
-                    _ => self.add_ranked(analysis, scope, &variants, room, &mut document),
-                }
-                if left_out > 0 {
-                    document.note(format!(
-                        "Left out: {}; see `--top N` and `--variant GLOB`.",
-                        counted(left_out, "more variant")
-                    ));
-                }
+            for part in self.parts(&bands) {
+                self.add_tables(ScopedAnalysis::of(part, scope), max_variants, room, &mut document);
             }
         }
-
         if scopes.len() < self.scopes().len() {
-            self.add_winners(LINES.saturating_sub(self.lines_of_a_scope()).clamp(8, 12), &mut document);
+            self.add_winners(MAX_LINES.saturating_sub(self.lines_per_scope()).clamp(8, 12), &mut document);
         }
+
         if self.slice.metrics.as_ref().is_none_or(|metrics| metrics.contains(&MetricId::Time)) {
-            let (scopes, most) =
-                if is_brief { (self.answered_scopes(), MOST_PREPARED) } else { (scopes, usize::MAX) };
-            self.analysis.tabulate_preparation(&scopes, most, &mut document);
+            let (scopes, max_rows) =
+                if is_brief { (self.answered_scopes(), MAX_PREPARATION_ROWS) } else { (scopes, usize::MAX) };
+            let scopes: Vec<_> = scopes.into_iter().map(|scope| self.in_scope(scope)).collect();
+            document.append(preparation::table(&scopes, max_rows));
         }
         self.add_variation(is_brief, &mut document);
-        self.analysis.list_errors(&mut document);
-        self.answered_scopes().into_iter().for_each(|scope| self.analysis.add_answer(scope, &mut document));
-        document
-    }
-
-    /// Only the main table, in full.
-    pub fn main_table(&self, scope: Scope) -> Document {
-        let mut document = Document::default();
-        self.add_ranked(self.analysis, scope, &self.variants(self.analysis, scope), Room::Any, &mut document);
-        document.note(self.legend());
-        document
-    }
-
-    fn legend(&self) -> String {
-        match self.slice.stat {
-            Stat::Mean if self.analysis.run.trials.failed() > 0 => format!(
-                "{} The score counts failures too. The baseline's line gives its own means.",
-                ranked::LEGEND
-            ),
-            Stat::Mean => format!("{} The baseline's line gives its own means.", ranked::LEGEND),
-            stat => format!(
-                "{} Differences are between the {} values over the cases that both solved, and have no verdict; ? marks one on under {}, too few to support it.",
-                ranked::LEGEND,
-                stat.name(),
-                counted(stat.least_cases(), "case")
-            ),
+        document.append(notes::errors(run));
+        for scope in self.answered_scopes() {
+            document.append(answer::in_full(self.in_scope(scope)));
         }
+        document
     }
 
+    fn in_scope(&self, scope: Scope) -> ScopedAnalysis<'a> {
+        ScopedAnalysis::of(self.analysis, scope)
+    }
+
+    /// Whether the tables are rankings. Otherwise each named metric has a table of its statistics.
+    fn shows_ranking(&self) -> bool {
+        self.slice.metrics.is_none() || self.slice.stat != Stat::Mean
+    }
+
+    /// The scopes that the slice selects.
     fn scopes(&self) -> Vec<Scope> {
         let manifest = &self.analysis.run.manifest;
         match &self.slice.maps {
@@ -131,136 +103,131 @@ impl<'a> Show<'a> {
         }
     }
 
-    fn most_on_a_screen(&self) -> usize {
-        if self.slice.by.is_some() { MOST_VARIANTS / 3 } else { MOST_VARIANTS }
+    fn variants_on_screen(&self) -> usize {
+        self.slice.top.unwrap_or(if self.slice.by.is_some() { MAX_VARIANTS / 3 } else { MAX_VARIANTS })
     }
 
-    fn lines_of_a_scope(&self) -> usize {
-        let variants =
-            self.analysis.spec.variants.len().min(self.slice.top.unwrap_or(self.most_on_a_screen()));
-        (variants + LINES_ABOVE_A_TABLE) * if self.slice.by.is_some() { 4 } else { 1 }
+    fn lines_per_scope(&self) -> usize {
+        let variants = self.analysis.spec.variants.len().min(self.variants_on_screen());
+        let tables = if self.slice.by.is_some() { 4 } else { 1 };
+        (variants + LINES_ABOVE_A_TABLE) * tables
     }
 
-    /// All, or else only that of all maps. Maps that were asked for are never left out.
+    /// Every scope if they all fit a screen, and otherwise only the widest. Maps that the user named always stay.
     fn scopes_that_fit(&self) -> Vec<Scope> {
         let scopes = self.scopes();
-        let all_fit = self.slice.maps.is_some() || scopes.len() * self.lines_of_a_scope() <= LINES;
-        if all_fit { scopes } else { scopes[scopes.len() - 1..].into() }
+        let keeps_all = self.slice.maps.is_some() || scopes.len() * self.lines_per_scope() <= MAX_LINES;
+        if keeps_all { scopes } else { scopes[scopes.len() - 1..].into() }
     }
 
+    /// The scopes that get an answer in words.
     fn answered_scopes(&self) -> Vec<Scope> {
         let scopes = self.scopes();
         if scopes.contains(&Scope::AllMaps) { vec![Scope::AllMaps] } else { scopes }
     }
 
+    /// The analysis of each band. Empty unless the slice asks for bands.
     fn bands(&self, scope: Scope) -> Vec<(Band, Analysis<'a>)> {
         self.slice.by.map(|metric| self.analysis.by_band(scope, metric)).unwrap_or_default()
     }
 
-    /// Each band, or without bands the whole.
-    fn parts<'b>(&'b self, bands: &'b [(Band, Analysis<'a>)]) -> impl Iterator<Item = &'b Analysis<'a>> {
-        bands.iter().map(|(_, analysis)| analysis).chain(self.slice.by.is_none().then_some(self.analysis))
+    /// The analyses to tabulate: one for each band, or the whole analysis if the slice asks for no bands.
+    fn parts<'b>(&'b self, bands: &'b [(Band, Analysis<'a>)]) -> Vec<&'b Analysis<'a>> {
+        if self.slice.by.is_some() {
+            bands.iter().map(|(_, analysis)| analysis).collect()
+        } else {
+            vec![self.analysis]
+        }
     }
 
-    /// Those that are asked about, in the order that is asked for.
-    fn variants(&self, analysis: &Analysis, scope: Scope) -> Vec<usize> {
-        let ranking = analysis.findings.ranking_in(scope);
-        let mut variants = match ranking {
-            [] => analysis.spec.variants.clone(),
-            ranking => ranking.iter().map(|row| row.variant).collect(),
+    /// The selected variants, in the order that the slice asks for.
+    fn variants(&self, analysis: ScopedAnalysis) -> Vec<usize> {
+        match self.slice.sort {
+            Some(metric) => ranking::by_metric(analysis, metric, self.slice.stat),
+            None => ranking::by_rank(analysis),
+        }
+    }
+
+    fn add_tables(&self, analysis: ScopedAnalysis, max_variants: usize, room: Room, document: &mut Document) {
+        let mut variants = self.variants(analysis);
+        let left_out = variants.len().saturating_sub(max_variants);
+        variants.truncate(max_variants);
+        if self.shows_ranking() {
+            self.add_ranking(analysis, &variants, room, document);
+        } else {
+            for &metric in self.slice.metrics.iter().flatten() {
+                document.append(statistics::metric_table(analysis, metric, &variants));
+            }
+        }
+        if left_out > 0 {
+            let variants = counted(left_out, "more variant");
+            document.note(format!("Left out: {variants}; see `--top N` and `--variant GLOB`."));
+        }
+    }
+
+    fn add_ranking(&self, analysis: ScopedAnalysis, variants: &[usize], room: Room, document: &mut Document) {
+        let mut metrics = self.slice.metrics.clone().unwrap_or_else(|| ranking::default_metrics(analysis));
+        if let Some(sort) = self.slice.sort
+            && !metrics.contains(&sort)
+        {
+            metrics.push(sort);
+        }
+
+        let ranking = RankingTable { analysis, variants, metrics: &metrics, stat: self.slice.stat };
+        // A screen has room for only one note on a skewed mean. `--metric` shows them all.
+        let ((table, omissions), max_notes) = match room {
+            Room::Screen => (ranking.fitted_to(WIDTH), 1),
+            Room::Any => ((ranking.in_full(), None), usize::MAX),
         };
-        if let Some(metric) = self.slice.sort {
-            let better = analysis.run.manifest.metric(metric).better;
-            let gain =
-                |row: &SummaryRow| row.figures(self.slice.stat).map_or(f64::MIN, |pair| pair.gain(better));
-            // The baseline has no row: it gains nothing, and sets the standard for failures.
-            let merit = |&variant: &usize| {
-                analysis
-                    .row(scope, variant, metric)
-                    .map_or((0.0, 0.0), |row| (-row.unreliability(), gain(row)))
-            };
-            variants.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(Ordering::Equal));
-        }
-        variants
-    }
-
-    fn add_ranked(
-        &self,
-        analysis: &Analysis,
-        scope: Scope,
-        variants: &[usize],
-        room: Room,
-        document: &mut Document,
-    ) {
-        let objective = analysis.spec.objective.metric;
-        let usual = || analysis.run.manifest.headline_metrics_and([objective]);
-        let mut metrics = self.slice.metrics.clone().unwrap_or_else(usual);
-        metrics.extend(self.slice.sort.filter(|sort| !metrics.contains(sort)));
-
-        let fullest = analysis.rows(scope, objective).max_by_key(|row| row.comparison.cases);
-        let cases =
-            fullest.map(|row| format!("{}, ", wording::counted_cases(&row.comparison))).unwrap_or_default();
-        let ranked = Ranked { analysis, scope, variants, metrics: &metrics, stat: self.slice.stat };
-        let failed = if ranked.has_failures() { "" } else { "none failed, " };
-        document.heading(format!(
-            "{}: {cases}{failed}{}",
-            analysis.heading_of(scope),
-            analysis.baseline_in(scope)
-        ));
-
-        let (table, note) = ranked.table(if room == Room::Screen { WIDTH } else { usize::MAX });
+        document.heading(ranking.heading());
         document.blocks.push(Block::Table(table));
-        document.blocks.extend(note.map(Block::Note));
-
-        // On a screen there is room for this only once, and `--metric` says it of all.
-        if self.slice.stat == Stat::Mean && self.answered_scopes().contains(&scope) {
-            let rows = variants.iter().filter_map(|&variant| analysis.row(scope, variant, objective));
-            let dissenting = rows.filter(|row| row.comparison.dissent().is_some());
-            dissenting
-                .take(if room == Room::Screen { 1 } else { usize::MAX })
-                .for_each(|row| analysis.note_dissent(row, document));
+        document.notes(omissions);
+        if self.slice.stat == Stat::Mean && self.answered_scopes().contains(&analysis.scope) {
+            document.notes(ranking.skew_notes().take(max_notes));
         }
     }
 
-    /// A line for each map that has no table of its own.
-    fn add_winners(&self, lines: usize, document: &mut Document) {
+    /// Adds a line for each map, when the maps' own tables do not fit.
+    fn add_winners(&self, max_lines: usize, document: &mut Document) {
         let manifest = &self.analysis.run.manifest;
-        let line = |map| {
-            let answer = self.analysis.answer(Scope::Map(map))?;
+        let row = |map| {
+            let analysis = self.in_scope(Scope::Map(map));
+            let answer = analysis.answer()?;
             let best = if answer.first.can_win() {
-                self.analysis.name(answer.first.variant)
+                analysis.name(answer.first.variant)
             } else {
                 "none within the limits"
             };
             Some(vec![fit(&manifest.maps[map].title(), 24), fit(best, 66), count(answer.ties.len())])
         };
-        let shown = manifest.maps.len().min(lines.saturating_sub(LINES_ABOVE_A_TABLE + 2));
+        let shown = manifest.maps.len().min(max_lines.saturating_sub(LINES_ABOVE_A_TABLE + 2));
         document.heading("The best on each map");
-        document.table(&["map", "best", "ties"], 2, (0..shown).filter_map(line));
-        let more = Some(manifest.maps.len() - shown).filter(|&more| more > 0);
-        let more = more.map(|more| format!("{}, and ", counted(more, "more map"))).unwrap_or_default();
-        document.note(format!("Left out: {more}each map's own table; see `--map GLOB`."));
+        document.table(&["map", "best", "ties"], 2, (0..shown).filter_map(row));
+        let more_maps = match manifest.maps.len() - shown {
+            0 => String::new(),
+            more => format!("{}, and ", counted(more, "more map")),
+        };
+        document.note(format!("Left out: {more_maps}each map's own table; see `--map GLOB`."));
     }
 
     fn add_variation(&self, is_brief: bool, document: &mut Document) {
+        let Analysis { run, spec, findings } = self.analysis;
         let scopes = self.scopes();
-        let variants = &self.analysis.spec.variants;
-        let is_wanted = |row: &VariationRow| {
-            scopes.contains(&Scope::Map(row.map)) && variants.binary_search(&row.variant).is_ok()
-        };
-        let mut tables = Document::default();
-        self.analysis.tabulate_variation(is_wanted, &mut tables);
+        let rows = findings.variation.iter().filter(|row| {
+            scopes.contains(&Scope::Map(row.map)) && spec.variants.binary_search(&row.variant).is_ok()
+        });
+        let tables = statistics::variation_tables(&run.manifest, rows);
+        if tables.blocks.is_empty() {
+            return;
+        }
 
         let is_too_wide =
             tables.blocks.iter().any(|block| matches!(block, Block::Table(table) if table.width() > WIDTH));
         let lines = |document: &Document| document.to_text().lines().count();
-        if is_brief
-            && !tables.blocks.is_empty()
-            && (is_too_wide || lines(document) + lines(&tables) > LINES + 4)
-        {
+        if is_brief && (is_too_wide || lines(document) + lines(&tables) > MAX_LINES + 4) {
             document.note("Left out: how the routes vary between repeats; see `--metric all`.");
         } else {
-            document.blocks.extend(tables.blocks);
+            document.append(tables);
         }
     }
 }

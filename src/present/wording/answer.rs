@@ -10,7 +10,7 @@ use crate::results::Manifest;
 use crate::stats::Evidence;
 
 /// The effects of this many contenders are put in words, and this many maps that have another winner.
-const MOST_NAMED: usize = 2;
+const MAX_NAMED: usize = 2;
 
 /// Beyond this many cases, a tie is not worth settling.
 const HOPELESS: u64 = 1_000_000;
@@ -36,7 +36,7 @@ impl Answer<'_> {
         let aside = if self.spec.objective.limits.is_empty() { "" } else { ", limits aside" };
         for metric in [objective, other] {
             let name = metric_name(self.manifest.metric(metric));
-            for effects in self.effects_on(metric).iter().take(MOST_NAMED) {
+            for effects in self.effects_on(metric).iter().take(MAX_NAMED) {
                 lines.push(format!(
                     "What matters for {}'s {name}{aside}: {}.",
                     effects[0].contender,
@@ -160,11 +160,11 @@ impl Answer<'_> {
 
     fn exceptions_in_words(&self) -> Option<String> {
         let exceptions = self.exceptions();
-        let named = exceptions.iter().take(MOST_NAMED).map(|row| {
+        let named = exceptions.iter().take(MAX_NAMED).map(|row| {
             format!("on {}, {}", row.scope.title(self.manifest), self.manifest.variants[row.variant].name)
         });
-        let more = (exceptions.len() > MOST_NAMED)
-            .then(|| format!("and others on {}", counted(exceptions.len() - MOST_NAMED, "more map")));
+        let more = (exceptions.len() > MAX_NAMED)
+            .then(|| format!("and others on {}", counted(exceptions.len() - MAX_NAMED, "more map")));
         (!exceptions.is_empty())
             .then(|| format!("Another is clearly best {}.", named.chain(more).collect::<Vec<_>>().join("; ")))
     }

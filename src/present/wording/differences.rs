@@ -4,17 +4,7 @@ use super::numbers::{NONE, count, counted, percent};
 use crate::analysis::{Scope, Summary};
 use crate::model::metric::Metric;
 use crate::results::Manifest;
-use crate::stats::{Comparison, FEW_CASES, Interval, Verdict};
-
-const FEW: &str = "few cases";
-
-/// What [`FEW`] means.
-pub fn few_cases_note() -> String {
-    format!(
-        "Caution, {FEW}: where under {FEW_CASES} are solved, they may lack the rare cases that decide a mean, and a \
-         verdict may then point the wrong way."
-    )
-}
+use crate::stats::{Comparison, Interval, Verdict};
 
 /// A difference in time as a multiple, and which way it goes: `3.1x` and `slower`.
 fn multiple(diff_pct: f64, metric: &Metric) -> Option<(String, &'static str)> {
@@ -85,7 +75,7 @@ pub fn interval(comparison: &Comparison, metric: &Metric) -> String {
 }
 
 /// As in `shorter on 70% of cases, 6.0% longer on average`, where the mean and most cases point opposite ways.
-pub fn dissent(comparison: &Comparison, metric: &Metric) -> Option<String> {
+pub fn skew(comparison: &Comparison, metric: &Metric) -> Option<String> {
     let gain = comparison.gain?;
     let share = comparison.dissent()? * 100 / comparison.cases;
     Some(format!(
@@ -111,7 +101,7 @@ pub fn counted_cases(comparison: &Comparison) -> String {
 }
 
 pub fn caution(comparison: &Comparison) -> String {
-    if comparison.has_few_cases() { format!(" ({FEW})") } else { String::new() }
+    if comparison.has_few_cases() { " (few cases)".into() } else { String::new() }
 }
 
 /// As in `all maps`, which also says so if the figures over them still lack some.
@@ -175,7 +165,7 @@ mod tests {
     fn a_mean_that_goes_against_most_cases_is_said_in_words() {
         let length = &Metric::real("length").in_unit(crate::model::metric::Unit::MapUnits);
         let skewed = compared(&[[(100.0, 99.0); 7].as_slice(), &[(100.0, 122.3); 3]].concat());
-        assert_eq!(dissent(&skewed, length).unwrap(), "shorter on 70% of cases, 6.0% longer on average");
-        assert_eq!(dissent(&compared(&[(100.0, 99.0); 7]), length), None);
+        assert_eq!(skew(&skewed, length).unwrap(), "shorter on 70% of cases, 6.0% longer on average");
+        assert_eq!(skew(&compared(&[(100.0, 99.0); 7]), length), None);
     }
 }

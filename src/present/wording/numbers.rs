@@ -54,6 +54,11 @@ pub fn quantity(value: Option<f64>, metric: &Metric) -> String {
     )
 }
 
+/// A variant's mean on one case, or `failed` if it solved no repeat.
+pub fn quantity_or_failed(mean: Option<f64>, metric: &Metric) -> String {
+    if mean.is_some() { quantity(mean, metric) } else { "failed".into() }
+}
+
 /// With its sign, and never so rounded that a difference looks like none.
 pub fn percent(value: f64) -> String {
     match value.abs() {

@@ -7,28 +7,31 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Browser, TABS};
+use super::state::{DiffState, TABS};
 use crate::analysis::diff::{Group, Side};
 use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::draw::bars::{self, BarColumn};
 use crate::present::dashboard::draw::chrome::CHOSEN;
 use crate::present::dashboard::draw::map;
-use crate::present::dashboard::draw::text::{fit, framed, padded, put, window};
+use crate::present::dashboard::draw::text::{fit, framed, padded, put, put_lines, visible_range};
 use crate::present::dashboard::keys::Tab;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
-use crate::present::wording::{self, ShortNames, count};
+use crate::present::views::diff::{
+    CHANGED_CASES_HEADING, ChangedCaseText, NO_CHANGED_CASES, SAME_SETUP, SETUP_HEADING,
+};
+use crate::present::wording::{self, count};
 
 const FAILED: usize = 12;
 
-pub fn everything(now: &Browser, area: Rect, buffer: &mut Buffer) {
+pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     let [status, tabs, body, hints] =
         Layout::vertical([Length(1), Length(1), Fill(1), Length(1)]).areas(area);
     let folder = |side: Side, ink| {
-        let root = printable(&side.of(now.diff.runs).folder.root().to_string_lossy());
+        let root = printable(&side.of(state.diff.runs).folder.root().to_string_lossy());
         Span::styled(
             format!("  {side:?} {}", fit(&root, usize::from(area.width / 2).saturating_sub(10))),
-            now.theme.style(ink).patch(BOLD),
+            state.theme.style(ink).patch(BOLD),
         )
     };
     put(
@@ -44,34 +47,34 @@ pub fn everything(now: &Browser, area: Rect, buffer: &mut Buffer) {
     );
 
     let tab = |(number, tab): (usize, Tab)| {
-        Span::styled(format!(" {number} {tab:?} "), if tab == now.tab { CHOSEN } else { Style::new() })
+        Span::styled(format!(" {number} {tab:?} "), if tab == state.tab { CHOSEN } else { Style::new() })
     };
     put((1..).zip(TABS).map(tab).collect::<Line>(), 0, 0, tabs, buffer);
 
-    let keys = match now.tab {
+    let keys = match state.tab {
         Tab::Overview => {
-            overview(now, body, buffer);
+            overview(state, body, buffer);
             "↑↓ variant  ←→ map  Enter cases"
         }
         Tab::Cases => {
             let side = if body.width >= 110 { (body.height * 2).min(body.width - 70) } else { 0 };
             let [list, beside] = Layout::horizontal([Fill(1), Length(side)]).areas(body);
-            cases(now, list, buffer);
-            picture(now, beside, buffer);
+            cases(state, list, buffer);
+            picture(state, beside, buffer);
             "↑↓ case  Enter map"
         }
         _ => {
-            picture(now, body, buffer);
+            picture(state, body, buffer);
             "←→ case  + - 0 zoom  hjkl pan"
         }
     };
     put(Span::styled(format!(" {keys}  1 2 3 tab  q leave"), DIM), 0, 0, hints, buffer);
 }
 
-fn overview(now: &Browser, area: Rect, buffer: &mut Buffer) {
-    let mut lines = set_up(now);
+fn overview(state: &DiffState, area: Rect, buffer: &mut Buffer) {
+    let mut lines = set_up(state);
     let room = usize::from(area.height)
-        .saturating_sub(now.groups().len() + 5)
+        .saturating_sub(state.groups().len() + 5)
         .max(usize::from(area.height) / 3)
         .max(1);
     if lines.len() > room {
@@ -81,50 +84,49 @@ fn overview(now: &Browser, area: Rect, buffer: &mut Buffer) {
     }
 
     let [top, bottom] = Layout::vertical([Length(lines.len() as u16 + 2), Fill(1)]).areas(area);
-    let inner = framed("what changed in the set-up", now.diff.conclusion().into(), top, buffer);
-    lines.into_iter().enumerate().for_each(|(y, line)| put(line, 1, y, inner, buffer));
-    variants(now, bottom, buffer);
+    let inner = framed(SETUP_HEADING, state.diff.conclusion().into(), top, buffer);
+    put_lines(lines, 1, inner, buffer);
+    variants(state, bottom, buffer);
 }
 
-fn set_up(now: &Browser) -> Vec<Line<'static>> {
-    let changes = now.diff.setup.iter().map(|change| {
-        Line::from(vec![
+fn set_up(state: &DiffState) -> Vec<Line<'static>> {
+    let diff = state.diff;
+    let mut lines = Vec::new();
+    for change in &diff.setup {
+        lines.push(Line::from(vec![
             Span::raw(format!("{}: ", change.what)),
-            Span::styled(change.before.clone(), now.theme.style(Ink::Baseline)),
+            Span::styled(change.before.clone(), state.theme.style(Ink::Baseline)),
             Span::raw(" → "),
-            Span::styled(change.after.clone(), now.theme.style(Ink::Contender)),
-        ])
-    });
-    let nothing = now.diff.setup.is_empty().then(|| Line::from("Nothing that both have was changed."));
-    let warnings = now.diff.warnings().into_iter().map(|warning| Line::styled(warning, ALARM));
-    changes
-        .chain(nothing)
-        .chain(warnings)
-        .chain(now.diff.self_reported().map(Line::from))
-        .chain(now.diff.unpaired_lines().into_iter().map(Line::from))
-        .collect()
+            Span::styled(change.after.clone(), state.theme.style(Ink::Contender)),
+        ]));
+    }
+    if diff.setup.is_empty() {
+        lines.push(Line::from(SAME_SETUP));
+    }
+    lines.extend(diff.warnings().into_iter().map(|warning| Line::styled(warning, ALARM)));
+    lines.extend(diff.timing_cautions().into_iter().chain(diff.unpaired_lines()).map(Line::from));
+    lines
 }
 
-fn variants(now: &Browser, area: Rect, buffer: &mut Buffer) {
-    let groups = now.groups();
+fn variants(state: &DiffState, area: Rect, buffer: &mut Buffer) {
+    let groups = state.groups();
     let cases = groups
-        .get(now.group)
+        .get(state.group)
         .and_then(|group| group.comparisons.iter().max_by_key(|comparison| comparison.cases));
     let title = format!(
         "B against A on {}, {}",
-        now.diff.title(now.scope),
+        state.diff.title(state.scope),
         cases.map_or("no cases".into(), wording::counted_cases)
     );
-    let inner = framed(&title, bars::legend("A", "B", now.theme), area, buffer);
-    let places = window(groups.len(), now.group, usize::from(inner.height).saturating_sub(1));
+    let inner = framed(&title, bars::legend("A", "B", state.theme), area, buffer);
+    let places = visible_range(groups.len(), state.group, usize::from(inner.height).saturating_sub(1));
     let rows = || {
         (1..)
             .zip(places.clone())
-            .map(|(y, place)| (y, groups[place], if place == now.group { BOLD } else { Style::new() }))
+            .map(|(y, place)| (y, groups[place], if place == state.group { BOLD } else { Style::new() }))
     };
 
-    let names = ShortNames::of(now.diff.manifest());
-    let name = |group: &Group| names.variant(&now.diff.manifest().variants[Side::A.of(group.variant)]);
+    let name = |group: &Group| state.diff.short_variant_name(Side::A.of(group.variant));
     let failed_width = if groups.iter().any(|group| group.failed != [0, 0]) { FAILED } else { 0 };
     let width = usize::from(inner.width).saturating_sub(failed_width);
     let name_width = rows().map(|(_, group, _)| name(group).width()).max().unwrap_or_default().min(width / 2);
@@ -143,37 +145,26 @@ fn variants(now: &Browser, area: Rect, buffer: &mut Buffer) {
         }
     }
 
-    let metrics: Vec<_> = now
-        .diff
-        .metrics
-        .iter()
-        .enumerate()
-        .filter(|(_, shared)| shared.metric.headline || shared.metric.is_time())
-        .collect();
+    let metrics: Vec<_> = state.diff.main_metrics().collect();
     let each = width.saturating_sub(name_width + 2) / metrics.len().max(1);
-    for (slot, (place, shared)) in metrics.into_iter().enumerate() {
+    for (slot, (place, metric)) in metrics.into_iter().enumerate() {
         let x = name_width + 2 + slot * each;
-        let column = BarColumn::new(
-            shared.metric,
-            groups.iter().map(|group| &group.comparisons[place]),
-            each,
-            now.theme,
-        );
+        let column =
+            BarColumn::new(metric, groups.iter().map(|group| &group.comparisons[place]), each, state.theme);
         put(column.heading(), x, 0, inner, buffer);
-        rows().for_each(|(y, group, weight)| {
-            put(column.line(&group.comparisons[place], weight), x, y, inner, buffer)
-        });
+        for (y, group, weight) in rows() {
+            put(column.line(&group.comparisons[place], weight), x, y, inner, buffer);
+        }
     }
 }
 
-fn cases(now: &Browser, area: Rect, buffer: &mut Buffer) {
-    let changed = &now.diff.outcomes.changed_most;
-    let inner = framed("the cases that changed most", Line::default(), area, buffer);
+fn cases(state: &DiffState, area: Rect, buffer: &mut Buffer) {
+    let changed = &state.diff.outcomes.changed_most;
+    let inner = framed(CHANGED_CASES_HEADING, Line::default(), area, buffer);
     if changed.is_empty() {
-        return put(" No case changed in quality.", 0, 0, inner, buffer);
+        return put(NO_CHANGED_CASES, 1, 0, inner, buffer);
     }
 
-    let names = ShortNames::of(now.diff.manifest());
     let name_width = usize::from(inner.width).saturating_sub(54);
     let line = |[map, variant, metric, case, before, after]: [&str; 6]| {
         format!(
@@ -184,13 +175,18 @@ fn cases(now: &Browser, area: Rect, buffer: &mut Buffer) {
         )
     };
     put(Span::styled(line(["map", "variant", "metric", "case", "A", "B"]), DIM), 1, 0, inner, buffer);
-    for (y, place) in (1..).zip(window(changed.len(), now.case, usize::from(inner.height).saturating_sub(1)))
+    for (y, place) in
+        (1..).zip(visible_range(changed.len(), state.case, usize::from(inner.height).saturating_sub(1)))
     {
-        let mut cells = now.diff.changed_line(&changed[place]);
-        cells[1] = names.variant(&now.diff.manifest().variants[Side::A.of(changed[place].variant)]);
-        let (pointer, weight) = if place == now.case { ("▸", BOLD) } else { (" ", Style::new()) };
+        let ChangedCaseText { map, metric, case, before, after, .. } =
+            state.diff.changed_case_text(&changed[place]);
+        let variant = state.diff.short_variant_name(Side::A.of(changed[place].variant));
+        let (pointer, weight) = if place == state.case { ("▸", BOLD) } else { (" ", Style::new()) };
         put(
-            Span::styled(format!("{pointer}{}", line(cells.each_ref().map(String::as_str))), weight),
+            Span::styled(
+                format!("{pointer}{}", line([&map, &variant, &metric, &case, &before, &after])),
+                weight,
+            ),
             0,
             y,
             inner,
@@ -199,16 +195,17 @@ fn cases(now: &Browser, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-fn picture(now: &Browser, area: Rect, buffer: &mut Buffer) {
-    let title = now.changed().map(|changed| {
-        let [map, variant, metric, case, before, after] = now.diff.changed_line(changed);
+fn picture(state: &DiffState, area: Rect, buffer: &mut Buffer) {
+    let title = state.selected_case().map(|changed| {
+        let ChangedCaseText { map, variant, metric, case, before, after } =
+            state.diff.changed_case_text(changed);
         format!("{map}, case {case}, {variant}: {metric} {before} → {after}")
     });
-    let keys = now
+    let keys = state
         .scene
         .iter()
         .flat_map(|scene| &scene.legend)
-        .flat_map(|(ink, meaning)| map::key(now.theme, *ink, meaning, 12));
+        .flat_map(|(ink, meaning)| map::key(state.theme, *ink, meaning, 12));
     let inner = framed(&title.unwrap_or("map".into()), keys.collect(), area, buffer);
-    map::draw(now.theme, now.scene.as_ref(), now.camera, inner, buffer);
+    map::draw(state.theme, state.scene.as_ref(), state.camera, inner, buffer);
 }

@@ -8,11 +8,12 @@ use crate::model::metric::Metric;
 use crate::model::scene::Ink;
 use crate::present::dashboard::Theme;
 use crate::present::dashboard::theme::{BOLD, DIM};
-use crate::present::{Bar, wording};
+use crate::present::views::bars::Bar;
+use crate::present::wording;
 use crate::stats::{Comparison, Verdict};
 
 /// Narrower bars say nothing.
-const LEAST_BAR: usize = 3;
+const MIN_BAR: usize = 3;
 
 pub struct BarColumn<'a> {
     metric: &'a Metric,
@@ -33,7 +34,7 @@ impl<'a> BarColumn<'a> {
         // Without room for `3.1x slower`, the side that its bar is on says the rest.
         let figure_width = Self::figure_width(metric, width >= 19);
         let bar_width =
-            Some(width.saturating_sub(figure_width + 1)).filter(|&width| width >= LEAST_BAR).unwrap_or(0);
+            Some(width.saturating_sub(figure_width + 1)).filter(|&width| width >= MIN_BAR).unwrap_or(0);
         let figure_width = if bar_width == 0 { width.saturating_sub(1) } else { figure_width };
         let bars = all.filter_map(|comparison| Bar::of(comparison, metric));
         let scale = Scale::new(bars, if metric.is_time() { 0.1 } else { 0.5 }, bar_width);

@@ -12,7 +12,8 @@ use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::keys::{Action, BINDINGS, Binding, Tab};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
-use crate::present::wording::{self, clock, count, counted, scope_title, self_reported};
+use crate::present::views::notes;
+use crate::present::wording::{self, clock, count, counted};
 use crate::results::live::State;
 
 pub const CHOSEN: Style = BOLD.add_modifier(Modifier::REVERSED);
@@ -59,11 +60,11 @@ impl Status<'_> {
     }
 }
 
-pub fn status(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let run = &now.watched.run;
+pub fn status(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    let run = &snapshot.watched.run;
     let (done, total) = (run.trials.done(), run.trials.total());
     let mut facts = String::new();
-    if let Some(rate) = now.watched.throughput.trials_a_second().filter(|_| done < total) {
+    if let Some(rate) = snapshot.watched.throughput.trials_a_second().filter(|_| done < total) {
         let throughput = if rate < 10.0 { format!("{rate:.1}") } else { count(rate as usize) };
         facts += &format!("  {throughput}/s  {} left", clock((total - done) as f64 / rate));
     }
@@ -80,36 +81,39 @@ pub fn hint(key: &str, meaning: &str) -> [Span<'static>; 2] {
     [Span::styled(format!(" {key}"), BOLD), Span::styled(format!(" {meaning} "), DIM)]
 }
 
-pub fn tabs(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
+pub fn tabs(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let tab = |(number, tab): (usize, Tab)| {
-        Span::styled(format!(" {number} {tab:?} "), if tab == now.view.tab { CHOSEN } else { Style::new() })
+        Span::styled(
+            format!(" {number} {tab:?} "),
+            if tab == snapshot.ui.tab { CHOSEN } else { Style::new() },
+        )
     };
 
     let line: Line = (1..).zip(Tab::ALL).map(tab).collect();
     let room = usize::from(area.width).saturating_sub(line.width() + 5);
-    let title = fit(&scope_title(now.view.scope, now.manifest(), now.watched.summary()), room);
-    let title = if now.manifest().maps.len() > 1 { format!("◂ {title} ▸ ") } else { title + " " };
+    let title = fit(&snapshot.analysis.scope_title(), room);
+    let title = if snapshot.manifest().maps.len() > 1 { format!("◂ {title} ▸ ") } else { title + " " };
     let x = usize::from(area.width).saturating_sub(title.width());
     put(Span::styled(title, BOLD), x, 0, area, buffer);
     put(line, 0, 0, area, buffer);
 }
 
 /// The chosen variant, with each swept value under its parameter's name.
-pub fn chosen_variant(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let variant = now.variant();
+pub fn chosen_variant(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    let variant = snapshot.variant();
     let mut line =
-        vec![Span::styled(format!(" ▸{}", variant.label), now.theme.style(Ink::Contender).patch(BOLD))];
+        vec![Span::styled(format!(" ▸{}", variant.label), snapshot.theme.style(Ink::Contender).patch(BOLD))];
     let is_roomy = variant.name.width() + 4 * variant.swept.len() < area.width.into();
     for (key, value) in &variant.swept {
-        let key = if is_roomy { key.clone() } else { now.names.key(key) };
+        let key = if is_roomy { key.clone() } else { snapshot.names.key(key) };
         line.extend([Span::styled(format!("  {key} "), DIM), Span::styled(value, BOLD)]);
     }
     put(line, 0, 0, area, buffer);
 }
 
 /// What the user must not miss, on whichever tab.
-pub fn notices(now: &Snapshot, width: usize) -> Vec<Line<'static>> {
-    let run = &now.watched.run;
+pub fn notices(snapshot: &Snapshot, width: usize) -> Vec<Line<'static>> {
+    let run = &snapshot.watched.run;
     let width = width.saturating_sub(2).max(1);
     let mut lines = Vec::new();
     if let Some((_, message)) = run.trials.errors().last_key_value() {
@@ -122,32 +126,33 @@ pub fn notices(now: &Snapshot, width: usize) -> Vec<Line<'static>> {
             lines.extend(folded(text, width).into_iter().take(4));
         }
     }
-    lines.extend(
-        run.activity
-            .queued
-            .iter()
-            .map(|jobs| format!("Waiting for the Slurm jobs {}.", jobs.numbers(" and "))),
-    );
+    if let Some(jobs) = &run.activity.queued {
+        lines.push(format!("Waiting for the Slurm jobs {}.", jobs.numbers(" and ")));
+    }
     lines.extend(wording::flaws(run).into_iter().take(3));
-    lines.extend(now.view.notice.iter().map(|notice| printable(notice)));
-    let self_reported = self_reported(&run.manifest).map(|note| Line::styled(fit(&note, width), BOLD));
-    lines.into_iter().map(|line| Line::styled(line, ALARM)).chain(self_reported).collect()
+    if let Some(notice) = &snapshot.ui.notice {
+        lines.push(printable(notice));
+    }
+    let cautions =
+        notes::timing_cautions(run).flat_map(|caution| wording::wrapped(&caution, width).into_iter().take(2));
+    let alarms = lines.into_iter().map(|line| Line::styled(line, ALARM));
+    alarms.chain(cautions.map(|line| Line::styled(line, BOLD))).collect()
 }
 
 /// The keys of this tab, as many as fit. The last two, help and leave, always show.
-pub fn hints(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    if now.view.is_typing_filter {
+pub fn hints(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    if snapshot.ui.is_typing_filter {
         let prompt = [
-            Span::styled(format!(" /{}_", now.view.filter), BOLD),
+            Span::styled(format!(" /{}_", snapshot.ui.filter), BOLD),
             Span::styled("  Enter keeps it  Esc clears it", DIM),
         ];
         return put(prompt.to_vec(), 0, 0, area, buffer);
     }
 
     let is_idle =
-        |binding: &Binding| binding.keys[0].1 == Action::Pause && now.watched.run.activity.living == 0;
+        |binding: &Binding| binding.keys[0].1 == Action::Pause && snapshot.watched.run.activity.living == 0;
     let applies = |binding: &&Binding| {
-        !binding.hint.is_empty() && binding.tabs.contains(&now.view.tab) && !is_idle(binding)
+        !binding.hint.is_empty() && binding.tabs.contains(&snapshot.ui.tab) && !is_idle(binding)
     };
 
     let mut hints: Vec<_> =

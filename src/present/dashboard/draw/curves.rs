@@ -1,134 +1,95 @@
-//! The fifth tab: convergence, the share solved within a time, and a metric against the size of the task.
+//! The Curves tab: convergence, the trials solved within a time, and a metric against the size of the task.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::Snapshot;
-use super::plot::{self, Axis, Series};
-use super::text::{fit, framed, put};
-use crate::algorithms::geometry::Point;
-use crate::analysis::CurveRow;
-use crate::model::metric::Metric;
+use super::plot::{self, PlotAxis, PlotSeries};
+use super::text::{fit, framed, put_lines};
 use crate::model::scene::Ink;
-use crate::present::dashboard::curves::{Against, Curves};
-use crate::present::dashboard::theme::DIM;
+use crate::present::dashboard::theme::{DIM, Theme};
+use crate::present::views::curves::{Curve, CurveChart, Quantity};
 use crate::present::wording::{self, count};
 
-/// For the baseline, the chosen variant and those that are pinned.
-const LOOKS: [(Ink, char); 5] =
+/// The ink and the glyph of each curve: the baseline's, the selected variant's, and those of the pinned variants.
+const STYLES: [(Ink, char); 5] =
     [(Ink::Baseline, 'o'), (Ink::Contender, 'x'), (Ink::Goal, '+'), (Ink::Shared, '*'), (Ink::Start, '#')];
 
-pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let keys = legend(now, area.width.into());
-    let [charts, below] = Layout::vertical([Fill(1), Length(keys.len() as u16)]).areas(area);
-    keys.into_iter().enumerate().for_each(|(y, line)| put(line, 0, y, below, buffer));
+pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    let Some(charts) = snapshot.watched.curves() else { return };
+    let legend = legend(snapshot, &charts.solved_by_time.curves, area.width.into());
+    let [above, below] = Layout::vertical([Fill(1), Length(legend.len() as u16)]).areas(area);
+    put_lines(legend, 0, below, buffer);
 
-    let [top, bottom] = Layout::vertical([Fill(1), Fill(1)]).areas(charts);
-    let traces = each(now, |curves| progress(now, curves.variant, |[_, median, _]| median));
-    let [time, size] = if traces.iter().any(|series| !series.points.is_empty()) {
-        convergence(now, traces, top, buffer);
-        Layout::horizontal([Fill(1), Fill(1)]).areas(bottom)
-    } else {
-        [top, bottom]
+    let [top, bottom] = Layout::vertical([Fill(1), Fill(1)]).areas(above);
+    let [time, size] = match &charts.convergence {
+        Some(convergence) => {
+            draw_chart(convergence, convergence.caption, snapshot.theme, top, buffer);
+            Layout::horizontal([Fill(1), Fill(1)]).areas(bottom)
+        }
+        None => [top, bottom],
     };
-    solved_within(now, time, buffer);
-    growth(now, size, buffer);
+    let is_traced = !snapshot.analysis.findings.curves.is_empty();
+    let advice = if is_traced { "" } else { "to see convergence, run with `trace: true`" };
+    draw_chart(&charts.solved_by_time, advice, snapshot.theme, time, buffer);
+    draw_chart(&charts.by_task_size, "", snapshot.theme, size, buffer);
 }
 
-fn look(now: &Snapshot, place: usize) -> (Style, char) {
-    let (ink, glyph) = LOOKS[place];
-    (now.theme.style(ink), glyph)
-}
-
-/// The baseline and the chosen variant share a line, and each pinned one has its own.
-fn legend(now: &Snapshot, width: usize) -> Vec<Line<'static>> {
-    let key = |(place, curves): (usize, &Curves)| {
-        let (style, glyph) = look(now, place);
-        let sample = if now.theme.has_pixels() { '█' } else { glyph };
-        Span::styled(format!(" {sample} {} ", fit(&now.name(curves.variant), width * 3 / 4)), style)
+/// The baseline and the selected variant share the first line. Each pinned variant has its own line.
+fn legend(snapshot: &Snapshot, curves: &[Curve], width: usize) -> Vec<Line<'static>> {
+    let entry = |(curve, (ink, glyph)): (&Curve, (Ink, char))| {
+        let sample = if snapshot.theme.has_pixels() { '█' } else { glyph };
+        let name = fit(&snapshot.analysis.name_with_failures(curve.variant), width * 3 / 4);
+        Span::styled(format!(" {sample} {name} "), snapshot.theme.style(ink))
     };
-    let mut keys = now.watched.curves().iter().enumerate().map(key);
-    let first: Line = keys.by_ref().take(2).collect();
-    [first].into_iter().chain(keys.map(Line::from)).collect()
+    let mut entries = curves.iter().zip(STYLES).map(entry);
+    let first: Line = entries.by_ref().take(2).collect();
+    [first].into_iter().chain(entries.map(Line::from)).collect()
 }
 
-/// A line for each variant, the chosen one's on top.
-fn each(now: &Snapshot, points: impl Fn(&Curves) -> Vec<Point>) -> Vec<Series> {
-    let series = |(place, curves): (usize, &Curves)| {
-        let (style, glyph) = look(now, place);
-        Series { points: points(curves), style, glyph, is_line: true }
-    };
-    let mut all: Vec<_> = now.watched.curves().iter().enumerate().map(series).collect();
-    let first_two = all.len().min(2);
-    all.rotate_left(first_two);
-    all
-}
-
-fn progress(now: &Snapshot, variant: usize, pick: fn([f64; 3]) -> f64) -> Vec<Point> {
-    let all = now.watched.findings().curves.iter();
-    let rows = all.filter(|row| (row.scope, row.variant) == (now.view.scope, variant));
-    CurveRow::settled(rows)
-        .filter_map(|row| Some(Point::new(row.evaluations.max(1) as f64, pick(row.quartiles?))))
-        .collect()
-}
-
-fn convergence(now: &Snapshot, medians: Vec<Series>, area: Rect, buffer: &mut Buffer) {
-    let name = now
-        .manifest()
-        .traced_metric()
-        .map(|metric| wording::metric_name(now.manifest().metric(metric)))
-        .unwrap_or_default();
-    let title = format!("best {name} so far over {}'s, by evaluations", now.baseline().name);
-    let inner = framed(
-        &title,
-        Line::styled("median and quartiles, once most trials have an answer", DIM),
-        area,
-        buffer,
-    );
-
-    let quartile = |pick| Series {
-        points: progress(now, now.view.variant, pick),
-        style: now.theme.style(Ink::Seam),
-        glyph: '·',
+fn draw_chart(chart: &CurveChart, footnote: &str, theme: Theme, area: Rect, buffer: &mut Buffer) {
+    let inner = framed(&chart.title, Line::styled(footnote, DIM), area, buffer);
+    let line = |points: &Vec<_>, (ink, glyph)| PlotSeries {
+        points: points.clone(),
+        style: theme.style(ink),
+        glyph,
         is_line: true,
     };
-    let series: Vec<_> =
-        [quartile(|[low, ..]| low), quartile(|[.., high]| high)].into_iter().chain(medians).collect();
-    let ratio = |ratio: f64| format!("{ratio:.2}x");
-    let axes = [
-        Axis::log(&|evaluations| count(evaluations.round() as usize)),
-        Axis { includes: &[1.0], ..Axis::linear(&ratio) },
-    ];
-    plot::render(&series, axes, now.theme, inner, buffer);
+    let mut curves: Vec<_> =
+        chart.curves.iter().zip(STYLES).map(|(curve, style)| line(&curve.points, style)).collect();
+    // The baseline and the selected variant are drawn last, so that no pinned curve covers them.
+    curves.rotate_left(chart.curves.len().min(2));
+    let quartiles = chart.quartiles.iter().flatten().map(|points| line(points, (Ink::Seam, '·')));
+    let series: Vec<_> = quartiles.chain(curves).collect();
+
+    let x_label = |value| tick_label(&chart.x.quantity, value);
+    let y_label = |value| tick_label(&chart.y.quantity, value);
+    plot::render(
+        &series,
+        [axis(&chart.x.quantity, &x_label), axis(&chart.y.quantity, &y_label)],
+        theme,
+        inner,
+        buffer,
+    );
 }
 
-fn solved_within(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let advice =
-        if now.watched.findings().curves.is_empty() { "for convergence, run with `trace: true`" } else { "" };
-    let inner = framed("trials solved within a time", Line::styled(advice, DIM), area, buffer);
-    let share = |percent: f64| format!("{percent:.0}%");
-    let axes = [
-        Axis::log(&|time| wording::quantity(Some(time), &Metric::TIME)),
-        Axis { includes: &[0.0, 100.0], ..Axis::linear(&share) },
-    ];
-    plot::render(&each(now, |curves| curves.solved_within.clone()), axes, now.theme, inner, buffer);
+fn axis<'a>(quantity: &Quantity, label: &'a dyn Fn(f64) -> String) -> PlotAxis<'a> {
+    match quantity {
+        Quantity::Evaluations => PlotAxis::log(label),
+        Quantity::Value(metric) if metric.is_time() => PlotAxis::log(label),
+        Quantity::Ratio => PlotAxis { includes: &[1.0], ..PlotAxis::linear(label) },
+        Quantity::SolvedPercent => PlotAxis { includes: &[0.0, 100.0], ..PlotAxis::linear(label) },
+        Quantity::MapSize | Quantity::Value(_) => PlotAxis::linear(label),
+    }
 }
 
-fn growth(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let metric = now.manifest().metric(now.watched.growing(now.view));
-    let against = match now.watched.against(now.view) {
-        Against::Length(_) => "path length",
-        Against::MapSize => "map size",
-    };
-    let inner =
-        framed(&format!("{} by {against}", wording::metric_name(metric)), Line::default(), area, buffer);
-    let amount = |value| wording::quantity(Some(value), metric);
-    let axes = [
-        Axis::linear(&|size| format!("{size:.0}")),
-        Axis { is_log: metric.is_time(), ..Axis::linear(&amount) },
-    ];
-    plot::render(&each(now, |curves| curves.growth.clone()), axes, now.theme, inner, buffer);
+fn tick_label(quantity: &Quantity, value: f64) -> String {
+    match quantity {
+        Quantity::Evaluations | Quantity::MapSize => count(value.round() as usize),
+        Quantity::Ratio => format!("{value:.2}x"),
+        Quantity::SolvedPercent => format!("{value:.0}%"),
+        Quantity::Value(metric) => wording::quantity(Some(value), metric),
+    }
 }

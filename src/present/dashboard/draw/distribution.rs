@@ -9,24 +9,24 @@ use super::cases::EIGHTHS;
 use super::text::{framed, put};
 use crate::model::metric::Stat;
 use crate::model::scene::Ink;
-use crate::present::dashboard::by_case::Differences;
 use crate::present::dashboard::theme::DIM;
+use crate::present::views::cases::CaseGains;
 use crate::present::wording;
 
 /// Columns to a bin, where there is room.
 const BIN: usize = 2;
 
-pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let objective = now.watched.spec.objective.metric;
-    let metric = now.manifest().metric(objective);
-    let Differences { sorted, are_percentages } = now.watched.differences();
+pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    let objective = snapshot.watched.spec.objective.metric;
+    let metric = snapshot.manifest().metric(objective);
+    let CaseGains { sorted, are_percentages } = snapshot.watched.case_gains();
     let figure =
         |value: f64| if *are_percentages { wording::change(value, metric) } else { format!("{value:+.2}") };
-    let comparison = now.watched.figures(now.view, objective).map(|row| &row.comparison);
-    let dissent = comparison.and_then(|comparison| wording::dissent(comparison, metric)).unwrap_or_default();
+    let row = snapshot.analysis.row(snapshot.ui.variant, objective);
+    let skew = row.and_then(|row| wording::skew(&row.comparison, metric)).unwrap_or_default();
     let inner = framed(
         &format!("{} by case: how many cases differ by how much", wording::metric_name(metric)),
-        dissent.into(),
+        skew.into(),
         area,
         buffer,
     );
@@ -39,9 +39,9 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let tallest = bins.counts.iter().copied().max().unwrap_or(1);
     for (bin, &count) in bins.counts.iter().enumerate().filter(|(_, count)| **count > 0) {
         let style = match bin.cmp(&bins.zero) {
-            std::cmp::Ordering::Less => now.theme.style(Ink::Baseline),
+            std::cmp::Ordering::Less => snapshot.theme.style(Ink::Baseline),
             std::cmp::Ordering::Equal => DIM,
-            std::cmp::Ordering::Greater => now.theme.style(Ink::Contender),
+            std::cmp::Ordering::Greater => snapshot.theme.style(Ink::Contender),
         };
         // Rounded up, so that a single case in the tail still shows.
         let eighths = (count * height * 8).div_ceil(tallest);
@@ -65,8 +65,10 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let at = |share: f64| figure(sorted[((sorted.len() - 1) as f64 * share).round() as usize]);
     let has_tail = sorted.len() >= Stat::P95.least_cases();
     let tail = if has_tail { format!(", worst 5% past {}", at(0.05)) } else { String::new() };
+    // A failed case is worse than any that the histogram shows.
+    let solved = if row.is_some_and(|row| row.tally.failed > 0) { " solved" } else { "" };
     put(
-        Line::from(format!("median {}{tail}, worst {}", at(0.5), figure(worst))),
+        Line::from(format!("median {}{tail}, worst{solved} {}", at(0.5), figure(worst))),
         1,
         height + 1,
         inner,

@@ -13,53 +13,49 @@ use super::text::{fit, framed, put, put_wrapped};
 use crate::analysis::ParameterEffect;
 use crate::model::scene::Ink;
 use crate::present::dashboard::theme::{BOLD, DIM};
-use crate::present::{Bar, wording};
+use crate::present::views::bars::gain_from_log_speedup;
+use crate::present::views::effects::{EffectsChart, MEAN_LEGEND, short_importance};
+use crate::present::wording;
 use crate::stats::Evidence;
 
-/// Columns for the values on the shared axis, and the least for a parameter.
-const AXIS: u16 = 12;
-const PANEL: u16 = 20;
+/// The width of the labels of the shared y axis.
+const AXIS_WIDTH: u16 = 12;
+const MIN_PANEL_WIDTH: u16 = 20;
 
-pub fn render(now: &Snapshot, label: &str, effects: &[&ParameterEffect], area: Rect, buffer: &mut Buffer) {
-    let metric = now.manifest().metric(now.view.metric);
-    let (singles, interactions): (Vec<&ParameterEffect>, Vec<_>) =
-        effects.iter().partition(|effect| !effect.values.is_empty());
-    let shown = &singles[..singles.len().min((area.width.saturating_sub(AXIS + 2) / PANEL).into())];
-    let others = singles[shown.len()..]
-        .iter()
-        .chain(&interactions)
-        .map(|effect| heading(now, effect))
-        .collect::<Vec<_>>();
-    let footnote = if others.is_empty() {
-        "● mean over the other parameters  │ 95% interval".into()
+pub fn render(snapshot: &Snapshot, chart: &EffectsChart, area: Rect, buffer: &mut Buffer) {
+    let metric = chart.metric();
+    let max_panels = usize::from(area.width.saturating_sub(AXIS_WIDTH + 2) / MIN_PANEL_WIDTH);
+    let shown: Vec<_> = chart.parameters().take(max_panels).collect();
+    let others = chart.parameters().skip(max_panels).chain(chart.interactions());
+    let others: Vec<_> = others.map(|effect| heading(snapshot, effect)).collect();
+    let mut footnote = if others.is_empty() {
+        format!("● {MEAN_LEGEND}  │ 95% interval")
     } else {
         format!("also {}", others.join(", "))
     };
-    let is_priced =
-        now.view.metric == now.watched.spec.objective.metric && now.watched.run.trials.failed() > 0;
-    let priced = if is_priced { " and failures" } else { "" };
-    let title = format!(
-        "what each parameter of {label} does to {}{priced}; up is better",
-        wording::metric_name(metric)
-    );
-    let inner = framed(&title, Line::styled(footnote, DIM), area, buffer);
+    if let Some(failures) = chart.failures() {
+        footnote = format!("{failures}  {footnote}");
+    }
+    let inner =
+        framed(&format!("{}; up is better", chart.title()), Line::styled(footnote, DIM), area, buffer);
 
-    let bars = shown
-        .iter()
-        .flat_map(|effect| &effect.values)
-        .filter_map(|(_, level)| Some((Bar::of(level, metric)?, level)));
-    let Some(relative) = bars.clone().next().map(|(_, level)| level.is_relative()) else {
-        return put_wrapped(" No parameter has several values with figures yet.", inner, buffer);
-    };
+    let bars: Vec<_> = shown.iter().flat_map(|parameter| chart.bars(parameter)).collect();
+    if bars.is_empty() {
+        return put_wrapped(" No parameter has results for several values yet.", inner, buffer);
+    }
     let (low, high) =
-        bars.fold((f64::MAX, f64::MIN), |(low, high), (bar, _)| (low.min(bar.low), high.max(bar.high)));
-    let scale = Scale { low, high: high.max(low + 1e-6), rows: inner.height.saturating_sub(2) };
+        bars.iter().fold((f64::MAX, f64::MIN), |(low, high), bar| (low.min(bar.low), high.max(bar.high)));
+    let scale = RowScale { low, high: high.max(low + 1e-6), rows: inner.height.saturating_sub(2) };
 
-    let [axis, panels] = Layout::horizontal([Length(AXIS), Fill(1)]).areas(inner);
-    let figure = |value: f64| match relative {
-        true if metric.is_time() => wording::change(100.0 - 10_f64.powf(2.0 - value), metric),
-        true => wording::percent(value),
-        false => format!("{value:+.2}"),
+    let [axis, panels] = Layout::horizontal([Length(AXIS_WIDTH), Fill(1)]).areas(inner);
+    let figure = |value: f64| {
+        if !chart.is_relative() {
+            format!("{value:+.2}")
+        } else if metric.is_time() {
+            wording::change(gain_from_log_speedup(value), metric)
+        } else {
+            wording::percent(value)
+        }
     };
     for row in [0, scale.rows / 2, scale.rows.saturating_sub(1)] {
         put(
@@ -73,28 +69,23 @@ pub fn render(now: &Snapshot, label: &str, effects: &[&ParameterEffect], area: R
     for (effect, &panel) in
         shown.iter().zip(Layout::horizontal(vec![Fill(1); shown.len()]).split(panels).iter())
     {
-        parameter(now, effect, &scale, panel, buffer);
+        draw_parameter(snapshot, chart, effect, &scale, panel, buffer);
     }
 }
 
 /// As in `correct 98%`.
-fn heading(now: &Snapshot, effect: &ParameterEffect) -> String {
-    let finding = match effect.evidence {
-        Evidence::Real => wording::share(effect),
-        Evidence::Noise => "~ noise".into(),
-        Evidence::Unbalanced => "unbalanced".into(),
-    };
-    format!("{} {finding}", now.names.key(&effect.parameter))
+fn heading(snapshot: &Snapshot, effect: &ParameterEffect) -> String {
+    format!("{} {}", snapshot.names.key(&effect.parameter), short_importance(effect))
 }
 
 /// From values to rows, the highest value in the first.
-struct Scale {
+struct RowScale {
     low: f64,
     high: f64,
     rows: u16,
 }
 
-impl Scale {
+impl RowScale {
     fn last_row(&self) -> f64 {
         f64::from(self.rows.max(2) - 1)
     }
@@ -108,12 +99,19 @@ impl Scale {
     }
 }
 
-fn parameter(now: &Snapshot, effect: &ParameterEffect, scale: &Scale, area: Rect, buffer: &mut Buffer) {
+fn draw_parameter(
+    snapshot: &Snapshot,
+    chart: &EffectsChart,
+    effect: &ParameterEffect,
+    scale: &RowScale,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
     let width = usize::from(area.width);
     let is_real = effect.evidence == Evidence::Real;
     put(
         Span::styled(
-            format!("{:^width$}", fit(&heading(now, effect), width)),
+            format!("{:^width$}", fit(&heading(snapshot, effect), width)),
             if is_real { BOLD } else { DIM },
         ),
         0,
@@ -122,18 +120,19 @@ fn parameter(now: &Snapshot, effect: &ParameterEffect, scale: &Scale, area: Rect
         buffer,
     );
 
-    let metric = now.manifest().metric(now.view.metric);
     let pitch = width as f64 / effect.values.len() as f64;
-    let placed = |(place, (value, level)): (usize, &(String, _))| {
-        Some((((place as f64 + 0.5) * pitch) as usize, value.clone(), Bar::of(level, metric)?))
-    };
-    let points: Vec<_> = effect.values.iter().enumerate().filter_map(placed).collect();
-    let style = if is_real { now.theme.style(Ink::Contender) } else { DIM };
+    let mut points = Vec::new();
+    for (index, (value, bar)) in chart.levels(effect).into_iter().enumerate() {
+        if let Some(bar) = bar {
+            points.push((((index as f64 + 0.5) * pitch) as usize, value, bar));
+        }
+    }
+    let style = if is_real { snapshot.theme.style(Ink::Contender) } else { DIM };
 
-    let chart = Rect { y: area.y + 1, height: scale.rows, ..area }.intersection(area);
-    if chart.height >= 2 && chart.width >= 2 {
-        let colour = now.theme.colour(if is_real { Ink::Contender } else { Ink::Seam });
-        let marker = if now.theme.has_pixels() { Marker::Braille } else { Marker::Custom('·') };
+    let plot = Rect { y: area.y + 1, height: scale.rows, ..area }.intersection(area);
+    if plot.height >= 2 && plot.width >= 2 {
+        let colour = snapshot.theme.colour(if is_real { Ink::Contender } else { Ink::Seam });
+        let marker = if snapshot.theme.has_pixels() { Marker::Braille } else { Marker::Custom('·') };
         let canvas = Canvas::default()
             .marker(marker)
             .x_bounds([0.0, width as f64 - 1.0])
@@ -143,16 +142,18 @@ fn parameter(now: &Snapshot, effect: &ParameterEffect, scale: &Scale, area: Rect
                 context.draw(&canvas::Line::new(*from as f64, a.value, *to as f64, b.value, colour));
             }
         };
-        canvas.paint(joined).render(chart, buffer);
+        canvas.paint(joined).render(plot, buffer);
     }
 
     let mut free_from = 0;
     for (x, value, bar) in points {
         let row = |value| scale.row_of(value).round() as usize;
-        (row(bar.high)..=row(bar.low)).for_each(|y| put(Span::styled("│", style), x, y, chart, buffer));
-        put(Span::styled("●", style.patch(BOLD)), x, row(bar.value), chart, buffer);
+        for y in row(bar.high)..=row(bar.low) {
+            put(Span::styled("│", style), x, y, plot, buffer);
+        }
+        put(Span::styled("●", style.patch(BOLD)), x, row(bar.value), plot, buffer);
 
-        let value = fit(&value, 10);
+        let value = fit(value, 10);
         let start = x.saturating_sub(value.len() / 2);
         if start >= free_from {
             free_from = start + value.len() + 1;

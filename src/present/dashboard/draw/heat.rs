@@ -1,4 +1,4 @@
-//! A metric over two swept parameters.
+//! The heat map of one metric over two swept parameters.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -6,85 +6,77 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
-use super::text::{fit, framed, put, window};
-use crate::analysis::ParameterEffect;
-use crate::present::HeatMap;
+use super::text::{fit, framed, put, visible_range};
 use crate::present::dashboard::theme::{BOLD, DIM};
-use crate::present::wording::{self, count};
+use crate::present::views::heat_map::HeatMap;
+use crate::present::wording::count;
 
-/// The least width of a cell with a percentage, and of one with a factor or a count of failures.
-const CELL: usize = 9;
-const WORDY_CELL: usize = 13;
+/// The minimum width of a cell with a percentage.
+const NARROW_CELL: usize = 9;
+/// The minimum width of a cell with a factor, or with a count of failures on the same line.
+const WIDE_CELL: usize = 13;
 
-/// The heat map that the variant `centre` is in.
-pub fn render(now: &Snapshot, centre: usize, effects: &[&ParameterEffect], area: Rect, buffer: &mut Buffer) {
-    let metric = now.manifest().metric(now.view.metric);
-    let title = format!(
-        "{} of {} against {}",
-        wording::metric_name(metric),
-        now.manifest().variants[centre].label,
-        now.baseline().name
-    );
-    let Some(mut heat) = HeatMap::around(now.manifest(), centre, now.view.axes, effects) else { return };
-    heat.keys.iter_mut().for_each(|key| *key = now.names.key(key));
-    let short =
-        |held: &String| held.split_once('=').map(|(key, value)| format!("{}={value}", now.names.key(key)));
-    heat.held = heat.held.iter().filter_map(short).collect();
-    let held = if heat.held.is_empty() { String::new() } else { format!("with {}", heat.held.join(" ")) };
-    let inner = framed(&title, Line::from(held), area, buffer);
+/// Draws the heat map that contains `variant`.
+pub fn render(snapshot: &Snapshot, variant: usize, area: Rect, buffer: &mut Buffer) {
+    let Snapshot { analysis, ui, names, .. } = snapshot;
+    let Some(heat_map) = HeatMap::containing(*analysis, variant, ui.metric, ui.axes) else { return };
+    let title = format!("{} against {}", heat_map.title(ui.metric), analysis.baseline_name());
+    let fixed = heat_map.fixed_in_words(|key| names.key(key)).unwrap_or_default();
+    let inner = framed(&title, Line::from(fixed), area, buffer);
+
+    let [column_key, row_key] = heat_map.keys.map(|key| names.key(key));
     let margin =
-        heat.rows.iter().chain(heat.keys.get(1)).map(|text| text.width()).max().unwrap_or_default().min(24)
-            + 2;
+        heat_map.rows.iter().map(|value| value.width()).fold(row_key.width(), usize::max).min(24) + 2;
     let width = usize::from(inner.width).saturating_sub(margin);
     let height = usize::from(inner.height).saturating_sub(2);
-    let is_wordy = metric.is_time() || (now.watched.run.trials.failed() > 0 && height < 2 * heat.rows.len());
-    let across = (width / heat.columns.len()).clamp(if is_wordy { WORDY_CELL } else { CELL }, 36);
-    let down = (height / heat.rows.len()).clamp(1, 9);
-    let chosen = heat.cells.iter().find(|(variant, _)| *variant == centre).map_or([0, 0], |cell| cell.1);
-    let columns = window(heat.columns.len(), chosen[0], width / across);
-    let rows = window(heat.rows.len(), chosen[1], height / down);
+    let needs_wide_cells = analysis.metric(ui.metric).is_time()
+        || (analysis.run.trials.failed() > 0 && height < 2 * heat_map.rows.len());
+    let cell_width =
+        (width / heat_map.columns.len()).clamp(if needs_wide_cells { WIDE_CELL } else { NARROW_CELL }, 36);
+    let cell_height = (height / heat_map.rows.len()).clamp(1, 9);
+    let [focus_column, focus_row] = heat_map.position_of(variant).unwrap_or_default();
+    let columns = visible_range(heat_map.columns.len(), focus_column, width / cell_width);
+    let rows = visible_range(heat_map.rows.len(), focus_row, height / cell_height);
 
-    let is_cut = columns.len() < heat.columns.len() || rows.len() < heat.rows.len();
-    let note = Span::styled(if is_cut { "  (only a part fits)" } else { "" }, DIM);
-    put(vec![Span::styled(format!("{} →", heat.keys[0]), BOLD), note], margin, 0, inner, buffer);
-    put(
-        Span::styled(fit(heat.keys.get(1).map_or("", String::as_str), margin - 2), BOLD),
-        1,
-        1,
-        inner,
-        buffer,
-    );
-    for (slot, value) in heat.columns[columns.clone()].iter().enumerate() {
-        put(format!("{:^across$}", fit(value, across - 1)), margin + slot * across, 1, inner, buffer);
+    let is_cropped = columns.len() < heat_map.columns.len() || rows.len() < heat_map.rows.len();
+    let note = Span::styled(if is_cropped { "  (only a part fits)" } else { "" }, DIM);
+    put(vec![Span::styled(format!("{column_key} →"), BOLD), note], margin, 0, inner, buffer);
+    put(Span::styled(fit(&row_key, margin - 2), BOLD), 1, 1, inner, buffer);
+    for (slot, value) in heat_map.columns[columns.clone()].iter().enumerate() {
+        put(
+            format!("{:^cell_width$}", fit(value, cell_width - 1)),
+            margin + slot * cell_width,
+            1,
+            inner,
+            buffer,
+        );
+    }
+    let middle_line = (cell_height - 1) / 2;
+    for (slot, value) in heat_map.rows[rows.clone()].iter().enumerate() {
+        put(fit(value, margin - 2), 1, 2 + slot * cell_height + middle_line, inner, buffer);
     }
 
-    for (slot, value) in heat.rows[rows.clone()].iter().enumerate() {
-        put(fit(value, margin - 2), 1, 2 + slot * down + (down - 1) / 2, inner, buffer);
-    }
-
-    let figures = |variant| now.watched.summary().get(now.view.scope, variant, now.view.metric);
-    for ([column, row], figures, strength) in heat.strengths(figures, metric) {
+    for cell in heat_map.cells(ui.metric) {
+        let [column, row] = cell.position;
         if !columns.contains(&column) || !rows.contains(&row) {
             continue;
         }
 
-        let style = now.theme.heat(figures.comparison.verdict(), strength);
-        let (mark, style) = if [column, row] == chosen && centre == now.view.variant {
-            ("▸", style.patch(BOLD))
-        } else {
-            ("", style)
-        };
-        let figure = format!("{mark}{}", wording::difference(&figures.comparison, metric));
-        let failed = (figures.tally.failed > 0).then(|| count(figures.tally.failed));
-        for line in 0..down {
-            let text = match (line.checked_sub((down - 1) / 2), &failed) {
-                (Some(0), Some(failed)) if down == 1 => format!("{figure} !{failed}"),
-                (Some(0), _) => figure.clone(),
-                (Some(1), Some(failed)) => format!("{failed} failed"),
-                _ => String::new(),
-            };
-            let (x, y) = (margin + (column - columns.start) * across, 2 + (row - rows.start) * down + line);
-            put(Span::styled(format!("{text:^across$}"), style), x, y, inner, buffer);
+        let mut style = snapshot.theme.heat(cell.summary.comparison.verdict(), cell.intensity);
+        let mut lines = vec![String::new(); cell_height];
+        lines[middle_line] = cell.text;
+        if cell.summary.variant == ui.variant {
+            style = style.patch(BOLD);
+            lines[middle_line].insert(0, '▸');
+        }
+        match cell.summary.tally.failed {
+            0 => {}
+            failed if cell_height == 1 => lines[0] += &format!(" !{}", count(failed)),
+            failed => lines[middle_line + 1] = format!("{} failed", count(failed)),
+        }
+        let x = margin + (column - columns.start) * cell_width;
+        for (y, text) in (2 + (row - rows.start) * cell_height..).zip(lines) {
+            put(Span::styled(format!("{text:^cell_width$}"), style), x, y, inner, buffer);
         }
     }
 }

@@ -19,27 +19,27 @@ use crate::present::{Repeats, wording};
 
 const SIDE_PANEL: u16 = 28;
 
-pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let trial = now.trial();
-    let variant = now.variant();
+pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    let trial = snapshot.trial();
+    let variant = snapshot.variant();
     let side = if area.width >= 2 * SIDE_PANEL { SIDE_PANEL } else { 0 };
     let [picture, panel] = Layout::horizontal([Fill(1), Length(side)]).areas(area);
-    let repeat = match now.view.repeats {
+    let repeat = match snapshot.ui.repeats {
         _ if variant.repeats == 1 => String::new(),
         Repeats::One => format!(", repeat {}", trial.repeat),
         Repeats::All => format!(", all {} repeats", variant.repeats),
     };
 
-    let title = format!("{}, case {}{repeat}", now.manifest().maps[trial.map].title(), trial.case);
-    let zoom = now.view.camera.magnification();
+    let title = format!("{}, case {}{repeat}", snapshot.manifest().maps[trial.map].title(), trial.case);
+    let zoom = snapshot.ui.camera.magnification();
     let zoom = if zoom > 1.0 { format!("zoom {zoom}x") } else { String::new() };
-    let scene = match now.player {
+    let scene = match snapshot.player {
         Player::Playing { replay, frame, .. } => Ok(&replay.frames[*frame]),
-        _ => now.watched.scene(),
+        _ => snapshot.watched.scene(),
     };
 
     let inner = framed(&title, Line::styled(zoom, DIM), picture, buffer);
-    draw(now.theme, scene, now.view.camera, inner, buffer);
+    draw(snapshot.theme, scene, snapshot.ui.camera, inner, buffer);
 
     let inner = framed(&variant.label, Line::default(), panel, buffer);
     let width = usize::from(inner.width).saturating_sub(2);
@@ -48,33 +48,33 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
         scene
             .iter()
             .flat_map(|scene| &scene.legend)
-            .map(|(ink, meaning)| Line::from(key(now.theme, *ink, meaning, width).to_vec())),
+            .map(|(ink, meaning)| Line::from(key(snapshot.theme, *ink, meaning, width).to_vec())),
     );
     lines.push(Line::default());
-    match now.player {
-        Player::Off => lines.extend(figures(now)),
+    match snapshot.player {
+        Player::Off => lines.extend(figures(snapshot)),
         Player::Loading(_) => lines.push(Line::styled("working out the replay", ALARM)),
-        Player::Playing { replay, frame, .. } => lines.extend(curve(now, replay, *frame, width)),
+        Player::Playing { replay, frame, .. } => lines.extend(curve(snapshot, replay, *frame, width)),
     }
     lines.extend(scene.map(|scene| Line::from(scene.caption.clone())));
     put_wrapped(lines, inner.inner(ratatui::layout::Margin::new(1, 0)), buffer);
 }
 
 /// The picture beside the bars.
-pub fn thumbnail(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let trial = now.trial();
-    let scene = now.watched.scene();
+pub fn thumbnail(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    let trial = snapshot.trial();
+    let scene = snapshot.watched.scene();
     let sides = scene
         .iter()
         .flat_map(|scene| &scene.legend)
         .filter(|(ink, _)| matches!(ink, Ink::Baseline | Ink::Contender | Ink::Shared));
     let keys = sides.take(if area.width < 36 { 2 } else { 3 });
-    let legend: Line = keys.flat_map(|(ink, meaning)| key(now.theme, *ink, meaning, 10)).collect();
-    let map = now.manifest().maps[trial.map].title();
+    let legend: Line = keys.flat_map(|(ink, meaning)| key(snapshot.theme, *ink, meaning, 10)).collect();
+    let map = snapshot.manifest().maps[trial.map].title();
     let case = format!("case {}", trial.case);
     let has_room = map.len() + case.len() + 6 <= area.width.into();
     let inner = framed(&if has_room { format!("{map}, {case}") } else { case }, legend, area, buffer);
-    draw(now.theme, scene, Camera::default(), inner, buffer);
+    draw(snapshot.theme, scene, Camera::default(), inner, buffer);
 }
 
 pub fn draw(
@@ -98,22 +98,22 @@ pub fn key(theme: Theme, ink: Ink, meaning: &str, width: usize) -> [Span<'static
 }
 
 /// What the baseline and the variant measured in the trial that is shown.
-fn figures(now: &Snapshot) -> Vec<Line<'static>> {
-    let run = &now.watched.run;
-    let trial = now.trial();
+fn figures(snapshot: &Snapshot) -> Vec<Line<'static>> {
+    let run = &snapshot.watched.run;
+    let trial = snapshot.trial();
     let numbers = [BASELINE, trial.variant].map(|variant| {
         let numbers = run.layout.repeats(trial.map, trial.case, variant);
         let one = (numbers.start + trial.repeat).min(numbers.end - 1);
-        if now.view.repeats == Repeats::All { numbers } else { one..one + 1 }
+        if snapshot.ui.repeats == Repeats::All { numbers } else { one..one + 1 }
     });
 
     let mut lines = Vec::new();
     for metric in run.manifest.headline_metrics() {
-        let about = now.manifest().metric(metric);
+        let about = snapshot.manifest().metric(metric);
         let value = |(numbers, ink): (&std::ops::Range<usize>, Ink)| {
             Span::styled(
                 format!("{:>11}", wording::quantity(run.trials.mean(numbers.clone(), metric), about)),
-                now.theme.style(ink),
+                snapshot.theme.style(ink),
             )
         };
         lines.push(Line::styled(wording::metric_name(about), BOLD));
@@ -130,7 +130,7 @@ fn figures(now: &Snapshot) -> Vec<Line<'static>> {
 }
 
 /// The replay's curve, drawn as far as `frame`.
-fn curve(now: &Snapshot, replay: &Replay, frame: usize, width: usize) -> Vec<Line<'static>> {
+fn curve(snapshot: &Snapshot, replay: &Replay, frame: usize, width: usize) -> Vec<Line<'static>> {
     const HEIGHT: usize = 5;
     // The first costs of an evolution dwarf the last, hence the logarithm.
     let (least, most) = replay
@@ -153,7 +153,7 @@ fn curve(now: &Snapshot, replay: &Replay, frame: usize, width: usize) -> Vec<Lin
         (0..width).map(|column| EIGHTHS[eighths(column).saturating_sub(level * 8).min(8)]).collect::<String>()
     };
 
-    let chart = (0..HEIGHT).rev().map(|level| Line::styled(row(level), now.theme.style(Ink::Contender)));
+    let chart = (0..HEIGHT).rev().map(|level| Line::styled(row(level), snapshot.theme.style(Ink::Contender)));
     let heading =
         Line::styled(format!("{}{}", replay.curve_name, if is_steep { " (log)" } else { "" }), BOLD);
     [heading]

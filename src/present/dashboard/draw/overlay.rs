@@ -11,14 +11,15 @@ use super::text::{framed, padded, put_wrapped};
 use crate::present::dashboard::ViewerRole;
 use crate::present::dashboard::keys::{BINDINGS, Tab};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
-use crate::present::dashboard::view::Overlay;
+use crate::present::dashboard::ui_state::Overlay;
+use crate::present::views::notes;
 use crate::present::wording;
 
-pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let Some(overlay) = now.view.overlay else { return };
+pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    let Some(overlay) = snapshot.ui.overlay else { return };
     let (title, lines) = match overlay {
-        Overlay::Help => ("Keys", help(now.view.role, now.view.tab, area.height)),
-        Overlay::Errors => ("Errors", errors(now)),
+        Overlay::Help => ("Keys", help(snapshot.ui.role, snapshot.ui.tab, area.height)),
+        Overlay::Errors => ("Errors", errors(snapshot)),
         Overlay::Leaving => return leaving(area, buffer),
     };
     open_box(title, lines, "any key closes this", area, buffer);
@@ -64,8 +65,8 @@ fn help(role: ViewerRole, tab: Tab, height: u16) -> Vec<Line<'static>> {
     bound.chain([line("Ctrl-C", interrupt, &[])]).collect()
 }
 
-fn errors(now: &Snapshot) -> Vec<Line<'static>> {
-    let run = &now.watched.run;
+fn errors(snapshot: &Snapshot) -> Vec<Line<'static>> {
+    let run = &snapshot.watched.run;
     if run.trials.errors().is_empty() {
         return vec![" No trial has ended in error. ".into()];
     }
@@ -74,8 +75,7 @@ fn errors(now: &Snapshot) -> Vec<Line<'static>> {
         [Line::styled(wording::trial_name(run, number), BOLD), Line::styled(format!("  {message}"), ALARM)]
     };
 
-    let advice =
-        Line::from(format!("Try again with: {} --retry-errors", wording::resume_command(run.folder.root())));
+    let advice = Line::from(notes::retry_advice(run));
     [advice].into_iter().chain(run.trials.errors().iter().take(30).flat_map(entry)).collect()
 }
 

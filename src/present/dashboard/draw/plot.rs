@@ -11,7 +11,7 @@ use crate::algorithms::geometry::Point;
 use crate::present::dashboard::Theme;
 use crate::present::dashboard::theme::DIM;
 
-pub struct Series {
+pub struct PlotSeries {
     pub points: Vec<Point>,
     pub style: Style,
     /// Marks each point, or where a terminal has no fine dots, draws the line.
@@ -19,14 +19,14 @@ pub struct Series {
     pub is_line: bool,
 }
 
-pub struct Axis<'a> {
+pub struct PlotAxis<'a> {
     pub is_log: bool,
     pub label: &'a dyn Fn(f64) -> String,
     /// Values that the axis reaches even if no point does.
     pub includes: &'a [f64],
 }
 
-impl<'a> Axis<'a> {
+impl<'a> PlotAxis<'a> {
     pub fn linear(label: &'a dyn Fn(f64) -> String) -> Self {
         Self { is_log: false, label, includes: &[] }
     }
@@ -58,14 +58,15 @@ impl<'a> Axis<'a> {
 }
 
 /// Later series cover earlier ones.
-pub fn render(series: &[Series], [x, y]: [Axis; 2], theme: Theme, area: Rect, buffer: &mut Buffer) {
+pub fn render(series: &[PlotSeries], [x, y]: [PlotAxis; 2], theme: Theme, area: Rect, buffer: &mut Buffer) {
     let all = || series.iter().flat_map(|series| &series.points);
     if all().next().is_none() || area.width < 12 || area.height < 3 {
         return;
     }
 
-    let placed =
-        |series: &Series| series.points.iter().map(|point| (x.place(point.x), y.place(point.y))).collect();
+    let placed = |series: &PlotSeries| {
+        series.points.iter().map(|point| (x.place(point.x), y.place(point.y))).collect()
+    };
     let data: Vec<Vec<_>> = series.iter().map(placed).collect();
     let datasets = series.iter().zip(&data).map(|(series, data)| {
         let is_line = series.is_line && data.len() > 1;

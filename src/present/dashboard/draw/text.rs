@@ -37,6 +37,13 @@ pub fn put<'a>(line: impl Into<Line<'a>>, x: usize, y: usize, area: Rect, buffer
     }
 }
 
+/// Writes `lines` one below the other, from column `x` of the first row of `area`.
+pub fn put_lines(lines: Vec<Line>, x: usize, area: Rect, buffer: &mut Buffer) {
+    for (y, line) in lines.into_iter().enumerate() {
+        put(line, x, y, area, buffer);
+    }
+}
+
 pub fn put_wrapped<'a>(lines: impl Into<ratatui::text::Text<'a>>, area: Rect, buffer: &mut Buffer) {
     Paragraph::new(lines).wrap(Wrap { trim: false }).render(area, buffer);
 }
@@ -61,7 +68,7 @@ pub fn framed(title: &str, mut footnote: Line, area: Rect, buffer: &mut Buffer) 
 
 /// The part of a list of `len` that fits in `room` with `chosen` in it. It turns by whole pages, which
 /// redraws less than scrolling would.
-pub fn window(len: usize, chosen: usize, room: usize) -> Range<usize> {
+pub fn visible_range(len: usize, chosen: usize, room: usize) -> Range<usize> {
     let first = (chosen / room.max(1) * room).min(len.saturating_sub(room));
     first..len.min(first + room)
 }

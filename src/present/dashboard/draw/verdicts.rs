@@ -6,27 +6,28 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
-use super::text::{fit, framed, padded, put, put_wrapped};
+use super::text::{fit, framed, padded, put_lines, put_wrapped};
 use crate::analysis::SummaryRow;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::wording::{self, count, counted};
 use crate::stats::Verdict;
 
 /// With its frame.
-pub fn height(now: &Snapshot, lines_each: u16) -> u16 {
-    lines_each * now.manifest().headline_metrics().len() as u16 + 2
+pub fn height(snapshot: &Snapshot, lines_each: u16) -> u16 {
+    lines_each * snapshot.manifest().headline_metrics().len() as u16 + 2
 }
 
-pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let rows: Vec<_> = now
+pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+    let rows: Vec<_> = snapshot
         .manifest()
         .headline_metrics()
         .into_iter()
-        .filter_map(|metric| now.watched.figures(now.view, metric))
+        .filter_map(|metric| snapshot.analysis.row(snapshot.ui.variant, metric))
         .collect();
-    let title = format!("{} against {}", now.name(now.view.variant), now.baseline().name);
+    let title =
+        format!("{} against {}", snapshot.analysis.short_name(snapshot.ui.variant), snapshot.baseline().name);
     let Some(first) = rows.iter().max_by_key(|row| row.comparison.cases) else {
-        let inner = framed(&now.baseline().name, Line::default(), area, buffer);
+        let inner = framed(&snapshot.baseline().name, Line::default(), area, buffer);
         return put_wrapped(" This run has no contenders to compare.", inner, buffer);
     };
 
@@ -44,15 +45,16 @@ pub fn render(now: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let inner = framed(&title, footnote, area, buffer);
     // With more room, each verdict gains its proof, then its means.
     let lines_each = (usize::from(inner.height) / rows.len()).clamp(1, 3);
-    let lines: Vec<_> = rows.iter().flat_map(|row| verdict(now, row).into_iter().take(lines_each)).collect();
-    lines.into_iter().enumerate().for_each(|(y, line)| put(line, 0, y, inner, buffer));
+    let lines: Vec<_> =
+        rows.iter().flat_map(|row| verdict(snapshot, row).into_iter().take(lines_each)).collect();
+    put_lines(lines, 0, inner, buffer);
 }
 
 /// Who wins and by how much, how sure that is, and the two means.
-fn verdict<'a>(now: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRow) -> [Line<'a>; 3] {
-    let metric = now.manifest().metric(*metric);
+fn verdict<'a>(snapshot: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRow) -> [Line<'a>; 3] {
+    let metric = snapshot.manifest().metric(*metric);
     let verdict = comparison.verdict();
-    let [theirs, ours] = [now.baseline(), now.variant()].map(|variant| fit(&variant.label, 12));
+    let [theirs, ours] = [snapshot.baseline(), snapshot.variant()].map(|variant| fit(&variant.label, 12));
     let outcome = match verdict {
         Verdict::Better => format!("{ours} wins"),
         Verdict::Worse => format!("{theirs} wins"),
@@ -65,7 +67,7 @@ fn verdict<'a>(now: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRo
         Span::raw(format!(" {} ", padded(&wording::metric_name(metric), 13))),
         Span::styled(
             padded(&outcome, theirs.width().max(ours.width()).max(7) + 7),
-            now.theme.verdict(verdict).patch(BOLD),
+            snapshot.theme.verdict(verdict).patch(BOLD),
         ),
         Span::raw(format!("{ours} ")),
         Span::styled(wording::in_words(comparison, metric), BOLD),

@@ -14,15 +14,16 @@ use crate::model::setting;
 use crate::model::tuning::Parameter;
 use crate::present::dashboard::Theme;
 use crate::present::dashboard::draw::chrome::{self, Status};
-use crate::present::dashboard::draw::plot::{self, Axis, Series};
-use crate::present::dashboard::draw::text::{fit, framed, padded, put};
+use crate::present::dashboard::draw::plot::{self, PlotAxis, PlotSeries};
+use crate::present::dashboard::draw::text::{fit, framed, padded, put, put_lines};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
+use crate::present::views::tuning::PROGRESS_TITLE;
 use crate::present::wording::{count, counted, difference, wrapped};
 use crate::present::{Block, Document};
 use crate::results::live::State;
 use crate::tuning::{ParameterChange, TuningRun};
 
-pub struct Scene<'a> {
+pub struct TuningSnapshot<'a> {
     pub run: &'a TuningRun,
     pub objective: &'a Objective,
     /// The conclusion, and what each change earns.
@@ -31,7 +32,7 @@ pub struct Scene<'a> {
     pub theme: Theme,
 }
 
-impl Scene<'_> {
+impl TuningSnapshot<'_> {
     pub fn render(&self, area: Rect, buffer: &mut Buffer) {
         let words = self.words(usize::from(area.width).saturating_sub(2).max(1));
         let parameters = self.parameters();
@@ -45,7 +46,7 @@ impl Scene<'_> {
         let (name, state) = (&self.run.manifest.name, self.run.state());
         let facts = format!("  {}", counted(self.run.race.candidates.len(), "candidate"));
         Status { name, state, doing: phase.in_words(), done, total, facts, failed: 0 }.render(status, buffer);
-        words.into_iter().enumerate().for_each(|(y, line)| put(line, 1, y, top, buffer));
+        put_lines(words, 1, top, buffer);
         self.progress(left, buffer);
         self.entrants(right, buffer);
         self.ranges(&parameters, bottom, buffer);
@@ -86,13 +87,8 @@ impl Scene<'_> {
     }
 
     fn progress(&self, area: Rect, buffer: &mut Buffer) {
-        let inner = framed(
-            "The leader's score, by trials spent",
-            Line::styled("in the race, not the result", DIM),
-            area,
-            buffer,
-        );
-        let series = Series {
+        let inner = framed(PROGRESS_TITLE, Line::styled("in the race, not the result", DIM), area, buffer);
+        let series = PlotSeries {
             points: self.run.race.progress(),
             style: self.theme.style(Ink::Contender),
             glyph: '*',
@@ -102,10 +98,11 @@ impl Scene<'_> {
             |trials: f64| count(trials as usize),
             |score| self.run.score_in_words(Some(score), self.objective),
         );
-        let across = Axis { includes: &[0.0, self.run.tuning.budget as f64], ..Axis::linear(&trials) };
+        let across =
+            PlotAxis { includes: &[0.0, self.run.tuning.budget as f64], ..PlotAxis::linear(&trials) };
         plot::render(
             &[series],
-            [across, Axis { includes: &[0.0], ..Axis::linear(&score) }],
+            [across, PlotAxis { includes: &[0.0], ..PlotAxis::linear(&score) }],
             self.theme,
             inner,
             buffer,
@@ -127,16 +124,10 @@ impl Scene<'_> {
         put(Span::styled(line(" ", "candidate", "trials", "score"), DIM), 0, 0, inner, buffer);
 
         for (y, &place) in (1..).zip(race.entrants()) {
-            let standing = &race.candidates[place].standing;
-            let (mark, style) =
-                if race.leader() == Some(place) { ("▸", BOLD) } else { (" ", Style::new()) };
-            let score = if standing.trials == 0 {
-                "new".into()
-            } else {
-                self.run.score_in_words(standing.score, self.objective)
-            };
-            let alarm = if standing.trials == 0 || standing.within_limits { "" } else { "!" };
-            let text = line(mark, &self.run.name_of(place), &count(standing.trials), &score);
+            let row = self.run.candidate_row(place, self.objective);
+            let (mark, style) = if row.is_leader { ("▸", BOLD) } else { (" ", Style::new()) };
+            let alarm = if row.breaks_limit { "!" } else { "" };
+            let text = line(mark, &row.name, &count(row.trials), &row.score);
             put(vec![Span::styled(text, style), Span::styled(alarm, ALARM)], 0, y, inner, buffer);
         }
     }

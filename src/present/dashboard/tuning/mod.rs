@@ -35,13 +35,18 @@ pub fn watch_tuning(run: &mut TuningRun, theme: Theme) -> Result<Option<QuitReas
                 outcome = conclude(run)?;
             }
             last_look = Instant::now();
-            screen.touch();
+            screen.invalidate();
         }
         if screen.is_due() {
-            let scene =
-                draw::Scene { run, objective, outcome: outcome.as_ref(), notice: notice.as_deref(), theme };
+            let snapshot = draw::TuningSnapshot {
+                run,
+                objective,
+                outcome: outcome.as_ref(),
+                notice: notice.as_deref(),
+                theme,
+            };
             screen.show(|area, buffer| {
-                scene.render(area, buffer);
+                snapshot.render(area, buffer);
                 if is_leaving {
                     overlay::leaving(area, buffer);
                 }

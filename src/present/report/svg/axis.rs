@@ -5,14 +5,14 @@ use crate::model::metric::Metric;
 use crate::present::wording;
 
 /// A linear axis is parted into at most this many steps.
-const MOST_STEPS: u32 = 6;
+const MAX_STEPS: u32 = 6;
 
 /// A logarithmic axis has ticks for this many powers of ten on either side of 1.
 const DECADES: u32 = 13;
 
 /// What the numbers along an axis are.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Unit {
+pub enum AxisKind {
     Plain,
     /// A difference in percent.
     Percent,
@@ -21,18 +21,18 @@ pub enum Unit {
     /// On a logarithmic axis.
     Count,
     /// Powers of ten of how many times faster.
-    Speed,
+    LogSpeedup,
 }
 
-impl Unit {
+impl AxisKind {
     pub fn of_values(metric: &Metric) -> Self {
         if metric.is_time() { Self::Time } else { Self::Plain }
     }
 
-    /// That of a [`Bar`](crate::present::Bar).
+    /// That of a [`Bar`](crate::present::views::bars::Bar).
     pub fn of_gains(metric: &Metric, is_relative: bool) -> Self {
         match is_relative {
-            _ if metric.is_time() => Self::Speed,
+            _ if metric.is_time() => Self::LogSpeedup,
             true => Self::Percent,
             false => Self::Plain,
         }
@@ -53,13 +53,13 @@ impl Unit {
             }
             Self::Count if power.fract() == 0.0 => wording::count(power as usize),
             Self::Count => power.to_string(),
-            Self::Speed => format!("{power}x"),
+            Self::LogSpeedup => format!("{power}x"),
         }
     }
 }
 
 pub struct Axis {
-    unit: Unit,
+    kind: AxisKind,
     low: f64,
     high: f64,
     /// Where `low` and `high` lie on the sheet.
@@ -68,14 +68,14 @@ pub struct Axis {
 
 impl Axis {
     /// Spans `values`, with a little to spare.
-    pub fn over(values: impl Iterator<Item = f64>, unit: Unit, ends: [f64; 2]) -> Self {
-        let (least, most) = extremes(values.map(|value| unit.place(value))).unwrap_or((0.0, 1.0));
+    pub fn over(values: impl Iterator<Item = f64>, kind: AxisKind, ends: [f64; 2]) -> Self {
+        let (least, most) = extremes(values.map(|value| kind.place(value))).unwrap_or((0.0, 1.0));
         let spare = if most - least > 1e-5 { (most - least) * 0.04 } else { (most.abs() * 0.02).max(0.1) };
-        Self { unit, low: least - spare, high: most + spare, ends }
+        Self { kind, low: least - spare, high: most + spare, ends }
     }
 
     pub fn at(&self, value: f64) -> f64 {
-        self.on_sheet(self.unit.place(value))
+        self.on_sheet(self.kind.place(value))
     }
 
     fn on_sheet(&self, place: f64) -> f64 {
@@ -91,12 +91,12 @@ impl Axis {
 
     /// The place on the sheet and the label of each round value, from the least.
     pub(super) fn ticks(&self) -> Vec<(f64, String)> {
-        let places = match self.unit {
-            Unit::Plain | Unit::Percent => round_values(self.low, self.high),
-            Unit::Time | Unit::Count | Unit::Speed => self.round_logarithms(),
+        let places = match self.kind {
+            AxisKind::Plain | AxisKind::Percent => round_values(self.low, self.high),
+            AxisKind::Time | AxisKind::Count | AxisKind::LogSpeedup => self.round_logarithms(),
         };
         let shown = places.into_iter().filter(|place| (self.low..=self.high).contains(place));
-        shown.map(|place| (self.on_sheet(place), self.unit.label(place))).collect()
+        shown.map(|place| (self.on_sheet(place), self.kind.label(place))).collect()
     }
 
     /// Those of round numbers and, for speeds, of their reciprocals. A shorter axis has more in each power of ten.
@@ -116,7 +116,7 @@ impl Axis {
         };
 
         let above: Vec<_> = numbers.into_iter().map(f64::log10).filter(|&place| place > 1e-9).collect();
-        let below = above.iter().rev().filter(|_| self.unit == Unit::Speed).map(|place| -place);
+        let below = above.iter().rev().filter(|_| self.kind == AxisKind::LogSpeedup).map(|place| -place);
         below.chain([0.0]).chain(above.iter().copied()).collect()
     }
 }
@@ -124,13 +124,13 @@ impl Axis {
 /// Multiples of a step that is 1, 2 or 5 times a power of ten, from `low` to past `high`.
 fn round_values(low: f64, high: f64) -> Vec<f64> {
     let span = high - low;
-    let most_steps = f64::from(MOST_STEPS);
+    let most_steps = f64::from(MAX_STEPS);
     let power = 10_f64.powf((span / most_steps).log10().floor());
     let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| span / (factor * power) <= most_steps);
     let step = factor.unwrap_or(10.0) * power;
 
     let first = (low / step).ceil();
-    (0..=MOST_STEPS + 1).map(|count| (first + f64::from(count)) * step).collect()
+    (0..=MAX_STEPS + 1).map(|count| (first + f64::from(count)) * step).collect()
 }
 
 /// The least and the greatest, if there are any.
@@ -144,14 +144,14 @@ fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
 mod tests {
     use super::*;
 
-    fn labels(values: [f64; 2], unit: Unit) -> Vec<String> {
-        Axis::over(values.into_iter(), unit, [0.0, 300.0]).ticks().into_iter().map(|tick| tick.1).collect()
+    fn labels(values: [f64; 2], kind: AxisKind) -> Vec<String> {
+        Axis::over(values.into_iter(), kind, [0.0, 300.0]).ticks().into_iter().map(|tick| tick.1).collect()
     }
 
     #[test]
     fn a_logarithmic_axis_has_ticks_even_between_two_powers_of_ten() {
-        assert_eq!(labels([2e3, 8e3], Unit::Time), ["2 us", "4 us", "6 us", "8 us"]);
-        assert_eq!(labels([1.0, 1e3], Unit::Count), ["1", "10", "100", "1,000"]);
-        assert_eq!(labels([-0.7, 0.35], Unit::Speed), ["5x", "2x", "1x", "2x"]);
+        assert_eq!(labels([2e3, 8e3], AxisKind::Time), ["2 us", "4 us", "6 us", "8 us"]);
+        assert_eq!(labels([1.0, 1e3], AxisKind::Count), ["1", "10", "100", "1,000"]);
+        assert_eq!(labels([-0.7, 0.35], AxisKind::LogSpeedup), ["5x", "2x", "1x", "2x"]);
     }
 }

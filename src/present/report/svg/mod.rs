@@ -6,10 +6,10 @@ mod text;
 
 use std::fmt::Write;
 
-pub use axis::{Axis, Unit};
+pub use axis::{Axis, AxisKind};
 use html_escape::encode_quoted_attribute as escaped;
 pub use pen::*;
-pub use text::{LINE, text_width, wrapped};
+pub use text::{LINE_HEIGHT, text_width, wrapped};
 
 use crate::algorithms::geometry::Point;
 
@@ -24,7 +24,7 @@ pub const RIGHT: f64 = WIDTH - LEFT;
 const BOLD: f64 = 1.12;
 
 /// A line with more points than this has a marker on only some.
-const MOST_MARKERS: usize = 12;
+const MAX_MARKERS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub enum Anchor {
@@ -45,17 +45,12 @@ impl Svg {
         svg.raw(r#"<g font-weight="bold">"#);
         svg.lines(LEFT, Anchor::Start, BLACK, &wrapped(title, (RIGHT - LEFT) / BOLD));
         svg.raw("</g>");
-        svg.band(5.0);
+        svg.grow(5.0);
         svg
     }
 
-    /// A title names every metric that its figure shows.
-    pub fn is_about_time(&self) -> bool {
-        self.title.contains("time")
-    }
-
-    /// Lengthens the sheet, and gives the top and the foot of what was added.
-    pub fn band(&mut self, height: f64) -> [f64; 2] {
+    /// Lengthens the sheet, and gives the top and the bottom of what was added.
+    pub fn grow(&mut self, height: f64) -> [f64; 2] {
         self.height += height;
         [self.height - height, self.height]
     }
@@ -65,14 +60,14 @@ impl Svg {
     }
 
     pub fn note(&mut self, text: &str) {
-        self.band(3.0);
+        self.grow(3.0);
         self.lines(LEFT, Anchor::Start, DIM, &wrapped(text, RIGHT - LEFT));
     }
 
     fn lines(&mut self, x: f64, anchor: Anchor, colour: Rgb, lines: &[String]) {
         for line in lines {
-            let [top, _] = self.band(LINE);
-            self.text(Point::new(x, top + LINE / 2.0), anchor, colour, line);
+            let [top, _] = self.grow(LINE_HEIGHT);
+            self.text(Point::new(x, top + LINE_HEIGHT / 2.0), anchor, colour, line);
         }
     }
 
@@ -117,7 +112,7 @@ impl Svg {
         }
 
         let Some(marker) = marker else { return };
-        let stride = if width.is_some() { points.len().div_ceil(MOST_MARKERS).max(1) } else { 1 };
+        let stride = if width.is_some() { points.len().div_ceil(MAX_MARKERS).max(1) } else { 1 };
         let mark = |at: &Point| format!("M{:.1} {:.1}{}", at.x, at.y, marker.outline());
         let marks: String = points.iter().rev().step_by(stride).map(mark).collect();
         let fill = if marker.is_filled() { colour.to_string() } else { "none".into() };
@@ -131,19 +126,19 @@ impl Svg {
     }
 
     /// Entries side by side, on as many lines as they need.
-    pub fn key<T: AsRef<str>>(&mut self, entries: impl IntoIterator<Item = (Pen, T)>) {
+    pub fn legend<T: AsRef<str>>(&mut self, entries: impl IntoIterator<Item = (Pen, T)>) {
         const SAMPLE: f64 = 22.0;
-        self.band(3.0);
+        self.grow(3.0);
         let mut x = RIGHT;
         for (pen, meaning) in entries {
             let width = SAMPLE + 4.0 + text_width(meaning.as_ref());
             if x + width > RIGHT {
                 x = LEFT;
             } else {
-                self.height -= LINE;
+                self.height -= LINE_HEIGHT;
             }
 
-            let at = |share: f64| Point::new(x + SAMPLE * share, self.height + LINE / 2.0);
+            let at = |share: f64| Point::new(x + SAMPLE * share, self.height + LINE_HEIGHT / 2.0);
             let (ends, middle) = ([at(0.0), at(1.0)], [at(0.5)]);
             self.draw(&ends, Pen { marker: None, ..pen });
             self.draw(&middle, Pen { width: None, ..pen });
@@ -153,16 +148,16 @@ impl Svg {
         }
     }
 
-    /// Upright grid lines from `top` to `foot`.
+    /// Upright grid lines from `top` to `bottom`.
     pub fn x_grid(&mut self, axis: &Axis, ends: [f64; 2]) {
         for (x, _) in axis.ticks() {
             self.draw(&ends.map(|y| Point::new(x, y)), Pen::line(PALE, 0.7));
         }
     }
 
-    /// The axis with its values and its name, at the foot of the sheet.
+    /// The axis with its values and its name, at the bottom of the sheet.
     pub fn x_axis(&mut self, axis: &Axis, name: &str) {
-        let [top, _] = self.band(LINE + 5.0);
+        let [top, _] = self.grow(LINE_HEIGHT + 5.0);
         self.draw(&axis.ends.map(|x| Point::new(x, top)), Pen::line(DIM, 0.8));
         let mut free_from = 0.0;
         for (x, label) in axis.ticks() {
@@ -181,17 +176,17 @@ impl Svg {
 
     /// Level grid lines, with the axis's values and name to their left. Gives the room that is left for them.
     pub fn y_axis(&mut self, axis: &Axis, name: &str) -> [f64; 2] {
-        let [foot, top] = axis.ends;
-        let names = wrapped(name, foot - top);
+        let [bottom, top] = axis.ends;
+        let names = wrapped(name, bottom - top);
         self.raw(&format!(r#"<g transform="translate({LEFT} {:.1}) rotate(-90)">"#, axis.middle()));
         for (line, name) in names.iter().enumerate() {
-            self.text(Point::new(0.0, LINE * (line as f64 + 0.4)), Anchor::Middle, BLACK, name);
+            self.text(Point::new(0.0, LINE_HEIGHT * (line as f64 + 0.4)), Anchor::Middle, BLACK, name);
         }
         self.raw("</g>");
 
         let ticks = axis.ticks();
         let widest = ticks.iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max);
-        let across = [LEFT + LINE * names.len() as f64 + widest + 7.0, RIGHT];
+        let across = [LEFT + LINE_HEIGHT * names.len() as f64 + widest + 7.0, RIGHT];
         for (y, label) in ticks {
             self.draw(&across.map(|x| Point::new(x, y)), Pen::line(PALE, 0.7));
             self.text(Point::new(across[0] - 4.0, y), Anchor::End, BLACK, &label);

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-pub const LINE: f64 = 13.0;
+pub const LINE_HEIGHT: f64 = 13.0;
 
 /// A guess, as the reader's font is unknown.
 pub fn text_width(text: &str) -> f64 {

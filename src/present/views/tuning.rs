@@ -3,16 +3,32 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::Document;
-use super::wording::{self, NONE, breach_in_words, count, counted, limits_in_words, metric_name};
 use crate::input::shell_word;
 use crate::model::metric::Metric;
 use crate::model::objective::Objective;
 use crate::model::trial::BASELINE;
+use crate::present::Document;
+use crate::present::wording::{self, NONE, breach_in_words, count, counted, limits_in_words, metric_name};
 use crate::results::TableRow;
 use crate::results::live::State;
 use crate::stats::{Comparison, Verdict};
 use crate::tuning::{Confirmed, ParameterChange, Phase, TuningRun};
+
+/// The title of the chart of the race's progress.
+pub const PROGRESS_TITLE: &str = "The leader's score, by trials run";
+
+pub const RACE_SCORES_CAUTION: &str = "Scores in the race come from different cases, and favour lucky candidates. \
+                                       Only the fresh cases give the result.";
+
+/// How one candidate stands in the race.
+pub struct CandidateRow {
+    pub name: String,
+    pub trials: usize,
+    /// The score as text, or `new` before the candidate's first trial.
+    pub score: String,
+    pub breaks_limit: bool,
+    pub is_leader: bool,
+}
 
 impl Phase {
     pub fn in_words(self) -> &'static str {
@@ -25,11 +41,22 @@ impl Phase {
 }
 
 impl TuningRun {
-    /// As in `ea #12`, with the number that `candidates.csv` gives it.
-    pub fn name_of(&self, place: usize) -> String {
-        let candidate = &self.race.candidates[place];
-        let note = if candidate.values.is_empty() { " (untuned)" } else { "" };
-        format!("{} #{}{note}", candidate.untuned(&self.manifest).label, place + 1)
+    /// The row of the candidate at `index`. Its name, such as `ea #12`, has its number in `candidates.csv`.
+    pub fn candidate_row(&self, index: usize, objective: &Objective) -> CandidateRow {
+        let candidate = &self.race.candidates[index];
+        let standing = &candidate.standing;
+        let untuned = if candidate.values.is_empty() { " (untuned)" } else { "" };
+        CandidateRow {
+            name: format!("{} #{}{untuned}", candidate.untuned(&self.manifest).label, index + 1),
+            trials: standing.trials,
+            score: if standing.trials == 0 {
+                "new".into()
+            } else {
+                self.score_in_words(standing.score, objective)
+            },
+            breaks_limit: standing.trials > 0 && !standing.within_limits,
+            is_leader: self.race.leader() == Some(index),
+        }
     }
 
     pub fn score_in_words(&self, score: Option<f64>, objective: &Objective) -> String {
@@ -78,31 +105,27 @@ impl TuningRun {
         let objective = &self.manifest.objective()?;
         let Some(confirmed) = self.confirmed()? else { return Ok(self.standings(objective)) };
         let mut document = self.changes_table(&confirmed, objective);
-        document.blocks.extend(self.conclusion(&confirmed, objective).blocks);
+        document.append(self.conclusion(&confirmed, objective));
         Ok(document)
     }
 
     fn standings(&self, objective: &Objective) -> Document {
         let mut document = Document::default();
         document.heading(format!("{}: the race so far", self.manifest.name));
-        self.state_note().into_iter().chain(self.error_note()).for_each(|note| document.note(note));
+        document.notes(self.state_note());
+        document.notes(self.error_note());
         if !self.race.favourites.is_empty() {
-            let row = |&place: &usize| {
-                let standing = &self.race.candidates[place].standing;
-                let limits = if standing.within_limits { "kept" } else { "broken" };
-                vec![
-                    self.name_of(place),
-                    limits.into(),
-                    count(standing.trials),
-                    self.score_in_words(standing.score, objective),
-                ]
+            let cells = |&index: &usize| {
+                let row = self.candidate_row(index, objective);
+                let limits = if row.breaks_limit { "broken" } else { "kept" };
+                vec![row.name, limits.into(), count(row.trials), row.score]
             };
             document.table(
                 &["favourite", "limits", "trials", "score"],
                 2,
-                self.race.favourites.iter().map(row),
+                self.race.favourites.iter().map(cells),
             );
-            document.note("These scores are on different cases and flatter the lucky; only fresh cases give the result.");
+            document.note(RACE_SCORES_CAUTION);
         }
         document
     }
@@ -167,8 +190,9 @@ impl TuningRun {
                 "Nothing else was tried, as the planner refused every mix of values; check the ranges.",
             );
         }
-        self.limits_note(confirmed, objective).into_iter().for_each(|note| document.note(note));
-        self.error_note().into_iter().chain(self.state_note()).for_each(|note| document.note(note));
+        document.notes(self.limits_note(confirmed, objective));
+        document.notes(self.error_note());
+        document.notes(self.state_note());
         document.note(format!(
             "The race tried {} in {}. Its winner is in {}.",
             counted(self.race.candidates.len(), "candidate"),

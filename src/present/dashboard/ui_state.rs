@@ -10,7 +10,7 @@ use crate::present::Repeats;
 use crate::results::Manifest;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
+pub struct UiState {
     pub role: ViewerRole,
     pub tab: Tab,
     pub scope: Scope,
@@ -47,7 +47,7 @@ pub enum Overlay {
     Leaving,
 }
 
-impl View {
+impl UiState {
     pub fn new(manifest: &Manifest, objective: MetricId, role: ViewerRole) -> Self {
         Self {
             role,

@@ -1,0 +1,297 @@
+//! The comparison of two runs: its tables and sentences.
+
+use super::notes;
+use crate::analysis::Scope;
+use crate::analysis::diff::{ChangedCase, Diff, GateResult, Group, Regression, Side, Unpaired};
+use crate::model::metric::Metric;
+use crate::present::Document;
+use crate::present::wording::{self, ShortNames, count, counted};
+use crate::results::Manifest;
+use crate::stats::Drift;
+
+pub const SETUP_HEADING: &str = "What changed in the set-up";
+pub const SAME_SETUP: &str = "No setting that both runs have was changed.";
+pub const UNPAIRED_HEADING: &str = "In only one run, and so left out of every figure";
+pub const CHANGED_CASES_HEADING: &str = "The cases that changed most";
+pub const NO_CHANGED_CASES: &str = "No case changed in quality.";
+
+/// One variant on one case whose quality changed, as text.
+pub struct ChangedCaseText {
+    pub map: String,
+    pub variant: String,
+    pub metric: String,
+    pub case: String,
+    pub before: String,
+    pub after: String,
+}
+
+/// Explains why a change in time is not simply the ratio of `before` to `after`.
+fn drift_note(Drift { factor, error }: Drift) -> String {
+    let mut note = format!("Times allow for {:.0}% of noise between runs", error * 100.0);
+    if factor != 1.0 {
+        note += &format!(", and for the machine's speed: fixed work took {factor:.2}x as long in B");
+    }
+    note + "."
+}
+
+impl Diff<'_> {
+    /// The reasons to doubt the whole comparison.
+    pub fn warnings(&self) -> Vec<String> {
+        let unfinished = |side: Side| Some(format!("{side:?} is {}", notes::state_note(side.of(self.runs))?));
+        let hosts = self.unlike_hosts().map(|[a, b]| {
+            format!(
+                "the times come from different hosts ({a} and {b}), so they say little about the planners"
+            )
+        });
+        let flaws = self.runs.iter().flat_map(|run| wording::flaws(run));
+        flaws.chain(Side::BOTH.into_iter().filter_map(unfinished)).chain(hosts).collect()
+    }
+
+    /// Whose times are their own word, in either run.
+    pub fn self_reported(&self) -> Option<String> {
+        match self.runs.map(|run| wording::self_reported(&run.manifest)) {
+            [a, b] if a == b => a,
+            [a, b] => {
+                let notes = [a.map(|note| format!("A: {note}")), b.map(|note| format!("B: {note}"))];
+                Some(notes.into_iter().flatten().collect::<Vec<_>>().join(" "))
+            }
+        }
+    }
+
+    /// The reasons to doubt either run's times.
+    pub fn timing_cautions(&self) -> Vec<String> {
+        let disturbance =
+            |side: Side| Some(format!("In {side:?}, {}", notes::disturbance_caution(side.of(self.runs))?));
+        Side::BOTH.into_iter().filter_map(disturbance).chain(self.self_reported()).collect()
+    }
+
+    pub fn few_cases_caution(&self) -> Option<String> {
+        notes::few_cases_caution(self.groups.iter().flat_map(|group| &group.comparisons))
+    }
+
+    /// A line on each thing that only one of the runs has.
+    pub fn unpaired_lines(&self) -> Vec<String> {
+        let manifest = |side: &Side| &side.of(self.runs).manifest;
+        let line = |unpaired: &Unpaired| match unpaired {
+            Unpaired::Variant { side, variant } => {
+                format!("only in {side:?}: the variant {}", manifest(side).variants[*variant].name)
+            }
+            Unpaired::Map { side, map } => {
+                let map = &manifest(side).maps[*map];
+                format!("only in {side:?}: the map {}, with {}", map.title(), counted(map.cases, "case"))
+            }
+            Unpaired::Cases { side, map, cases } => {
+                let numbers: Vec<_> = cases.iter().take(5).map(usize::to_string).collect();
+                let numbers = numbers.join(", ") + if cases.len() > 5 { ", ..." } else { "" };
+                let map = manifest(side).maps[*map].title();
+                format!("only in {side:?}: {} on {map} ({numbers})", counted(cases.len(), "case"))
+            }
+            Unpaired::Trials { side, count } => {
+                format!("only in {side:?}: {} that the other has not run", counted(*count, "trial"))
+            }
+        };
+        self.unpaired.iter().map(line).collect()
+    }
+
+    pub fn regression_lines(&self, findings: &GateResult) -> Vec<String> {
+        findings.regressions.iter().map(|finding| self.describe(finding)).collect()
+    }
+
+    /// What keeps a pass from being the whole story.
+    pub fn doubt_lines(&self, findings: &GateResult) -> Vec<String> {
+        let checked = counted(self.outcomes.compared, "trial");
+        let partial = (!self.unpaired.is_empty())
+            .then(|| format!("only the {checked} that both runs have were checked"));
+        let line = |finding| match finding {
+            &Regression::Loss { comparison, .. } => format!(
+                "{} is past the threshold, but not significant on {}",
+                self.describe(finding),
+                counted(comparison.cases, "case")
+            ),
+            _ => self.describe(finding),
+        };
+        partial.into_iter().chain(findings.doubts.iter().map(line)).collect()
+    }
+
+    fn describe(&self, finding: &Regression) -> String {
+        let rise = |what, [before, after]: [usize; 2]| {
+            format!("{what} {}, up from {before}", counted(after, "trial"))
+        };
+        let (group, what) = match finding {
+            Regression::Loss { group, metric, comparison } => {
+                let caution = wording::caution(comparison);
+                (group, format!("{} {}{caution}", metric.name, wording::difference(comparison, metric)))
+            }
+            Regression::MoreFailures(group) => (group, rise("fails", group.failed)),
+            Regression::MoreErrors(group) => (group, rise("ends in error in", group.errors)),
+        };
+        format!("{} on {}: {what}", self.variant_name(Side::A.of(group.variant)), self.title(group.scope))
+    }
+
+    /// Maps, variants and metrics go by run A's names.
+    pub fn manifest(&self) -> &Manifest {
+        &Side::A.of(self.runs).manifest
+    }
+
+    /// Only maps that both runs have trials on are pooled.
+    pub fn title(&self, scope: Scope) -> String {
+        let pooled = self
+            .groups
+            .chunk_by(|a, b| a.scope == b.scope)
+            .filter(|groups| groups[0].scope != Scope::AllMaps)
+            .count();
+        let maps = self.runs.map(|run| run.manifest.maps.len()).into_iter().max().unwrap_or_default();
+        let title = scope.title(self.manifest());
+        if scope == Scope::AllMaps && pooled < maps {
+            title.replacen("all", &format!("only {pooled} of {maps}"), 1)
+        } else {
+            title
+        }
+    }
+
+    /// The name of a variant of run A.
+    pub fn variant_name(&self, variant: usize) -> &str {
+        &self.manifest().variants[variant].name
+    }
+
+    /// The same name, with shortened keys.
+    pub fn short_variant_name(&self, variant: usize) -> String {
+        ShortNames::of(self.manifest()).variant(&self.manifest().variants[variant])
+    }
+
+    /// Each map that both runs have, and then all maps if there are several.
+    pub fn scopes(&self) -> Vec<Scope> {
+        let mut scopes: Vec<_> = self.groups.iter().map(|group| group.scope).collect();
+        scopes.dedup();
+        scopes
+    }
+
+    /// The figures of each variant in one scope.
+    pub fn groups_in(&self, scope: Scope) -> Vec<&Group> {
+        self.groups.iter().filter(|group| group.scope == scope).collect()
+    }
+
+    /// The metrics that are drawn as bars, each with its index among a group's comparisons.
+    pub fn main_metrics(&self) -> impl Iterator<Item = (usize, &Metric)> {
+        self.metrics.iter().map(|shared| shared.metric).enumerate().filter(|(_, metric)| is_main(metric))
+    }
+
+    /// The settings that differ between the runs, or a note that none does.
+    pub fn setup_table(&self) -> Document {
+        let mut document = Document::default();
+        if self.setup.is_empty() {
+            document.note(SAME_SETUP);
+        } else {
+            let rows = self
+                .setup
+                .iter()
+                .map(|change| vec![change.what.clone(), change.before.clone(), change.after.clone()]);
+            document.table(&["changed", "before (A)", "after (B)"], 3, rows);
+        }
+        document
+    }
+
+    /// Each variant's figures in B against its figures in A, with the notes on them.
+    pub fn comparison_table(&self, scope: Scope) -> Document {
+        let groups = self.groups_in(scope);
+        let header = [
+            "variant",
+            "metric",
+            "cases",
+            "before",
+            "after",
+            "change",
+            "95% interval",
+            "p (typical case)",
+            "won:tied:lost",
+        ];
+        let mut document = Document::default();
+        document
+            .heading(format!("{}: positive means that B is better; ~ is not significant", self.title(scope)));
+        document.table(&header, 2, groups.iter().flat_map(|group| self.comparison_rows(group)));
+        if let Some(group) = groups.iter().find(|group| group.drift != Drift::NONE) {
+            document.note(drift_note(group.drift));
+        }
+        for group in groups {
+            let name = self.variant_name(Side::A.of(group.variant));
+            for (index, metric) in self.main_metrics().filter(|(_, metric)| metric.headline) {
+                document.notes(notes::skew_note(name, &group.comparisons[index], metric));
+            }
+        }
+        document
+    }
+
+    /// Time and the quality metrics always have a row. Any other metric has a row if its mean changed.
+    fn comparison_rows(&self, group: &Group) -> Vec<Vec<String>> {
+        let name = self.variant_name(Side::A.of(group.variant));
+        let mut rows = Vec::new();
+        for (metric, comparison) in self.metrics.iter().map(|shared| shared.metric).zip(&group.comparisons) {
+            if is_main(metric) || comparison.baseline_mean != comparison.mean {
+                rows.push(vec![
+                    name.into(),
+                    metric.name.to_string(),
+                    wording::cases(comparison),
+                    wording::quantity(comparison.baseline_mean, metric),
+                    wording::quantity(comparison.mean, metric),
+                    wording::difference(comparison, metric),
+                    wording::interval(comparison, metric),
+                    wording::probability(comparison.typical.map(|case| case.p_holm)),
+                    wording::won_tied_lost(comparison),
+                ]);
+            }
+        }
+        for (what, [before, after]) in [("failed", group.failed), ("errors", group.errors)] {
+            if before > 0 || after > 0 {
+                let mut row = vec![name.into(), what.into()];
+                row.extend([group.failures.cases, before, after].map(count));
+                row.extend([wording::NONE; 4].map(String::from));
+                rows.push(row);
+            }
+        }
+        rows
+    }
+
+    /// The first `max_rows` of the cases that changed most.
+    pub fn changed_cases_table(&self, max_rows: usize) -> Document {
+        let row = |changed| {
+            let ChangedCaseText { map, variant, metric, case, before, after } =
+                self.changed_case_text(changed);
+            vec![map, variant, metric, case, before, after]
+        };
+        let mut document = Document::default();
+        let header = ["map", "variant", "metric", "case", "before", "after"];
+        document.table(&header, 3, self.outcomes.changed_most.iter().take(max_rows).map(row));
+        document
+    }
+
+    pub fn changed_case_text(&self, changed: &ChangedCase) -> ChangedCaseText {
+        let metric = self.manifest().metric(changed.metric);
+        let [before, after] = changed.values.map(|value| wording::quantity_or_failed(value, metric));
+        ChangedCaseText {
+            map: self.manifest().maps[Side::A.of(changed.map)].title(),
+            variant: self.variant_name(Side::A.of(changed.variant)).into(),
+            metric: metric.name.to_string(),
+            case: Side::A.of(changed.case).to_string(),
+            before,
+            after,
+        }
+    }
+
+    /// One sentence on whether the two runs have the same outcomes.
+    pub fn conclusion(&self) -> String {
+        let compared = counted(self.outcomes.compared, "trial");
+        if self.is_same() {
+            format!("The outcomes of all {compared} are the same, apart from their times.")
+        } else if self.outcomes.differing == 0 {
+            format!(
+                "The {compared} that both have are the same, apart from their times. The rest is in only one run."
+            )
+        } else {
+            format!("The outcomes differ in {} of {compared}.", count(self.outcomes.differing))
+        }
+    }
+}
+
+fn is_main(metric: &Metric) -> bool {
+    metric.is_time() || metric.headline
+}

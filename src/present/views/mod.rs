@@ -1,0 +1,22 @@
+//! The content of each table and chart: its rows, series, order and sentences, as plain data.
+//!
+//! `show`, the dashboard and the report take their content from here and only lay it out, so they cannot disagree.
+//! A view knows nothing about terminals, SVG or HTML.
+
+pub mod answer;
+pub mod bars;
+pub mod cases;
+pub mod curves;
+pub mod diff;
+pub mod effects;
+pub mod heat_map;
+pub mod notes;
+pub mod pareto;
+pub mod preparation;
+pub mod ranking;
+pub mod ranking_table;
+mod scoped;
+pub mod statistics;
+pub mod tuning;
+
+pub use scoped::ScopedAnalysis;
