@@ -7,7 +7,7 @@ use comfy_table::{CellAlignment, presets};
 use super::Table;
 use super::wording::wrapped;
 
-/// What text is laid out for.
+/// The width of plain text output, in columns.
 pub const WIDTH: usize = 100;
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl Document {
         text.trim_start_matches('\n').into()
     }
 
-    /// The tables, for the `booktabs` package. All else becomes comments.
+    /// Writes the tables for the `booktabs` package. Headings and notes become comments.
     pub fn to_latex(&self) -> String {
         let block = |block: &Block| match block {
             Block::Heading(heading) => format!("\n% {heading}\n"),
@@ -105,12 +105,13 @@ impl Table {
     }
 }
 
-/// Text that Markdown shows as it is. An underscore within a word means nothing there, and stays bare.
+/// Escapes text so that Markdown shows it literally. An underscore inside a word has no meaning there, and is not
+/// escaped.
 fn escaped(text: &str) -> String {
     let chars: Vec<_> = text.chars().collect();
-    let is_letter = |place: usize| chars.get(place).is_some_and(|c| c.is_alphanumeric());
-    let escape = |(place, &c): (usize, &char)| match c {
-        '_' if is_letter(place.wrapping_sub(1)) && is_letter(place + 1) => c.to_string(),
+    let is_letter = |index: usize| chars.get(index).is_some_and(|c| c.is_alphanumeric());
+    let escape = |(index, &c): (usize, &char)| match c {
+        '_' if is_letter(index.wrapping_sub(1)) && is_letter(index + 1) => c.to_string(),
         '<' => "&lt;".into(),
         '>' => "&gt;".into(),
         '&' => "&amp;".into(),

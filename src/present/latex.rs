@@ -1,4 +1,4 @@
-//! A table as LaTeX, in which every name stays text.
+//! Writes a table as LaTeX. Names are escaped, so that none can act as a command.
 
 use super::Table;
 
@@ -39,7 +39,8 @@ fn escaped(text: &str) -> String {
             {
                 latex += "$-$"
             }
-            // At the start of a row, `\\` before it would take these as its own. The others would join their neighbours.
+            // At the start of a row, the `\\` before it would read `[` or `*` as its own argument. Quotes and
+            // dashes would combine with their neighbours.
             '[' | '*' | '`' | '"' => latex.extend(['{', c, '}']),
             '-' if chars.peek() == Some(&'-') => latex += "{-}",
             _ => latex.push(c),

@@ -1,25 +1,26 @@
-//! The colours that the dashboard and the report share, each one of a terminal's 256.
+//! The colours that the dashboard and the report share. Each is one of a terminal's 256 colours.
 //!
-//! Blue and orange mean neither good nor bad, stay apart for readers who cannot tell red from green, and differ in
-//! lightness enough for a page in greyscale.
+//! Blue and orange suggest neither good nor bad. Readers who cannot tell red from green can tell them apart, and
+//! they differ enough in lightness for a page in greyscale.
 
 use crate::model::scene::{CHEAP_SHADES, DEAR_SHADES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Colour(pub u8);
+pub struct XtermColour(pub u8);
 
-pub const BASELINE: Colour = Colour(26);
-pub const CONTENDER: Colour = Colour(208);
-/// Where the two overlap.
-pub const SHARED: Colour = Colour(30);
-pub const FLOOR: Colour = Colour(253);
-pub const WALL: Colour = Colour(238);
-/// Ground with costs, from the cheapest. The dearer, the darker.
-pub const CHEAP: [Colour; CHEAP_SHADES] = [Colour(223), Colour(230)];
-pub const DEAR: [Colour; DEAR_SHADES] = [Colour(151), Colour(108), Colour(73), Colour(66)];
+pub const BASELINE: XtermColour = XtermColour(26);
+pub const CONTENDER: XtermColour = XtermColour(208);
+/// The colour where the baseline's and the contender's routes overlap.
+pub const SHARED: XtermColour = XtermColour(30);
+pub const FLOOR: XtermColour = XtermColour(253);
+pub const WALL: XtermColour = XtermColour(238);
+/// The shades of ground with a cost, from the cheapest. Costlier ground is darker.
+pub const CHEAP: [XtermColour; CHEAP_SHADES] = [XtermColour(223), XtermColour(230)];
+pub const DEAR: [XtermColour; DEAR_SHADES] =
+    [XtermColour(151), XtermColour(108), XtermColour(73), XtermColour(66)];
 
-impl Colour {
-    /// As xterm has it. The first 16 are the user's own choice, and are not for use here.
+impl XtermColour {
+    /// The colour's RGB values in xterm. Colours 0 to 15 depend on the user's settings, and must not be used here.
     pub const fn rgb(self) -> [u8; 3] {
         const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
         match self.0 {
@@ -36,28 +37,29 @@ impl Colour {
 mod tests {
     use super::*;
 
-    type Matrix = [[f64; 3]; 3];
+    type Matrix3 = [[f64; 3]; 3];
 
-    /// Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
-    const PROTANOPIA: Matrix =
+    /// Simulations of colour blindness on linear RGB, at full severity, from Machado, Oliveira and Fernandes
+    /// (2009).
+    const PROTANOPIA: Matrix3 =
         [[0.152286, 1.052583, -0.204868], [0.114503, 0.786281, 0.099216], [-0.003882, -0.048116, 1.051998]];
-    const DEUTERANOPIA: Matrix =
+    const DEUTERANOPIA: Matrix3 =
         [[0.367322, 0.860646, -0.227968], [0.280085, 0.672501, 0.047413], [-0.011820, 0.042940, 0.968881]];
-    const FULL_SIGHT: Matrix = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    const FULL_SIGHT: Matrix3 = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
 
     /// From linear sRGB to XYZ, with white at 1.
-    const TO_XYZ: Matrix = [[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]];
+    const TO_XYZ: Matrix3 = [[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]];
 
-    fn seen(colour: Colour, sight: Matrix) -> [f64; 3] {
-        let times = |matrix: Matrix, vector: [f64; 3]| {
+    fn seen(colour: XtermColour, sight: Matrix3) -> [f64; 3] {
+        let times = |matrix: Matrix3, vector: [f64; 3]| {
             matrix.map(|row| (0..3).map(|n| row[n] * vector[n]).sum::<f64>().clamp(0.0, 1.0))
         };
         let linear = colour.rgb().map(|level| ((f64::from(level) / 255.0 + 0.055) / 1.055).powf(2.4));
         times(TO_XYZ, times(sight, linear))
     }
 
-    /// CIE 1976's difference, in which about 2 can just be seen.
-    fn distance(a: Colour, b: Colour, sight: Matrix) -> f64 {
+    /// The CIE 1976 colour difference. A difference of about 2 is just visible.
+    fn distance(a: XtermColour, b: XtermColour, sight: Matrix3) -> f64 {
         let [a, b] = [a, b].map(|colour| {
             let [x, y, z] = seen(colour, sight).map(f64::cbrt);
             [116.0 * y, 500.0 * (x - y), 200.0 * (y - z)]
@@ -65,7 +67,7 @@ mod tests {
         (0..3).map(|n| (a[n] - b[n]).powi(2)).sum::<f64>().sqrt()
     }
 
-    fn contrast(a: Colour, b: Colour, sight: Matrix) -> f64 {
+    fn contrast(a: XtermColour, b: XtermColour, sight: Matrix3) -> f64 {
         let [a, b] = [a, b].map(|colour| seen(colour, sight)[1] + 0.05);
         (a / b).max(b / a)
     }
@@ -90,7 +92,7 @@ mod tests {
 
     #[test]
     fn the_simulation_confuses_red_and_green() {
-        let (green, red) = (Colour(34), Colour(196));
+        let (green, red) = (XtermColour(34), XtermColour(196));
         assert!(distance(green, red, FULL_SIGHT) > 100.0 && distance(green, red, DEUTERANOPIA) < 20.0);
     }
 }

@@ -11,12 +11,13 @@ use crate::model::scene::{Replay, Scene};
 use crate::model::trial::Role;
 use crate::results::{Cases, Run, TrialId};
 
-/// More routes than this only hide one another.
-const MAX_OVERLAID: usize = 100;
+/// More routes than this would only hide one another.
+const MAX_OVERLAID_REPEATS: usize = 100;
 
-/// A map must be opened to be measured, which takes a while.
-const MAX_MEASURED: usize = 32;
+/// Measuring a map means opening it, which is slow, so only this many are measured.
+const MAX_MEASURED_MAPS: usize = 32;
 
+/// Whether a scene shows one repeat of a case, or all repeats on top of each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Repeats {
     One,
@@ -26,8 +27,8 @@ pub enum Repeats {
 pub struct SceneLoader {
     kind: &'static dyn Kind,
     cases: Cases,
-    /// The map that was drawn last.
-    prepared: Option<(usize, Arc<dyn DynMap>)>,
+    /// The index of the map that was opened last, and that map.
+    last_map: Option<(usize, Arc<dyn DynMap>)>,
 }
 
 impl SceneLoader {
@@ -35,33 +36,37 @@ impl SceneLoader {
         let kind = run.manifest.kind()?;
         ensure!(
             kind.info().case_columns == run.manifest.case_columns,
-            "this exp cannot draw this run's cases"
+            "this version of exp cannot draw this run's cases"
         );
-        Ok(Self { kind, cases: Cases::read(&run.folder, &run.manifest)?, prepared: None })
+        Ok(Self { kind, cases: Cases::read(&run.folder, &run.manifest)?, last_map: None })
     }
 
     fn dyn_map(&mut self, run: &Run, map: usize) -> Result<Arc<dyn DynMap>> {
-        let dyn_map = match self.prepared.take().filter(|(prepared, _)| *prepared == map) {
-            Some((_, dyn_map)) => dyn_map,
-            None => {
-                let file = run.folder.read_map(&run.manifest.maps[map])?;
-                self.kind.open(&file, &run.manifest.settings)?.into()
-            }
-        };
-        Ok(self.prepared.insert((map, dyn_map)).1.clone())
+        if let Some((index, opened)) = &self.last_map
+            && *index == map
+        {
+            return Ok(opened.clone());
+        }
+        // The old map is dropped first, so that two large maps are never in memory together.
+        self.last_map = None;
+        let file = run.folder.read_map(&run.manifest.maps[map])?;
+        let opened: Arc<dyn DynMap> = self.kind.open(&file, &run.manifest.settings)?.into();
+        self.last_map = Some((map, opened.clone()));
+        Ok(opened)
     }
 
-    /// The trial `id`, or all its repeats, beside the trial of `baseline` on that case.
+    /// The scene of the trial `id`, or of all its repeats, together with the trial of `baseline` on that case.
     pub fn scene(&mut self, run: &Run, baseline: usize, id: TrialId, repeats: Repeats) -> Result<Scene> {
         let mut shown = Vec::new();
         let entrants = [(Role::Baseline, baseline), (Role::Contender, id.variant)];
         for &(role, variant) in &entrants[..if baseline == id.variant { 1 } else { 2 }] {
             let numbers = run.layout.repeats(id.map, id.case, variant);
-            let (first, most) = match repeats {
+            let (first, count) = match repeats {
                 Repeats::One => (id.repeat.min(numbers.len() - 1), 1),
-                Repeats::All => (0, MAX_OVERLAID),
+                Repeats::All => (0, MAX_OVERLAID_REPEATS),
             };
-            for number in numbers.skip(first).take(most).filter(|&number| run.trials.status(number).is_some())
+            for number in
+                numbers.skip(first).take(count).filter(|&number| run.trials.status(number).is_some())
             {
                 shown.push(SavedTrial {
                     role,
@@ -73,15 +78,17 @@ impl SceneLoader {
         self.dyn_map(run, id.map)?.scene(self.cases.row(id.map, id.case), &shown)
     }
 
-    /// A case that changed, with run A's trial as the baseline's and run B's as the contender's. This must be the
-    /// gallery of run A.
+    /// The scene of a case that changed. Run A is drawn as the baseline, and run B as the contender. This loader
+    /// must have been opened on run A.
     pub fn changed_case(&mut self, runs: Both<&Run>, changed: &ChangedCase) -> Result<Scene> {
         let mut shown = Vec::new();
         for (side, role) in Side::BOTH.into_iter().zip([Role::Baseline, Role::Contender]) {
             let run = side.of(runs);
             let repeats =
                 run.layout.repeats(side.of(changed.map), side.of(changed.case), side.of(changed.variant));
-            for number in repeats.take(MAX_OVERLAID).filter(|&number| run.trials.status(number).is_some()) {
+            for number in
+                repeats.take(MAX_OVERLAID_REPEATS).filter(|&number| run.trials.status(number).is_some())
+            {
                 shown.push(SavedTrial { role, name: format!("{side:?}"), detail: run.detail(number)? });
             }
         }
@@ -89,17 +96,18 @@ impl SceneLoader {
         self.dyn_map(Side::A.of(runs), map)?.scene(self.cases.row(map, Side::A.of(changed.case)), &shown)
     }
 
-    /// The places of some maps, evenly spread, each with the side of a square of its area.
+    /// The indices of an evenly spaced sample of the maps, each with the square root of the map's area.
     pub fn map_sizes(&mut self, run: &Run) -> Result<Vec<(usize, f64)>> {
         let maps = run.manifest.maps.len();
         let size = |map: usize| {
             let size = self.dyn_map(run, map)?.scene(self.cases.row(map, 0), &[])?.size();
             Ok((map, (size.x * size.y).sqrt()))
         };
-        (0..maps).step_by(maps.div_ceil(MAX_MEASURED)).map(size).collect()
+        (0..maps).step_by(maps.div_ceil(MAX_MEASURED_MAPS)).map(size).collect()
     }
 
-    /// The work of playing a trial again. It takes as long as the trial did, so it may want its own thread.
+    /// Returns a function that runs a trial again to get its replay. That takes as long as the trial did, so the
+    /// caller may want to run it on another thread.
     pub fn replay(
         &mut self,
         run: &Run,

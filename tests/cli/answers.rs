@@ -2,7 +2,7 @@
 
 use crate::sandbox::{Row, Sandbox, finished, number, rows};
 
-/// `correct` decides the length, and `repair_heuristic` hardly anything.
+/// A sweep in which `correct` has a large effect on the length, and `repair_heuristic` has almost none.
 const SWEEP: &str = "
 cases: 100
 timings: 1
@@ -56,7 +56,7 @@ fn a_run_ends_with_its_answer_and_saves_it() {
 }
 
 #[test]
-fn another_question_needs_no_new_run_and_the_winner_can_be_pasted() {
+fn another_objective_needs_no_new_run_and_the_winner_can_be_pasted() {
     let sandbox = finished(SWEEP);
     assert_eq!(winner(&sandbox, "--objective time"), "astar");
     assert_eq!(
@@ -118,16 +118,17 @@ fn a_failure_is_priced_and_a_variant_that_fails_most_cases_cannot_win() {
     );
 }
 
-fn of_the_baseline(sandbox: &Sandbox) -> Vec<Row> {
+fn baseline_trials(sandbox: &Sandbox) -> Vec<Row> {
     sandbox.table("r/trials.csv").into_iter().filter(|row| row["variant"] == "jps").collect()
 }
 
-/// A finished run of two twins of A*, in which `flaky` is made to have failed the longest third of the cases.
+/// A finished run of two copies of A*. Its table is edited so that `flaky` has failed the longest third of the
+/// cases.
 fn with_a_flaky_twin(objective: &str) -> Sandbox {
     let sandbox = finished(&format!(
         "{{cases: 30, maps: keep-80.map, objective: {objective}, baseline: jps, contenders: {{flaky: astar, steady: astar}}}}"
     ));
-    let mut lengths: Vec<_> = of_the_baseline(&sandbox)
+    let mut lengths: Vec<_> = baseline_trials(&sandbox)
         .iter()
         .map(|row| (number(row, "grid_length"), row["case"].clone()))
         .collect();
@@ -142,7 +143,7 @@ fn with_a_flaky_twin(objective: &str) -> Sandbox {
 
 #[test]
 fn giving_up_on_hard_cases_neither_raises_a_score_nor_meets_a_limit() {
-    // A* expands far more than twice as much as jump point search, so the penalty alone would be a bargain.
+    // A* expands far more than twice as many nodes as jump point search, so the penalty alone would reward failing.
     let sandbox = with_a_flaky_twin("expansions");
     let ranking = sandbox.exp("show r --format json").exits(0).json()["ranking"].clone();
     let score = |name: &str| {
@@ -152,7 +153,7 @@ fn giving_up_on_hard_cases_neither_raises_a_score_nor_meets_a_limit() {
     };
     assert!(score("steady") < -200.0 && score("flaky") < 0.7 * score("steady"), "{ranking}");
 
-    let mean = of_the_baseline(&sandbox).iter().map(|row| number(row, "grid_length")).sum::<f64>() / 30.0;
+    let mean = baseline_trials(&sandbox).iter().map(|row| number(row, "grid_length")).sum::<f64>() / 30.0;
     sandbox.exp(&format!("show r --limit grid_length={}", mean * 0.99)).says("Nothing is within");
     sandbox.exp("show r --variant flaky --metric grid_length --stat max").says("among the 1 chosen");
     sandbox.exp("show r --variant flaky --variant jps").says(&format!("{mean:.2}"));
@@ -168,7 +169,7 @@ fn a_twin_of_a_baseline_that_fails_some_repeats_scores_the_same() {
 }
 
 #[test]
-fn a_question_about_times_that_are_missing_is_refused() {
+fn an_analysis_of_times_that_are_missing_is_refused() {
     let sandbox = finished("{cases: 5, maps: keep-80.map}");
     sandbox.shell("rm -r r/timing").exits(0);
     for flags in ["--limit time=5x", "--objective time --best", "--by time"] {
@@ -186,7 +187,7 @@ fn tails_are_saved_and_compared_and_marked_where_the_cases_are_too_few() {
     let row = rows(&sandbox.exp("show r --format csv --metric expansions").out).remove(0);
     assert_eq!(
         ["p50", "p95", "p99", "max"].map(|stat| number(&row, &format!("baseline_{stat}"))),
-        [50, 95, 99, 100].map(|place| expansions[place])
+        [50, 95, 99, 100].map(|index| expansions[index])
     );
 
     let table = |stat| sandbox.exp(&format!("show r --stat {stat} --metric expansions")).exits(0).out;

@@ -33,7 +33,7 @@ fn closing_the_terminal_leaves_a_finished_folder_and_no_process() {
             &sandbox,
             &format!("{prelude} exec \"$EXP\" run e.yaml --cases 150 --jobs 1 --out r"),
         );
-        // Paused, so that the run is sure to be unfinished when the terminal goes.
+        // The run is paused, so that it is sure to be unfinished when the terminal closes.
         terminal.shows("running").press(" ").shows("paused");
         terminal.hang_up().exit_code();
         Terminal::exp(&sandbox, "watch r").shows("paused").press(" ").hides("paused").press(CTRL_C).exits(0);
@@ -96,7 +96,7 @@ fn a_killed_runner_shows_as_interrupted() {
     let mut terminal = Terminal::exp(&sandbox, "watch r");
     terminal.shows("running");
     runner.kill();
-    terminal.shows("interrupted").shows("Carry on with: exp resume r").press(" ").shows("only a live run");
+    terminal.shows("interrupted").shows("To continue, run: exp resume r").press(" ").shows("only a live run");
 }
 
 #[test]
@@ -114,8 +114,8 @@ fn the_keys_of_the_lists_do_what_the_help_says() {
     let terminal = &mut Terminal::exp(&sandbox, "watch r");
     terminal.shows("variant 1 of 12").press("?").shows("Keys").shows("Ctrl-C").press("z").hides("Keys");
     terminal.press("e").shows("No trial has ended in error").press("z").hides("No trial");
-    for (key, place) in [(DOWN, 2), (UP, 1), (PAGE_DOWN, 11), (END, 12), (PAGE_UP, 2), (HOME, 1)] {
-        terminal.press(key).shows(&format!("variant {place} of 12"));
+    for (key, number_in_list) in [(DOWN, 2), (UP, 1), (PAGE_DOWN, 11), (END, 12), (PAGE_UP, 2), (HOME, 1)] {
+        terminal.press(key).shows(&format!("variant {number_in_list} of 12"));
     }
 
     for (key, map) in
@@ -299,7 +299,8 @@ fn every_screen_draws_at_every_small_size_with_long_and_foreign_names() {
         ("r other", "3", "case "),
     ];
     let others = [("r", "?", "Keys"), ("r", "e", "No trial"), ("", "", "Pick a run")];
-    // A viewer draws ten frames a second at most, so the sizes are dealt out among many.
+    // A dashboard draws at most 10 frames a second, so the sizes are divided among many dashboards that run at
+    // once.
     std::thread::scope(|scope| {
         for ((folder, keys, sign), first_height) in
             screens.into_iter().chain(others).flat_map(|screen| (0..8).map(move |n| (screen, n)))
@@ -312,7 +313,9 @@ fn every_screen_draws_at_every_small_size_with_long_and_foreign_names() {
                     .press(keys)
                     .shows(sign);
                 for rows in [first_height, first_height + 8] {
-                    (0..=40).for_each(|columns| terminal.resize(columns, rows));
+                    for columns in 0..=40 {
+                        terminal.resize(columns, rows);
+                    }
                 }
                 terminal.resize(120, 40);
                 terminal.shows(sign).press(CTRL_C).exits(0);

@@ -11,7 +11,7 @@ fn listing(sandbox: &Sandbox) -> String {
     sandbox.shell("ls -A r/report").out
 }
 
-/// The data of the first figure whose name ends so.
+/// The data of the first figure in `folder` whose name ends with `ending`.
 fn data(sandbox: &Sandbox, folder: &str, ending: &str) -> Vec<Row> {
     let path = sandbox.shell(&format!("ls {folder}/*{ending}.csv")).exits(0).out;
     sandbox.table(path.lines().next().unwrap())

@@ -55,23 +55,23 @@ impl Terminal {
         Self::run(sandbox, &format!("exec \"$EXP\" {arguments}"))
     }
 
-    /// Takes in what is sent until nothing has come for `quiet`, and says how many bytes that was.
+    /// Reads output until none has come for `quiet`, and returns the number of bytes read.
     pub fn listen(&mut self, quiet: Duration) -> usize {
         self.listen_while(|| quiet)
     }
 
-    /// Takes in what is sent for `span`, and says how many bytes that was.
+    /// Reads output for the duration `span`, and returns the number of bytes read.
     pub fn listen_for(&mut self, span: Duration) -> usize {
         let began = Instant::now();
         self.listen_while(|| span.saturating_sub(began.elapsed()))
     }
 
-    fn listen_while(&mut self, patience: impl Fn() -> Duration) -> usize {
+    fn listen_while(&mut self, timeout: impl Fn() -> Duration) -> usize {
         let mut chunk = [0; 1 << 16];
         let before = self.bytes.len();
         while poll(
             &mut [PollFd::new(&self.pty, PollFlags::IN)],
-            Some(&Timespec::try_from(patience()).unwrap()),
+            Some(&Timespec::try_from(timeout()).unwrap()),
         ) == Ok(1)
         {
             let Ok(count @ 1..) = self.pty.read(&mut chunk) else { break };
@@ -120,7 +120,7 @@ impl Terminal {
         );
     }
 
-    /// Waits for the program to end, and checks that it has put the terminal back.
+    /// Waits for the program to end, and checks that it has restored the terminal.
     #[track_caller]
     pub fn exits(&mut self, code: i32) -> &mut Self {
         let has_ended = comes_true(|| {
@@ -146,7 +146,7 @@ impl Terminal {
         self
     }
 
-    /// As when the window is closed or the connection drops.
+    /// Closes the terminal, as when the window is closed or the connection drops.
     pub fn hang_up(self) -> Process {
         Process(self.child)
     }

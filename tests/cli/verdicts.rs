@@ -1,10 +1,11 @@
-//! One rule for a verdict, and nothing that flatters.
+//! Every output uses the same rule for a verdict, and carries the cautions that its figures need.
 
 use crate::sandbox::{Row, SMALL, Sandbox, finished, number, project, rows};
 use crate::terminal::Terminal;
 
+/// Checks that each row's verdict follows from its joint interval.
 #[track_caller]
-fn assert_one_rule(table: &[Row]) {
+fn assert_verdicts_follow_intervals(table: &[Row]) {
     assert!(!table.is_empty());
     for row in table {
         assert_eq!(number(row, "cases"), number(row, "won") + number(row, "tied") + number(row, "lost"));
@@ -38,14 +39,16 @@ fn a_verdict_is_the_joint_interval_in_tables_diffs_and_old_folders() {
             .iter()
             .all(|verdict| summary.iter().any(|row| row["verdict"] == *verdict))
     );
-    assert_one_rule(&summary);
-    assert_one_rule(&sandbox.table("r/timing/summary.csv"));
+    assert_verdicts_follow_intervals(&summary);
+    assert_verdicts_follow_intervals(&sandbox.table("r/timing/summary.csv"));
 
     sandbox.exp("run e.yaml --out b --set contenders.ea.generations=3").exits(0);
-    assert_one_rule(&rows(&sandbox.exp("diff r b --format csv").exits(1).out));
+    assert_verdicts_follow_intervals(&rows(&sandbox.exp("diff r b --format csv").exits(1).out));
 
     let old = project("tests/released/format-1/pathfinding");
-    assert_one_rule(&rows(&sandbox.exp(&format!("show {} --format csv", old.display())).exits(0).out));
+    assert_verdicts_follow_intervals(&rows(
+        &sandbox.exp(&format!("show {} --format csv", old.display())).exits(0).out,
+    ));
 }
 
 #[test]
@@ -81,9 +84,9 @@ fn a_mean_that_goes_against_most_cases_is_said_in_words() {
 fn a_figure_over_all_maps_says_so_or_is_left_out_while_it_lacks_some() {
     let sandbox = Sandbox::with("{maps: [{file: keep-80.map, cases: 9}, {file: caves-48.map, cases: 1}]}");
     sandbox.exp("run e.yaml --out r --shard 1/2").exits(0);
-    assert!(!sandbox.exp("show r").exits(3).says("only 1 of 2 maps").out.contains("all maps"));
+    assert!(!sandbox.exp("show r").exits(3).says("so far (1 of 2 maps started)").out.contains("all maps"));
     assert!(!sandbox.exp("show r --format csv").exits(3).out.contains("(all)"));
-    Terminal::exp(&sandbox, "watch r").shows("only 1 of 2 maps");
+    Terminal::exp(&sandbox, "watch r").shows("1 of 2 maps started");
 
     sandbox.exp("resume r --shard 10/10").exits(0);
     sandbox.exp("show r").exits(3).says("all maps, 1 of 2 complete");

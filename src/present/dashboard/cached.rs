@@ -1,4 +1,4 @@
-//! A value that is worked out again only when what it depends on has changed.
+//! A value that is computed again only when its key changes.
 
 pub struct Cached<K, V> {
     key: Option<K>,
@@ -6,16 +6,16 @@ pub struct Cached<K, V> {
 }
 
 impl<K: PartialEq, V> Cached<K, V> {
-    /// `placeholder` stands until the first update.
+    /// The value is `placeholder` until the first update.
     pub fn new(placeholder: V) -> Self {
         Self { key: None, value: placeholder }
     }
 
-    /// Says whether `work` was needed.
-    pub fn update(&mut self, key: K, work: impl FnOnce() -> V) -> bool {
+    /// Calls `compute` if `key` differs from the last key, and returns whether it did.
+    pub fn update(&mut self, key: K, compute: impl FnOnce() -> V) -> bool {
         let is_stale = self.key.as_ref() != Some(&key);
         if is_stale {
-            *self = Self { key: Some(key), value: work() };
+            *self = Self { key: Some(key), value: compute() };
         }
         is_stale
     }

@@ -14,9 +14,9 @@ use crate::model::scene::{Ink, Scene, Shape};
 /// Which part of a scene is in view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// Doublings of the scale at which the whole scene fits.
+    /// At 0 the whole scene fits. Each step up doubles the scale.
     zoom: u8,
-    /// As shares of the scene's width and height.
+    /// The point in the middle of the screen, as fractions of the scene's width and height.
     centre: Point,
 }
 
@@ -31,15 +31,17 @@ impl Camera {
         f64::from(1 << self.zoom)
     }
 
-    /// Closing in from the whole scene heads for the middle of the last route in it.
+    /// Zooms in or out. The first step in from the whole scene centres on the middle of its last route.
     pub fn zoom(&mut self, steps: i8, scene: Option<&Scene>) {
-        if let (0, Some(scene)) = (self.zoom, scene) {
+        if self.zoom == 0
+            && let Some(scene) = scene
+        {
             let middle = |shape: &Shape| match shape {
                 Shape::Route { points, .. } => points.get(points.len() / 2).map(|&at| at - scene.min),
                 _ => None,
             };
-            let share = |at: Point| Point::new(at.x / scene.size().x, at.y / scene.size().y);
-            self.centre = scene.shapes.iter().rev().find_map(middle).map_or(self.centre, share);
+            let fraction = |at: Point| Point::new(at.x / scene.size().x, at.y / scene.size().y);
+            self.centre = scene.shapes.iter().rev().find_map(middle).map_or(self.centre, fraction);
         }
         self.zoom = self.zoom.saturating_add_signed(steps).min(10);
     }
@@ -53,11 +55,11 @@ impl Camera {
 struct Canvas {
     width: usize,
     height: usize,
-    /// Pixels to one unit of the scene.
+    /// Pixels per unit of the scene.
     scale: f64,
     /// Where the scene's (0, 0) falls, in pixels.
     origin: Point,
-    /// `None` outside the scene.
+    /// The ink of each pixel, row by row. A pixel outside the scene is `None`.
     pixels: Vec<Option<Ink>>,
     letters: Vec<(Point, char, Ink)>,
     is_tiled: bool,
@@ -66,15 +68,15 @@ struct Canvas {
 /// Draws as much of `scene` as `camera` sees.
 pub fn paint(scene: &Scene, camera: Camera, theme: Theme, area: Rect, buffer: &mut Buffer) {
     let canvas = Canvas::of(scene, camera, theme, area);
-    for (place, index) in area.positions().zip(0..) {
+    for (position, index) in area.positions().zip(0..) {
         let top = index / canvas.width * 2 * canvas.width + index % canvas.width;
         let upper = canvas.pixels[top];
         let lower = canvas.pixels[top + canvas.width];
-        let cell = &mut buffer[place];
+        let cell = &mut buffer[position];
         let colour = |ink: Option<Ink>| ink.map_or(Color::Reset, |ink| theme.colour(ink));
         match upper.max(lower) {
             None => continue,
-            Some(ink) if !theme.has_pixels() => cell.set_char(theme.glyph(ink)).set_fg(theme.colour(ink)),
+            Some(ink) if !theme.draws_pixels() => cell.set_char(theme.glyph(ink)).set_fg(theme.colour(ink)),
             Some(_) if upper == lower => cell.set_bg(colour(upper)),
             Some(_) if upper.is_none() => cell.set_char('▄').set_fg(colour(lower)),
             Some(_) => cell.set_char('▀').set_fg(colour(upper)).set_bg(colour(lower)),
@@ -82,7 +84,7 @@ pub fn paint(scene: &Scene, camera: Camera, theme: Theme, area: Rect, buffer: &m
     }
 
     for &(at, letter, ink) in &canvas.letters {
-        let style = if theme.has_pixels() {
+        let style = if theme.draws_pixels() {
             Style::new().fg(Color::Indexed(16)).bg(theme.colour(ink))
         } else {
             theme.style(ink)
@@ -93,21 +95,22 @@ pub fn paint(scene: &Scene, camera: Camera, theme: Theme, area: Rect, buffer: &m
     }
 }
 
-/// The whole of `scene` in at most `columns` and `rows`, and then its key, as lines to print.
+/// Draws the whole of `scene` in at most `columns` and `rows`, followed by its legend, as text to print.
 pub fn picture_as_text(scene: &Scene, (columns, rows): (u16, u16), theme: Theme) -> String {
     let scale = fitting_scale(scene, theme, Rect::new(0, 0, columns, rows)).min(4.0);
     let size = scene.size() * scale;
     let mut buffer =
         Buffer::empty(Rect::new(0, 0, size.x.ceil().max(1.0) as u16, (size.y / 2.0).ceil().max(1.0) as u16));
     paint(scene, Camera::default(), theme, buffer.area, &mut buffer);
-    theme.restrict(&mut buffer);
+    theme.downgrade(&mut buffer);
     let mut text = String::new();
-    let mut key = Buffer::empty(Rect::new(0, 0, columns, 1));
-    let entries = scene.legend.iter().flat_map(|(ink, meaning)| theme.key(*ink, meaning));
-    key.set_line(0, 0, &entries.collect(), columns);
-    theme.restrict(&mut key);
-    let key = key.content.iter().rposition(|cell| cell.symbol() != " ").map(|last| &key.content[..=last]);
-    for line in buffer.content.chunks(buffer.area.width.into()).chain(key) {
+    let mut legend = Buffer::empty(Rect::new(0, 0, columns, 1));
+    let entries = scene.legend.iter().flat_map(|(ink, meaning)| theme.legend_entry(*ink, meaning));
+    legend.set_line(0, 0, &entries.collect(), columns);
+    theme.downgrade(&mut legend);
+    let legend =
+        legend.content.iter().rposition(|cell| cell.symbol() != " ").map(|last| &legend.content[..=last]);
+    for line in buffer.content.chunks(buffer.area.width.into()).chain(legend) {
         for run in line.chunk_by(|a, b| (a.fg, a.bg) == (b.fg, b.bg)) {
             let symbols: String = run.iter().map(|cell| cell.symbol()).collect();
             text += &match (run[0].fg, run[0].bg) {
@@ -117,36 +120,34 @@ pub fn picture_as_text(scene: &Scene, (columns, rows): (u16, u16), theme: Theme)
         }
         text.push('\n');
     }
-    theme.in_its_codes(text)
+    theme.convert_colour_codes(text)
 }
 
 fn fitting_scale(scene: &Scene, theme: Theme, area: Rect) -> f64 {
-    whole(
+    snap_scale(
         (f64::from(area.width) / scene.size().x).min(f64::from(area.height) * 2.0 / scene.size().y),
         scene,
         theme,
     )
 }
 
-/// Cells are drawn all the same size, and with glyphs that means a whole number of lines.
-fn whole(scale: f64, scene: &Scene, theme: Theme) -> f64 {
-    match scale {
-        _ if !scene.is_tiled => scale,
-        // A tile that bears a letter needs whole lines, and is then twice as many columns wide.
-        2.0.. if !scene.has_cells() => (scale / 2.0).floor() * 2.0,
-        2.0.. if !theme.has_pixels() => (scale / 2.0).floor() * 2.0,
-        1.0.. => scale.floor(),
-        _ => scale,
+/// Rounds `scale` down so that all tiles have the same size. A tile that is drawn with a glyph or a letter must be
+/// a whole number of lines high, which is an even number of pixels.
+fn snap_scale(scale: f64, scene: &Scene, theme: Theme) -> f64 {
+    if !scene.is_tiled || scale < 1.0 {
+        return scale;
     }
+    let needs_whole_lines = !scene.has_cells() || !theme.draws_pixels();
+    if needs_whole_lines && scale >= 2.0 { (scale / 2.0).floor() * 2.0 } else { scale.floor() }
 }
 
 impl Canvas {
     fn of(scene: &Scene, camera: Camera, theme: Theme, area: Rect) -> Self {
         let (width, height) = (usize::from(area.width), usize::from(area.height) * 2);
-        let scale = whole(fitting_scale(scene, theme, area) * camera.magnification(), scene, theme);
+        let scale = snap_scale(fitting_scale(scene, theme, area) * camera.magnification(), scene, theme);
         let offset = |room: usize, size: f64, centre: f64| match room as f64 - size * scale {
             spare @ 0.0.. => spare / 2.0,
-            lack => (room as f64 / 2.0 - centre * size * scale).clamp(lack.min(0.0), 0.0),
+            overflow => (room as f64 / 2.0 - centre * size * scale).clamp(overflow.min(0.0), 0.0),
         };
 
         let corner = Point::new(
@@ -164,7 +165,9 @@ impl Canvas {
             is_tiled: scene.is_tiled,
         };
         canvas.fill(scene.min, scene.max, |_, _| Some(Ink::Wall));
-        scene.shapes.iter().for_each(|shape| canvas.draw(shape, scene.has_cells()));
+        for shape in &scene.shapes {
+            canvas.draw(shape, scene.has_cells());
+        }
         canvas
     }
 
@@ -174,7 +177,9 @@ impl Canvas {
             Shape::Faces(faces) => self.draw_faces(faces),
             Shape::Block { min, max, ink } => self.fill(*min, *max, |_, _| Some(*ink)),
             Shape::Line { points, ink } => {
-                points.windows(2).for_each(|ends| self.line(ends[0], ends[1], *ink))
+                for ends in points.windows(2) {
+                    self.line(ends[0], ends[1], *ink);
+                }
             }
             Shape::Route { points, ink } => self.draw_route(points, *ink, has_cells),
             &Shape::Marker { at, radius, ink, letter } => {
@@ -184,18 +189,20 @@ impl Canvas {
                     at + reach,
                     |old, point| if point.distance(at) <= radius { Some(ink) } else { old },
                 );
-                if let Some(place) = self.place(self.project(at)) {
-                    self.pixels[place] = Some(ink);
-                    // Where a tile is under a line high, its letter would hide the tile next to it.
+                if let Some(index) = self.pixel_index(self.project(at)) {
+                    self.pixels[index] = Some(ink);
+                    // If a tile is less than a line high, its letter would hide the next tile.
                     let has_room = has_cells || !self.is_tiled || self.scale >= 2.0;
-                    self.letters
-                        .extend(letter.filter(|_| has_room).map(|letter| (self.project(at), letter, ink)));
+                    if has_room && let Some(letter) = letter {
+                        self.letters.push((self.project(at), letter, ink));
+                    }
                 }
             }
         }
     }
 
-    /// A pixel that covers many cells looks at a few of them, and is grey if they disagree.
+    /// Draws a grid map. A pixel that covers many cells samples a few of them, and is grey if they mix floor and
+    /// wall.
     fn draw_cells(&mut self, map: &Map) {
         let span = self.scale.recip();
         let far = Point::new(map.width().into(), map.height().into());
@@ -210,7 +217,8 @@ impl Canvas {
             kinds.sort_unstable();
             let quantile = |one_in: usize| ground[usize::from(kinds[kinds.len() / one_in])];
             Some(match kinds.len() as f64 / f64::from(side * side) {
-                // Cheap ground is often a road, too narrow to be most of a pixel.
+                // Cheap ground is often a road, which is too narrow to fill most of a pixel, so 1 sample in 8 is
+                // enough.
                 0.7.. if matches!(quantile(8), Ink::Cheap(_)) => quantile(8),
                 0.7.. => quantile(2),
                 0.3.. => Ink::Seam,
@@ -232,10 +240,12 @@ impl Canvas {
             area += turn.abs() / 2.0;
         }
 
-        // Seams would drown faces that are only a few pixels large.
+        // Edges are drawn only on large faces. They would cover a face that has only a few pixels.
         if area * self.scale * self.scale > 60.0 * faces.len() as f64 {
             for &[a, b, c] in faces {
-                [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| self.line(from, to, Ink::Seam));
+                for (from, to) in [(a, b), (b, c), (c, a)] {
+                    self.line(from, to, Ink::Seam);
+                }
             }
         }
     }
@@ -254,7 +264,7 @@ impl Canvas {
             }
         }
 
-        // Waypoints that stand shoulder to shoulder would hide the line.
+        // Waypoints are marked only if they are far enough apart not to hide the line.
         if fills_cells || crate::algorithms::geometry::length(points) * self.scale > 4.0 * points.len() as f64
         {
             for &at in points {
@@ -266,17 +276,19 @@ impl Canvas {
         }
     }
 
+    /// Converts a point of the scene to pixel coordinates.
     fn project(&self, at: Point) -> Point {
         self.origin + at * self.scale
     }
 
-    fn place(&self, pixel: Point) -> Option<usize> {
+    fn pixel_index(&self, pixel: Point) -> Option<usize> {
         let is_inside =
             (0.0..self.width as f64).contains(&pixel.x) && (0.0..self.height as f64).contains(&pixel.y);
         is_inside.then(|| pixel.y as usize * self.width + pixel.x as usize)
     }
 
-    /// Sets each pixel whose centre lies in a box, from its old ink and its place in the scene.
+    /// Sets each pixel whose centre lies in a box. `ink` is given the pixel's old ink and its position in the
+    /// scene.
     fn fill(&mut self, min: Point, max: Point, ink: impl Fn(Option<Ink>, Point) -> Option<Ink>) {
         let (min, max) = (self.project(min), self.project(max));
         for y in min.y.round() as usize..(max.y.round() as usize).min(self.height) {
@@ -292,8 +304,8 @@ impl Canvas {
         let (from, to) = (self.project(from), self.project(to));
         let steps = (to.x - from.x).abs().max((to.y - from.y).abs()).ceil().clamp(1.0, 1e5);
         for step in 0..=steps as u32 {
-            if let Some(place) = self.place(from.lerp(to, f64::from(step) / steps)) {
-                self.pixels[place] = blend(self.pixels[place], ink);
+            if let Some(index) = self.pixel_index(from.lerp(to, f64::from(step) / steps)) {
+                self.pixels[index] = blend(self.pixels[index], ink);
             }
         }
     }
@@ -303,6 +315,7 @@ fn nearest_cell(at: Point) -> Cell {
     Cell::new(at.x.round() as u16, at.y.round() as u16)
 }
 
+/// The ink of a pixel after `new` is drawn over `old`.
 fn blend(old: Option<Ink>, new: Ink) -> Option<Ink> {
     match (old, new) {
         (Some(Ink::Baseline), Ink::Contender) | (Some(Ink::Contender), Ink::Baseline) => Some(Ink::Shared),

@@ -19,7 +19,7 @@ impl Tab {
     pub const ALL: [Self; 5] = [Self::Overview, Self::Cases, Self::Map, Self::Sweep, Self::Curves];
 }
 
-/// A number is how many steps to take, and which way.
+/// What a key does. A number is a count of steps, and is negative for steps back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Open(Tab),
@@ -27,8 +27,9 @@ pub enum Action {
     Variant(isize),
     Map(isize),
     Case(isize),
-    /// Along the tab's own list: of cases, or else of variants.
+    /// Moves along the tab's own list: the cases if it shows cases, and otherwise the variants.
     Jump(isize),
+    /// Goes from a variant to its cases, or from a case to its map.
     DrillDown,
     Sort,
     Metric,
@@ -39,7 +40,7 @@ pub enum Action {
     Pan(i8, i8),
     WholeMap,
     NextRepeat,
-    Overlay,
+    OverlayRepeats,
     Replay,
     Frame(isize),
     Pause,
@@ -51,7 +52,7 @@ pub enum Action {
 pub struct Binding {
     pub label: &'static str,
     pub help: &'static str,
-    /// A word for the bottom line, or nothing.
+    /// A word for the bottom line of the screen. If it is empty, the key is listed only in the help.
     pub hint: &'static str,
     pub tabs: &'static [Tab],
     pub keys: &'static [(KeyCode, Action)],
@@ -84,21 +85,21 @@ pub const BINDINGS: &[Binding] = &[
     bind("←→", "previous or next map", "map", LISTS, &[(Left, Action::Map(-1)), (Right, Action::Map(1))]),
     bind("←→", "previous or next case", "case", CASES, &[(Left, Action::Case(-1)), (Right, Action::Case(1))]),
     bind("[ ]", "previous or next map", "", ANY, &[(Char('['), Action::Map(-1)), (Char(']'), Action::Map(1))]),
-    bind("PgUp PgDn Home End", "ten variants or cases on, or to the end", "", ANY, &[
+    bind("PgUp PgDn Home End", "move by 10, or to the first or the last", "", ANY, &[
         (PageUp, Action::Jump(-10)), (PageDown, Action::Jump(10)),
         (Home, Action::Jump(isize::MIN)), (End, Action::Jump(isize::MAX)),
     ]),
     bind("Enter", "open a variant's cases, or a case's map", "open",
         &[Tab::Overview, Tab::Cases, Tab::Sweep], &[(Enter, Action::DrillDown)]),
     bind("s", "sort by the next metric, or by rank", "sort", &[Tab::Overview], &[(Char('s'), Action::Sort)]),
-    bind("s", "sort the worst first, or by number", "worst first", &[Tab::Cases], &[(Char('s'), Action::Sort)]),
+    bind("s", "sort the cases worst first, or by number", "worst first", &[Tab::Cases], &[(Char('s'), Action::Sort)]),
     bind("m", "next metric", "metric", &[Tab::Cases, Tab::Sweep, Tab::Curves], &[(Char('m'), Action::Metric)]),
     bind("x", "next pair of swept parameters", "axes", &[Tab::Sweep], &[(Char('x'), Action::Axes)]),
-    bind("x", "against path length or map size", "axis", &[Tab::Curves], &[(Char('x'), Action::Axes)]),
-    bind("p", "keep this variant's curves, or drop them", "pin", &[Tab::Curves], &[(Char('p'), Action::Pin)]),
-    bind("/", "show only variants that match", "filter", ANY, &[(Char('/'), Action::Filter)]),
+    bind("x", "plot against path length or map size", "axis", &[Tab::Curves], &[(Char('x'), Action::Axes)]),
+    bind("p", "pin or unpin this variant's curves", "pin", &[Tab::Curves], &[(Char('p'), Action::Pin)]),
+    bind("/", "filter the variants by name", "filter", ANY, &[(Char('/'), Action::Filter)]),
     bind("r", "start or end the trial's replay", "replay", MAP, &[(Char('r'), Action::Replay)]),
-    bind(", .", "hold the replay, and step back or on", "", MAP,
+    bind(", .", "pause the replay; step back or forward", "", MAP,
         &[(Char(','), Action::Frame(-1)), (Char('.'), Action::Frame(1))]),
     bind("+ - 0", "zoom in, out, or to the whole map", "zoom", MAP, &[
         (Char('+'), Action::Zoom(1)), (Char('='), Action::Zoom(1)), (Char('-'), Action::Zoom(-1)),
@@ -109,15 +110,15 @@ pub const BINDINGS: &[Binding] = &[
         (Char('k'), Action::Pan(0, -1)), (Char('l'), Action::Pan(1, 0)),
     ]),
     bind("n o", "next repeat; overlay all repeats", "repeats", MAP,
-        &[(Char('n'), Action::NextRepeat), (Char('o'), Action::Overlay)]),
+        &[(Char('n'), Action::NextRepeat), (Char('o'), Action::OverlayRepeats)]),
     bind("space", "pause or continue the run", "pause", ANY, &[(Char(' '), Action::Pause)]),
     bind("e", "list the trials that ended in error", "", ANY, &[(Char('e'), Action::Errors)]),
-    bind("?", "this help", "help", ANY, &[(Char('?'), Action::Help)]),
-    bind("q", "leave; a live run can go on, or stop", "leave", ANY, &[(Char('q'), Action::Leave), (Esc, Action::Leave)]),
+    bind("?", "show this help", "help", ANY, &[(Char('?'), Action::Help)]),
+    bind("q", "leave; asks whether to stop a live run", "leave", ANY, &[(Char('q'), Action::Leave), (Esc, Action::Leave)]),
 ];
 
-/// The answer to whether a live run should go on. `None` to stay.
-pub fn way_to_leave(key: KeyCode) -> Option<QuitReason> {
+/// What a key means when the user is asked what to do with a live run. `None` cancels leaving.
+pub fn quit_choice(key: KeyCode) -> Option<QuitReason> {
     match key {
         Char('k' | 'q') | Enter => Some(QuitReason::Leave),
         Char('s') => Some(QuitReason::Stop),

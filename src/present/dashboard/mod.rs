@@ -29,14 +29,14 @@ use screen::{Input, Screen};
 pub use theme::{Colours, Theme};
 pub use tuning::watch_tuning;
 use ui_state::UiState;
-use update::Command;
+use update::SideEffect;
 use watched::WatchedRun;
 
 use crate::analysis::AnalysisSpec;
 use crate::results::Run;
 use crate::results::live::State;
 
-/// Shows a run until the user leaves, and hands back what was read of it.
+/// Shows a run until the user leaves. Returns the run as it was last read, and why the dashboard closed.
 pub fn watch(run: Run, spec: AnalysisSpec, theme: Theme, role: ViewerRole) -> Result<(Run, QuitReason)> {
     let mut watched = WatchedRun::new(run, spec);
     let mut ui = UiState::new(&watched.run.manifest, watched.spec.objective.metric, role);
@@ -66,12 +66,12 @@ pub fn watch(run: Run, spec: AnalysisSpec, theme: Theme, role: ViewerRole) -> Re
 
         let trial = watched.trial(&ui);
         match ui.press(key, &watched) {
-            Some(Command::Quit(reason)) => break reason,
-            Some(Command::TogglePause) => {
+            Some(SideEffect::Quit(reason)) => break reason,
+            Some(SideEffect::TogglePause) => {
                 ui.notice = toggle_pause(&watched.run).err().map(|why| format!("{why:#}"))
             }
-            Some(Command::ToggleReplay) => player.toggle(|| watched.replay(trial), &mut ui.notice),
-            Some(Command::StepReplay(frames)) => player.step(frames),
+            Some(SideEffect::ToggleReplay) => player.toggle(|| watched.replay(trial), &mut ui.notice),
+            Some(SideEffect::StepReplay(frames)) => player.step(frames),
             None if trial != watched.trial(&ui) || ui.tab != keys::Tab::Map => player = Player::Off,
             None => {}
         }

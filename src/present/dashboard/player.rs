@@ -1,4 +1,4 @@
-//! Plays a trial's replay, which is worked out on another thread so that keys still answer.
+//! Plays a trial's replay. The replay is computed on another thread, so that the dashboard unchanged responds to keys.
 
 use std::thread::{self, JoinHandle};
 
@@ -6,17 +6,18 @@ use anyhow::{Result, anyhow};
 
 use crate::model::scene::Replay;
 
-/// A longer replay skips frames, so that it takes half a minute at most.
-const MAX_SHOWN: usize = 300;
+/// A longer replay skips frames, so that it takes at most 30 seconds.
+const MAX_FRAMES_SHOWN: usize = 300;
 
 pub enum Player {
     Off,
     Loading(JoinHandle<Result<Replay>>),
-    Playing { replay: Replay, frame: usize, is_held: bool },
+    Playing { replay: Replay, frame: usize, is_paused: bool },
 }
 
 impl Player {
-    /// `prepare` gives the work of making the replay. If there is none, `notice` says why.
+    /// Starts a replay, or ends the current one. `prepare` returns the function that computes the replay. If it
+    /// fails, `notice` is set to the reason.
     pub fn toggle<W>(&mut self, prepare: impl FnOnce() -> Result<W>, notice: &mut Option<String>)
     where
         W: FnOnce() -> Result<Replay> + Send + 'static,
@@ -29,30 +30,32 @@ impl Player {
         }
     }
 
+    /// Pauses the replay and moves it by `frames`.
     pub fn step(&mut self, frames: isize) {
-        if let Self::Playing { replay, frame, is_held } = self {
+        if let Self::Playing { replay, frame, is_paused } = self {
             *frame = frame.saturating_add_signed(frames).min(replay.frames.len() - 1);
-            *is_held = true;
+            *is_paused = true;
         }
     }
 
-    /// Moves on by one tick, and says whether there is something new to draw.
+    /// Advances by one tick, and returns whether there is something new to draw.
     pub fn advance(&mut self, notice: &mut Option<String>) -> bool {
         match std::mem::replace(self, Self::Off) {
             Self::Loading(work) if work.is_finished() => {
                 match work.join().unwrap_or_else(|_| Err(anyhow!("the planner panicked"))) {
-                    Ok(replay) => *self = Self::Playing { replay, frame: 0, is_held: false },
+                    Ok(replay) => *self = Self::Playing { replay, frame: 0, is_paused: false },
                     Err(why) => *notice = Some(format!("{why:#}")),
                 }
                 true
             }
-            Self::Playing { replay, frame, is_held: false } if frame + 1 < replay.frames.len() => {
-                let frame = (frame + replay.frames.len().div_ceil(MAX_SHOWN)).min(replay.frames.len() - 1);
-                *self = Self::Playing { replay, frame, is_held: false };
+            Self::Playing { replay, frame, is_paused: false } if frame + 1 < replay.frames.len() => {
+                let frame =
+                    (frame + replay.frames.len().div_ceil(MAX_FRAMES_SHOWN)).min(replay.frames.len() - 1);
+                *self = Self::Playing { replay, frame, is_paused: false };
                 true
             }
-            still => {
-                *self = still;
+            unchanged => {
+                *self = unchanged;
                 false
             }
         }

@@ -1,4 +1,4 @@
-//! The terminal: taken over, drawn on sparingly, listened to, and always put back.
+//! Owns the terminal: enters raw mode, limits how much is sent, reads keys, and always restores the terminal.
 
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -20,13 +20,13 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::{QuitReason, Theme};
 
-const FRAME: Duration = Duration::from_millis(100);
+const FRAME_INTERVAL: Duration = Duration::from_millis(100);
 
-/// What the dashboard may send of its own accord. An answer to a key does not wait for this.
-const BYTES_A_SECOND: f64 = 24_000.0;
+/// The limit on output, for slow connections. A frame that responds to a key does not wait for it.
+const MAX_BYTES_PER_SECOND: f64 = 24_000.0;
 
-/// Larger than any real terminal, whatever one claims.
-const LARGEST: Rect = Rect::new(0, 0, 1000, 500);
+/// A limit on the size that a terminal may report. No real terminal is this large.
+const MAX_AREA: Rect = Rect::new(0, 0, 1000, 500);
 
 pub enum Input {
     Key(KeyCode),
@@ -35,15 +35,15 @@ pub enum Input {
 }
 
 pub struct Screen {
-    /// Never dropped: its `Drop` panics on a terminal that has hung up.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<Metered>>>,
+    /// This is never dropped, because its `Drop` panics on a terminal that has hung up.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<CountingWriter>>>,
     theme: Theme,
     sent: Rc<Cell<usize>>,
     shown: Buffer,
     is_stale: bool,
     last_frame: Instant,
     /// How long after the last frame the next may come.
-    rest: Duration,
+    frame_delay: Duration,
     interrupted: Arc<AtomicBool>,
     hung_up: Arc<AtomicBool>,
 }
@@ -55,24 +55,24 @@ impl Screen {
             signal_hook::flag::register(signal, flag.clone())?;
         }
 
-        let usual = std::panic::take_hook();
+        let previous_hook = std::panic::take_hook();
         let this_thread = std::thread::current().id();
         std::panic::set_hook(Box::new(move |panic| {
             // A replay that panics on its own thread is reported on the screen.
             if std::thread::current().id() == this_thread {
                 restore();
-                usual(panic);
+                previous_hook(panic);
             }
         }));
 
         let sent = Rc::default();
-        let out = Metered { frame: Vec::new(), theme, sent: Rc::clone(&sent) };
+        let out = CountingWriter { frame: Vec::new(), theme, sent: Rc::clone(&sent) };
         let screen = Self {
             terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(out))?),
             shown: Buffer::empty(Rect::ZERO),
             is_stale: true,
             last_frame: Instant::now(),
-            rest: Duration::ZERO,
+            frame_delay: Duration::ZERO,
             theme,
             sent,
             interrupted,
@@ -83,51 +83,53 @@ impl Screen {
         Ok(screen)
     }
 
-    /// Says that the screen may no longer show the truth.
+    /// Marks the screen as out of date, so that the next [`show`](Self::show) draws it.
     pub fn invalidate(&mut self) {
         self.is_stale = true;
     }
 
+    /// Whether it is time for the next frame.
     pub fn is_due(&self) -> bool {
-        self.last_frame.elapsed() >= self.rest
+        self.last_frame.elapsed() >= self.frame_delay
     }
 
-    /// Draws if anything was touched, and sends nothing unless the drawing is new.
+    /// Draws a frame if the screen is out of date. Nothing is sent if the frame is the same as the last one.
     pub fn show(&mut self, draw: impl FnOnce(Rect, &mut Buffer)) {
         if !std::mem::take(&mut self.is_stale) {
             return;
         }
 
         let Ok(size) = self.terminal.size() else { return };
-        let mut buffer = Buffer::empty(Rect::from(size).intersection(LARGEST));
+        let mut buffer = Buffer::empty(Rect::from(size).intersection(MAX_AREA));
         draw(buffer.area, &mut buffer);
-        self.theme.restrict(&mut buffer);
+        self.theme.downgrade(&mut buffer);
         if buffer != self.shown {
             let copy = |frame: &mut ratatui::Frame| {
-                for place in frame.area().intersection(buffer.area).positions() {
-                    frame.buffer_mut()[place] = buffer[place].clone();
+                for position in frame.area().intersection(buffer.area).positions() {
+                    frame.buffer_mut()[position] = buffer[position].clone();
                 }
             };
-            // A failure means a hang-up, which `input` will find.
+            // Drawing fails only if the terminal has hung up, which `input` will detect.
             _ = self.terminal.draw(copy);
-            self.rest = FRAME.max(Duration::from_secs_f64(self.sent.take() as f64 / BYTES_A_SECOND));
+            self.frame_delay =
+                FRAME_INTERVAL.max(Duration::from_secs_f64(self.sent.take() as f64 / MAX_BYTES_PER_SECOND));
             self.shown = buffer;
             self.last_frame = Instant::now();
         }
     }
 
-    /// Waits a moment for the user.
+    /// Waits for a key or a signal, for at most one frame interval.
     pub fn input(&mut self) -> Input {
-        let until_due = self.rest.checked_sub(self.last_frame.elapsed()).unwrap_or(FRAME);
-        let wait = until_due.clamp(Duration::from_millis(2), FRAME);
+        let until_due = self.frame_delay.checked_sub(self.last_frame.elapsed()).unwrap_or(FRAME_INTERVAL);
+        let wait = until_due.clamp(Duration::from_millis(2), FRAME_INTERVAL);
         let event = event::poll(wait).and_then(|is_ready| is_ready.then(event::read).transpose());
-        // With SIGHUP ignored, as under nohup, only the terminal itself can tell that it has gone.
+        // If SIGHUP is ignored, as under nohup, only a failing call on the terminal shows that it has gone.
         if self.hung_up.load(Relaxed) || rustix::termios::tcgetattr(io::stdin()).is_err() {
             return Input::Quit(QuitReason::HungUp);
         }
         if let Ok(Some(_)) = event {
             self.is_stale = true;
-            self.rest = self.rest.min(FRAME);
+            self.frame_delay = self.frame_delay.min(FRAME_INTERVAL);
         }
         match event {
             _ if self.interrupted.load(Relaxed) => Input::Quit(QuitReason::Interrupt),
@@ -155,21 +157,22 @@ fn restore() {
     _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
 }
 
-/// Standard output, a frame at a time, counting its bytes.
-struct Metered {
+/// Writes to standard output one frame at a time, and counts the bytes.
+struct CountingWriter {
     frame: Vec<u8>,
     theme: Theme,
     sent: Rc<Cell<usize>>,
 }
 
-impl Write for Metered {
+impl Write for CountingWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.frame.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let frame =
-            self.theme.in_its_codes(String::from_utf8_lossy(&std::mem::take(&mut self.frame)).into_owned());
+        let frame = self
+            .theme
+            .convert_colour_codes(String::from_utf8_lossy(&std::mem::take(&mut self.frame)).into_owned());
         self.sent.update(|sent| sent + frame.len());
         io::stdout().write_all(frame.as_bytes()).and_then(|()| io::stdout().flush())
     }

@@ -1,4 +1,4 @@
-//! Colours and glyphs, for terminals of every ability.
+//! Colours and glyphs, adapted to what the terminal supports.
 
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
@@ -27,7 +27,7 @@ pub const DIM: Style = Style::new().add_modifier(Modifier::DIM);
 pub const BOLD: Style = Style::new().add_modifier(Modifier::BOLD);
 pub const ALARM: Style = BOLD.fg(Color::Red);
 
-/// Every character that the dashboard draws with, and its stand-in under `--ascii`.
+/// Every character that the dashboard draws with, and its replacement under `--ascii`.
 const TO_ASCII: [(&str, char); 13] = [
     ("█▇▆▅▄", '#'),
     ("▃▂▁", '_'),
@@ -45,28 +45,28 @@ const TO_ASCII: [(&str, char); 13] = [
 ];
 
 impl Theme {
-    pub fn new(chosen: Option<Colours>, ascii: bool) -> Self {
+    pub fn new(requested: Option<Colours>, ascii: bool) -> Self {
         let term = std::env::var("TERM").unwrap_or_default();
         let has_few = ["linux", "ansi", "vt", "cons"].iter().any(|old| term.starts_with(old))
             || ["-color", "-8color", "-16color"].iter().any(|old| term.ends_with(old));
-        let colours = chosen.unwrap_or(match std::env::var_os("NO_COLOR") {
+        let colours = requested.unwrap_or(match std::env::var_os("NO_COLOR") {
             Some(value) if !value.is_empty() => Colours::None,
             _ if has_few => Colours::Few,
             _ => Colours::Full,
         });
 
-        // We have heeded NO_COLOR already, and crossterm's way of doing so also loses bold and reverse.
+        // NO_COLOR is already handled above. crossterm's own handling of it would also turn off bold and reverse.
         crossterm::style::force_color_output(true);
         Self { colours, ascii: ascii || !supports_unicode::on(supports_unicode::Stream::Stdout) }
     }
 
     /// Whether pictures are made of coloured half blocks rather than glyphs.
-    pub fn has_pixels(self) -> bool {
+    pub fn draws_pixels(self) -> bool {
         self.colours == Colours::Full && !self.ascii
     }
 
     /// An ink's number among 256 colours, its colour among 16, and its glyph.
-    fn look(ink: Ink) -> (u8, Color, char) {
+    fn appearance(ink: Ink) -> (u8, Color, char) {
         match ink {
             Ink::Floor => (palette::FLOOR.0, Color::Reset, ' '),
             Ink::Cheap(shade) => {
@@ -93,25 +93,25 @@ impl Theme {
     }
 
     pub fn colour(self, ink: Ink) -> Color {
-        let (full, few, _) = Self::look(ink);
+        let (full, few, _) = Self::appearance(ink);
         if self.colours == Colours::Full { Color::Indexed(full) } else { few }
     }
 
     pub fn glyph(self, ink: Ink) -> char {
-        if ink == Ink::Wall && self.ascii { '#' } else { Self::look(ink).2 }
+        if ink == Ink::Wall && self.ascii { '#' } else { Self::appearance(ink).2 }
     }
 
     pub fn style(self, ink: Ink) -> Style {
         Style::new().fg(self.colour(ink))
     }
 
-    /// An entry in the key to a picture.
-    pub fn key(self, ink: Ink, meaning: &str) -> [Span<'static>; 2] {
-        let sample = if self.has_pixels() { '█' } else { self.glyph(ink) };
+    /// An entry in the legend of a picture.
+    pub fn legend_entry(self, ink: Ink, meaning: &str) -> [Span<'static>; 2] {
+        let sample = if self.draws_pixels() { '█' } else { self.glyph(ink) };
         [Span::styled(sample.to_string(), self.style(ink)), Span::raw(format!(" {meaning} "))]
     }
 
-    /// The winner's colour, as on the map.
+    /// The style of a verdict: the colour that the winning side has on the map.
     pub fn verdict(self, verdict: Verdict) -> Style {
         match verdict {
             Verdict::Better => self.style(Ink::Contender),
@@ -120,8 +120,8 @@ impl Theme {
         }
     }
 
-    /// A cell of a level bar: `█` where it is sure, and `▒` within its interval. With colours to tell those
-    /// apart, both are drawn a little low, so that one row's bar stands clear of the next.
+    /// One cell of a horizontal bar: `█` before its interval, or `▒` within it. With 256 colours, a paler colour
+    /// marks the interval, and both are drawn as `▆` to leave a gap between rows.
     pub fn bar(self, cell: char, verdict: Verdict) -> Span<'static> {
         let paler = match verdict {
             Verdict::Better => 137,
@@ -129,14 +129,14 @@ impl Theme {
             Verdict::Equal | Verdict::Noise | Verdict::Unknown => 243,
         };
         match cell {
-            '█' if self.has_pixels() => Span::styled("▆", self.verdict(verdict)),
-            '▒' if self.has_pixels() => Span::styled("▆", Color::Indexed(paler)),
+            '█' if self.draws_pixels() => Span::styled("▆", self.verdict(verdict)),
+            '▒' if self.draws_pixels() => Span::styled("▆", Color::Indexed(paler)),
             _ => Span::styled(cell.to_string(), self.verdict(verdict)),
         }
     }
 
-    /// A cell of a heat map. `strength` is from 0 to 1.
-    pub fn heat(self, verdict: Verdict, strength: f64) -> Style {
+    /// A cell of a heat map. `intensity` is from 0 to 1.
+    pub fn heat(self, verdict: Verdict, intensity: f64) -> Style {
         let ramp = match verdict {
             _ if self.colours != Colours::Full => return self.verdict(verdict),
             Verdict::Better => [230, 223, 216, 215, 208],
@@ -145,11 +145,12 @@ impl Theme {
         };
         Style::new()
             .fg(Color::Indexed(16))
-            .bg(Color::Indexed(ramp[((strength * 4.0).round() as usize).min(4)]))
+            .bg(Color::Indexed(ramp[((intensity * 4.0).round() as usize).min(4)]))
     }
 
-    /// crossterm names even the basic colours by their numbers among 256, which a terminal of 16 does not know.
-    pub fn in_its_codes(self, text: String) -> String {
+    /// Rewrites the colour codes in `text` for a terminal with 16 colours. crossterm writes even the basic colours
+    /// as numbers among 256, which such a terminal does not understand.
+    pub fn convert_colour_codes(self, text: String) -> String {
         if self.colours == Colours::Full {
             return text;
         }
@@ -162,8 +163,8 @@ impl Theme {
         })
     }
 
-    /// Takes out of a drawn screen whatever the terminal cannot show.
-    pub fn restrict(self, buffer: &mut Buffer) {
+    /// Removes the colours and replaces the characters that the terminal cannot show.
+    pub fn downgrade(self, buffer: &mut Buffer) {
         for cell in &mut buffer.content {
             if self.colours == Colours::None {
                 cell.fg = Color::Reset;

@@ -1,4 +1,4 @@
-//! How fast a run is going, from its progress over the last few seconds.
+//! Estimates how fast a run is going, from its progress over the last few seconds.
 
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -6,9 +6,9 @@ use std::time::Instant;
 use crate::results::Run;
 use crate::results::live::State;
 
-const REMEMBERED: usize = 40;
+const MAX_SAMPLES: usize = 40;
 
-/// When each count of finished trials was first seen.
+/// The latest counts of finished trials, each with the time at which it was first seen.
 #[derive(Default)]
 pub struct Throughput(VecDeque<(Instant, usize)>);
 
@@ -19,12 +19,12 @@ impl Throughput {
             self.0.clear();
         } else if self.0.back().is_none_or(|&(_, known)| known != done) {
             self.0.push_back((Instant::now(), done));
-            self.0.drain(..self.0.len().saturating_sub(REMEMBERED));
+            self.0.drain(..self.0.len().saturating_sub(MAX_SAMPLES));
         }
     }
 
-    pub fn trials_a_second(&self) -> Option<f64> {
-        let (&(then, before), &(now, after)) = self.0.front().zip(self.0.back())?;
-        (after > before).then(|| (after - before) as f64 / (now - then).as_secs_f64())
+    pub fn trials_per_second(&self) -> Option<f64> {
+        let (&(start, before), &(end, after)) = self.0.front().zip(self.0.back())?;
+        (after > before).then(|| (after - before) as f64 / (end - start).as_secs_f64())
     }
 }

@@ -1,11 +1,10 @@
-//! What the user has chosen to look at.
-
-use super::canvas::Camera;
-use super::keys::Tab;
-use crate::model::metric::MetricId;
+//! What the user has selected in a run's dashboard.
 
 use super::ViewerRole;
+use super::canvas::Camera;
+use super::keys::Tab;
 use crate::analysis::Scope;
+use crate::model::metric::MetricId;
 use crate::present::Repeats;
 use crate::results::Manifest;
 
@@ -15,27 +14,27 @@ pub struct UiState {
     pub tab: Tab,
     pub scope: Scope,
     pub variant: usize,
-    /// Until the user chooses a variant, the best contender is the chosen one.
+    /// Whether the selection follows the best contender. It does until the user selects a variant.
     pub follows_best: bool,
-    /// Variants whose curves stay beside the chosen one's.
+    /// The variants whose curves stay on screen beside the selected variant's.
     pub pinned: Vec<usize>,
-    /// Only the variants whose names match it are listed.
+    /// Only the variants whose names match this pattern are listed.
     pub filter: String,
     pub is_typing_filter: bool,
-    /// On the Cases, Sweep and Curves tabs.
+    /// The metric that the Cases, Sweep and Curves tabs show.
     pub metric: MetricId,
-    /// The metric that orders the variants; without one, they go by rank.
+    /// The metric that orders the variants. `None` orders them by rank.
     pub sort: Option<MetricId>,
     pub worst_first: bool,
-    /// A map and a case on it; without one, the latest.
+    /// The selected map and case. `None` follows the latest case.
     pub case: Option<(usize, usize)>,
     pub repeat: usize,
     pub repeats: Repeats,
     pub camera: Camera,
-    /// Counts through the choices of axes.
+    /// How often the user has switched axes. Each chart takes this modulo its number of choices.
     pub axes: usize,
     pub overlay: Option<Overlay>,
-    /// Shown until the next key.
+    /// A message that is shown until the next key.
     pub notice: Option<String>,
 }
 
@@ -43,8 +42,8 @@ pub struct UiState {
 pub enum Overlay {
     Help,
     Errors,
-    /// Asks what is to become of a live run.
-    Leaving,
+    /// Asks whether to stop a live run.
+    ConfirmQuit,
 }
 
 impl UiState {

@@ -1,4 +1,4 @@
-//! How a key changes the ui.
+//! How a key changes the user's selection.
 
 use crossterm::event::KeyCode;
 
@@ -11,11 +11,11 @@ use crate::analysis::Scope;
 use crate::present::Repeats;
 
 const MAX_PINNED: usize = 3;
-const LONGEST_FILTER: usize = 200;
+const MAX_FILTER_BYTES: usize = 200;
 
-/// What a key asks of the world outside the ui.
+/// What a key does besides changing the [`UiState`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum SideEffect {
     Quit(QuitReason),
     TogglePause,
     ToggleReplay,
@@ -23,10 +23,10 @@ pub enum Command {
 }
 
 impl UiState {
-    pub fn press(&mut self, key: KeyCode, watched: &WatchedRun) -> Option<Command> {
+    pub fn press(&mut self, key: KeyCode, watched: &WatchedRun) -> Option<SideEffect> {
         self.notice = None;
         match (self.overlay.take(), key) {
-            (Some(Overlay::Leaving), key) => keys::way_to_leave(key).map(Command::Quit),
+            (Some(Overlay::ConfirmQuit), key) => keys::quit_choice(key).map(SideEffect::Quit),
             (Some(_), _) => None,
             (None, key) if self.is_typing_filter => {
                 self.type_filter(key);
@@ -42,7 +42,9 @@ impl UiState {
 
     fn type_filter(&mut self, key: KeyCode) {
         match key {
-            KeyCode::Char(c) if !c.is_control() && self.filter.len() < LONGEST_FILTER => self.filter.push(c),
+            KeyCode::Char(c) if !c.is_control() && self.filter.len() < MAX_FILTER_BYTES => {
+                self.filter.push(c)
+            }
             KeyCode::Backspace => _ = self.filter.pop(),
             KeyCode::Esc => {
                 self.filter.clear();
@@ -52,7 +54,8 @@ impl UiState {
         }
     }
 
-    /// Keeps the chosen variant among those that are listed, and says whether it had to change.
+    /// Selects the first listed variant if the selection follows the best or is no longer listed. Returns whether
+    /// the selection changed.
     pub fn update_selection(&mut self, watched: &WatchedRun) -> bool {
         let before = self.variant;
         if let Some(&first) = watched.contenders().first()
@@ -63,10 +66,10 @@ impl UiState {
         self.variant != before
     }
 
-    fn act(&mut self, action: Action, watched: &WatchedRun) -> Option<Command> {
+    fn act(&mut self, action: Action, watched: &WatchedRun) -> Option<SideEffect> {
         let manifest = &watched.run.manifest;
         let trial = watched.trial(self);
-        // The latest case must not slip away from someone who is studying it.
+        // While a run goes on, the picture follows the latest case. These keys fix it on the case that is shown.
         if matches!(action, Action::Zoom(_) | Action::Pan(..) | Action::NextRepeat | Action::Replay) {
             self.case = Some((trial.map, trial.case));
         }
@@ -124,14 +127,16 @@ impl UiState {
             Action::Pan(right, down) => self.camera.pan(right, down),
             Action::WholeMap => self.camera = Camera::default(),
             Action::NextRepeat => (self.repeat, self.repeats) = (trial.repeat + 1, Repeats::One),
-            Action::Overlay => self.repeats = step_wrapping(&[Repeats::One, Repeats::All], self.repeats, 1),
-            Action::Replay => return Some(Command::ToggleReplay),
-            Action::Frame(steps) => return Some(Command::StepReplay(steps)),
-            Action::Pause => return Some(Command::TogglePause),
+            Action::OverlayRepeats => {
+                self.repeats = step_wrapping(&[Repeats::One, Repeats::All], self.repeats, 1)
+            }
+            Action::Replay => return Some(SideEffect::ToggleReplay),
+            Action::Frame(steps) => return Some(SideEffect::StepReplay(steps)),
+            Action::Pause => return Some(SideEffect::TogglePause),
             Action::Errors => self.overlay = Some(Overlay::Errors),
             Action::Help => self.overlay = Some(Overlay::Help),
-            Action::Leave if watched.run.activity.living > 0 => self.overlay = Some(Overlay::Leaving),
-            Action::Leave => return Some(Command::Quit(QuitReason::Leave)),
+            Action::Leave if watched.run.activity.living > 0 => self.overlay = Some(Overlay::ConfirmQuit),
+            Action::Leave => return Some(SideEffect::Quit(QuitReason::Leave)),
         }
         None
     }
@@ -143,15 +148,15 @@ impl UiState {
     }
 }
 
-/// The item `steps` on from `current`, stopping at the ends.
+/// The item that is `steps` after `current`. It stops at the ends of the list.
 pub fn step_clamped<T: Copy + PartialEq>(items: &[T], current: T, steps: isize) -> T {
-    let place =
+    let index =
         items.iter().position(|item| *item == current).unwrap_or_default().saturating_add_signed(steps);
-    items.get(place).or(items.last()).copied().unwrap_or(current)
+    items.get(index).or(items.last()).copied().unwrap_or(current)
 }
 
-/// The item `steps` on from `current`, going round.
+/// The item that is `steps` after `current`. It wraps around at the ends of the list.
 pub fn step_wrapping<T: Copy + PartialEq>(items: &[T], current: T, steps: isize) -> T {
-    let place = items.iter().position(|item| *item == current).unwrap_or_default();
-    items[(place as isize + steps).rem_euclid(items.len() as isize) as usize]
+    let index = items.iter().position(|item| *item == current).unwrap_or_default();
+    items[(index as isize + steps).rem_euclid(items.len() as isize) as usize]
 }

@@ -242,7 +242,9 @@ impl WatchedRun {
     }
 
     fn update_latest_case(&mut self, ui: &UiState) -> bool {
-        let may_advance = self.latest_case.value.is_none() || Instant::now() >= self.next_picture;
+        let may_advance = self.latest_case.value.is_none()
+            || self.revision.is_finished
+            || Instant::now() >= self.next_picture;
         if may_advance && self.picture_revision != self.revision {
             self.picture_revision = self.revision;
             self.next_picture = Instant::now() + PICTURE_INTERVAL;

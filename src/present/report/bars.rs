@@ -1,4 +1,4 @@
-//! Bars of differences: each variant's from the baseline, or run B's from run A.
+//! Draws differences as bars: each variant against the baseline, or run B against run A.
 
 use super::figure::{Figure, FigureData, gain_axis_name, verdict_colour, verdict_legend};
 use super::svg::{
@@ -20,16 +20,17 @@ pub const MAX_BARS: usize = 30;
 const TRACK: Rgb = Rgb([0xf5; 3]);
 const TRACK_HEIGHT: f64 = 9.0;
 
-/// A bar, under a line of text.
+/// One bar, with a line of text above it.
 pub struct BarRow<'a> {
     pub name: String,
-    /// The baseline has none.
+    /// `None` for the baseline.
     pub comparison: Option<&'a Comparison>,
-    /// As in `3 failed`.
+    /// For example `3 failed`.
     pub failures: Option<String>,
 }
 
-/// `None` if no row has a difference to draw and none has failed.
+/// Draws the rows as differences from `reference`. `None` if there is no difference to draw and no failure to
+/// report.
 pub fn chart(title: &str, rows: &[BarRow], metric: &Metric, reference: &str) -> Option<Svg> {
     let comparisons = || rows.iter().filter_map(|row| row.comparison);
     let bars: Vec<_> = comparisons().filter_map(|comparison| Bar::of(comparison, metric)).collect();
@@ -67,8 +68,8 @@ fn write_labels(svg: &mut Svg, row: &BarRow, metric: &Metric) {
         lines.push(String::new());
     }
     let [top, bottom] = svg.grow(LINE_HEIGHT * lines.len() as f64);
-    for (place, line) in lines.iter().enumerate() {
-        svg.text(Point::new(LEFT, top + LINE_HEIGHT * (place as f64 + 0.5)), Anchor::Start, BLACK, line);
+    for (index, line) in lines.iter().enumerate() {
+        svg.text(Point::new(LEFT, top + LINE_HEIGHT * (index as f64 + 0.5)), Anchor::Start, BLACK, line);
     }
     svg.text(Point::new(RIGHT, bottom - LINE_HEIGHT / 2.0), Anchor::End, BLACK, &figure);
 }

@@ -1,4 +1,4 @@
-//! A drawing with its data, and the words that several drawings share.
+//! A figure with its data, and the labels and colours that several figures share.
 
 use anyhow::Result;
 
@@ -15,7 +15,7 @@ pub struct Figure {
     pub shows_times: bool,
 }
 
-/// A table, with its header as the first row.
+/// The data behind a figure. The first row is the header.
 pub struct FigureData(Vec<Vec<String>>);
 
 impl FigureData {
@@ -26,7 +26,7 @@ impl FigureData {
         Self([header.into_iter().map(String::from).collect()].into_iter().chain(rows).collect())
     }
 
-    /// In the columns that the result folder has them in.
+    /// Rows of one of the result folder's tables, with that table's columns.
     pub fn of<'a, R: TableRow>(rows: impl IntoIterator<Item = &'a R>, manifest: &Manifest) -> Self {
         Self::new(R::header(), rows.into_iter().map(|row| row.cells(manifest).collect()))
     }
@@ -40,13 +40,13 @@ impl FigureData {
     }
 }
 
-/// A name never begins as a spreadsheet's formula does, but a swept value may.
+/// Keeps a spreadsheet from running a cell as a formula. Names cannot begin like a formula, but a swept value can.
 fn escape_formula(cell: &str) -> String {
     let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
     if is_formula { format!("'{cell}") } else { cell.into() }
 }
 
-/// A cell of [`FigureData`].
+/// Formats a number as a cell of [`FigureData`]. Adding 0 turns -0 into 0.
 pub fn number(value: impl Into<Option<f64>>) -> String {
     value.into().map(|value| (round6(value) + 0.0).to_string()).unwrap_or_default()
 }
@@ -56,7 +56,8 @@ pub fn column_name(metric: &Metric) -> String {
     if metric.is_time() { "time_ns".into() } else { metric.name.to_string() }
 }
 
-/// The name of an axis of `gains` on `reference`. Multiples of a time have no sign, so it must say their side.
+/// The name of an axis that shows `gains` on `reference`. Factors of time have no sign, so the name says which side
+/// is faster.
 pub fn gain_axis_name(
     metric: &Metric,
     reference: &str,
@@ -75,7 +76,7 @@ pub fn gain_axis_name(
     }
 }
 
-/// That of the side that is better.
+/// The colour of the side that is better.
 pub fn verdict_colour(verdict: Verdict) -> Rgb {
     match verdict {
         Verdict::Better => CONTENDER,
@@ -84,7 +85,7 @@ pub fn verdict_colour(verdict: Verdict) -> Rgb {
     }
 }
 
-/// What each [`colour`] means.
+/// The legend for [`verdict_colour`].
 pub fn verdict_legend(metric: &Metric, opacity: f64) -> [(Pen, &'static str); 3] {
     [
         (Verdict::Worse, metric.word(false)),

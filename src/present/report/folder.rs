@@ -1,4 +1,5 @@
-//! A report's folder, which exp shares with the user's own files, and which may have come from a stranger.
+//! Writes a report's folder safely. The folder may also hold the user's own files, and may have come from a
+//! stranger.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -12,13 +13,14 @@ use crate::results::{is_temporary, write_atomically};
 
 pub const INDEX: &str = "index.html";
 
-/// The names of the files that the last report wrote, one on each line.
-const RECORD: &str = ".exp-files";
+/// The file that lists what the last report wrote, one name on each line.
+const FILE_LIST: &str = ".exp-files";
 
-/// In KiB.
-const MAX_FILE: u64 = 1 << 20;
+/// The limit on the size of a file that is read back.
+const MAX_FILE_KIB: u64 = 1 << 20;
 
-/// Where `out` leads, which need not exist yet, if that is in none of the result folders `runs`.
+/// Resolves the path `out`, which need not exist yet. It is an error if the path is inside one of the result
+/// folders `runs`.
 pub fn outside(out: &Path, runs: &[&Path]) -> Result<PathBuf> {
     let mut real = PathBuf::new();
     for component in std::path::absolute(out)?.components() {
@@ -44,7 +46,7 @@ pub fn outside(out: &Path, runs: &[&Path]) -> Result<PathBuf> {
     Ok(real)
 }
 
-/// Puts `files`, each a name and its text, in place of the last report's.
+/// Replaces the last report's files with `files`, each given as a name and its text.
 pub fn replace(folder: &Path, files: &[(String, String)]) -> Result<()> {
     if folder.is_symlink() {
         fs::remove_file(folder)?;
@@ -62,7 +64,7 @@ pub fn replace(folder: &Path, files: &[(String, String)]) -> Result<()> {
         );
     }
 
-    // The record only picks among the folder's own entries, so no name in it can lead elsewhere.
+    // Only the folder's own entries are removed, so a name in the list cannot lead outside the folder.
     let wanted: HashSet<_> = files.iter().map(|(name, _)| name).collect();
     for entry in fs::read_dir(folder)?.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
@@ -72,27 +74,31 @@ pub fn replace(folder: &Path, files: &[(String, String)]) -> Result<()> {
         }
     }
 
-    // Recorded first, so that the next report clears up after one that was cut off.
-    write_atomically(&folder.join(RECORD), folder, |record| {
-        Ok(files.iter().try_for_each(|(name, _)| writeln!(record, "{name}"))?)
+    // The list is written first, so that the next report can clean up if this one is interrupted.
+    write_atomically(&folder.join(FILE_LIST), folder, |record| {
+        for (name, _) in files {
+            writeln!(record, "{name}")?;
+        }
+        Ok(())
     })?;
-    files.iter().try_for_each(|(name, text)| {
+    for (name, text) in files {
         File::create_new(folder.join(name))
             .and_then(|mut file| file.write_all(text.as_bytes()))
-            .context(name.clone())
-    })
+            .context(name.clone())?;
+    }
+    Ok(())
 }
 
-/// Refuses a link, a FIFO or a device without opening it.
+/// Reads a regular file. A link, a FIFO or a device is refused without being opened.
 fn read_plain(path: &Path) -> Result<String> {
     let found = path.symlink_metadata().with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(found.is_file(), "{} is not a plain file; put a copy in its place", path.display());
-    input::read_text(path, MAX_FILE)
+    input::read_text(path, MAX_FILE_KIB)
 }
 
 /// The files that the last report wrote. A name that no report could have written is ignored.
 fn recorded(folder: &Path) -> HashSet<String> {
-    let record = read_plain(&folder.join(RECORD)).unwrap_or_default();
+    let record = read_plain(&folder.join(FILE_LIST)).unwrap_or_default();
     let is_report_file =
         |name: &&str| *name == INDEX || [".svg", ".csv", ".tex"].iter().any(|end| name.ends_with(end));
     record.lines().filter(is_report_file).map(String::from).collect()

@@ -1,4 +1,4 @@
-//! `exp report`: one HTML page that stands alone, and each of its figures as an SVG file with its data beside it.
+//! `exp report`: one self-contained HTML page, and each of its figures as an SVG file with its data as a CSV file.
 
 mod bars;
 mod cases;

@@ -18,7 +18,8 @@ use crate::present::{Block, Document, SceneLoader};
 const MAX_PICTURES: usize = 6;
 const MAX_UNPAIRED: usize = 10;
 
-/// The `chosen` maps, which are run A's, get a fold each, or else as many as fit.
+/// Builds the report on a diff. Each of the `chosen` maps of run A gets a section of detail. If none are chosen, as
+/// many maps as fit get one.
 pub fn of_diff(diff: &Diff, chosen: Option<&[usize]>) -> Result<Page> {
     let [a, b] = diff.runs.map(|run| shell_word(run.folder.root()));
     let mut page = Page::new(&format!("{b} (B) against {a} (A)"), diff.self_reported());
@@ -74,7 +75,7 @@ fn add_bars(page: &mut Page, diff: &Diff, scope: Scope) -> Result<()> {
     Ok(())
 }
 
-/// Each variant's change on the metric at `index` among the diff's.
+/// The bars of each variant's change, on the metric at `index` among the diff's metrics.
 fn changes(diff: &Diff, scope: Scope, index: usize) -> Option<Figure> {
     let metric = diff.metrics[index].metric;
     let mut groups = diff.groups_in(scope);

@@ -13,44 +13,44 @@ use crate::present::{Block, Document, Table};
 
 const STYLE: &str = include_str!("page.css");
 
-/// Unless maps are asked for, no more get a fold than fit these. They leave room for the rest of the page within
-/// 300 files and 10 MB.
+/// Unless the user chooses maps, no more maps are added once the report reaches either limit. The limits leave room
+/// for the rest of the page within 300 files and 10 MB.
 const MAX_FILES: usize = 290;
 const MAX_BYTES: usize = 8_000_000;
 
 #[derive(Clone, Default)]
 pub struct Page {
     title: String,
-    /// What stands before the first section, and then each section.
-    parts: Vec<Part>,
+    /// The sections in order. The first has no title, and holds the opening of the page.
+    sections: Vec<Section>,
     figures: usize,
-    /// What each figure that shows times must say of them, as it may be published on its own.
+    /// The caution that each figure of times must carry, because a figure may be published on its own.
     time_note: Option<String>,
     /// Each file's name and content.
     files: Vec<(String, String)>,
-    /// Which maps have no fold, and how to get them.
+    /// Says which maps have no section of detail, and how to get one.
     pub left_out: Option<String>,
 }
 
 #[derive(Clone, Default)]
-struct Part {
+struct Section {
     title: String,
     html: String,
 }
 
 impl Page {
     pub(super) fn new(title: &str, time_note: Option<String>) -> Self {
-        Self { title: title.into(), time_note, parts: vec![Part::default()], ..Self::default() }
+        Self { title: title.into(), time_note, sections: vec![Section::default()], ..Self::default() }
     }
 
-    /// A section that gets no content is not shown.
+    /// Starts a section. A section that stays empty is not shown.
     pub(super) fn section(&mut self, title: &str) {
-        self.parts.push(Part { title: title.into(), html: String::new() });
+        self.sections.push(Section { title: title.into(), html: String::new() });
     }
 
     fn add(&mut self, html: &str) {
-        if let Some(part) = self.parts.last_mut() {
-            _ = writeln!(part.html, "{html}");
+        if let Some(section) = self.sections.last_mut() {
+            _ = writeln!(section.html, "{html}");
         }
     }
 
@@ -72,7 +72,7 @@ impl Page {
         }
     }
 
-    /// A conclusion, set off from the rest.
+    /// Adds a conclusion, in a box that sets it off from the rest.
     pub(super) fn lead(&mut self, document: &Document) {
         if !document.blocks.is_empty() {
             self.add(r#"<div class="lead">"#);
@@ -81,7 +81,7 @@ impl Page {
         }
     }
 
-    /// Whatever `fill` adds is hidden until the reader asks for it.
+    /// Adds a collapsed block. Whatever `fill` adds is hidden until the reader opens the block.
     pub(super) fn collapsed<T>(&mut self, summary: &str, fill: impl FnOnce(&mut Self) -> T) -> T {
         self.add(&format!("<details><summary>{}</summary>", escaped(summary)));
         let filled = fill(self);
@@ -99,7 +99,7 @@ impl Page {
         self.collapsed(summary, |page| page.add(&format!("<pre>{}</pre>", escaped(text))));
     }
 
-    /// Its files are named after `words`, of which only letters and digits are kept.
+    /// Adds a figure, if there is one. Its files are named after the letters and digits of `words`.
     pub(super) fn figure(&mut self, words: &[&str], figure: Option<Figure>) -> Result<()> {
         let Some(Figure { mut svg, data, shows_times }) = figure else { return Ok(()) };
         if shows_times && let Some(note) = &self.time_note {
@@ -120,6 +120,7 @@ impl Page {
         Ok(())
     }
 
+    /// Adds a file to the report, and a link to it.
     pub(super) fn attach(&mut self, name: &'static str, what: &str, content: String) {
         self.add(&format!("<p>{}:", escaped(what)));
         self.link(name.into(), name, content);
@@ -131,7 +132,8 @@ impl Page {
         self.files.push((name, content));
     }
 
-    /// Adds those of `maps` that are `chosen`, or else the first and those after it until the report is too large.
+    /// Calls `add` for each of `maps` that is `chosen`. If none are chosen, it adds maps in order until the report
+    /// is too large, and always adds the first.
     pub(super) fn add_maps(
         &mut self,
         maps: &[usize],
@@ -142,7 +144,9 @@ impl Page {
         for &map in maps.iter().filter(|map| chosen.is_none_or(|chosen| chosen.contains(map))) {
             let before = (chosen.is_none() && shown > 0).then(|| self.clone());
             add(self, map)?;
-            if let Some(before) = before.filter(|_| self.is_too_large()) {
+            if self.is_too_large()
+                && let Some(before) = before
+            {
                 *self = before;
                 break;
             }
@@ -151,32 +155,33 @@ impl Page {
 
         if shown < maps.len() {
             let note = left_out(shown, maps.len(), chosen.is_some());
-            _ = writeln!(self.parts[0].html, "<p><b>{}</b></p>", escaped(&note));
+            _ = writeln!(self.sections[0].html, "<p><b>{}</b></p>", escaped(&note));
             self.left_out = Some(note);
         }
         Ok(())
     }
 
     fn is_too_large(&self) -> bool {
-        let texts = self.parts.iter().map(|part| &part.html).chain(self.files.iter().map(|(_, text)| text));
+        let texts =
+            self.sections.iter().map(|section| &section.html).chain(self.files.iter().map(|(_, text)| text));
         self.files.len() > MAX_FILES || texts.map(String::len).sum::<usize>() > MAX_BYTES
     }
 
-    /// Writes it into `folder`, in place of any earlier report, and gives the path of the page.
+    /// Writes the report into `folder`, replacing any earlier report, and returns the path of the page.
     pub fn save(mut self, folder: &Path) -> Result<PathBuf> {
-        let (mut links, mut sections) = (String::new(), String::new());
-        for (number, Part { title, html }) in
-            self.parts[1..].iter().filter(|part| !part.html.is_empty()).enumerate()
+        let (mut links, mut body) = (String::new(), String::new());
+        for (number, Section { title, html }) in
+            self.sections[1..].iter().filter(|section| !section.html.is_empty()).enumerate()
         {
             _ = write!(links, r##"<a href="#s{number}">{}</a> "##, escaped(title));
-            _ = write!(sections, "<h2 id=\"s{number}\">{}</h2>\n{html}", escaped(title));
+            _ = write!(body, "<h2 id=\"s{number}\">{}</h2>\n{html}", escaped(title));
         }
         let title = escaped(&self.title);
         let html = format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n{}<nav>{links}</nav>\n{sections}</html>\n",
-            self.parts[0].html
+             <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n{}<nav>{links}</nav>\n{body}</html>\n",
+            self.sections[0].html
         );
 
         self.files.push((INDEX.into(), html));
@@ -188,8 +193,8 @@ impl Page {
 fn left_out(shown: usize, all: usize, were_chosen: bool) -> String {
     let (which, why) = if were_chosen { ("", "as asked") } else { ("the first ", "to keep it small") };
     format!(
-        "This report details {which}{} of {} maps and leaves out {}, {why}; the figures over all maps count \
-         every one. For others, give `exp report` the flag `--map GLOB`, or `--map '*'` for all.",
+        "This report details {which}{} of {} maps and leaves out {}, {why}. The figures over all maps still include \
+         every map. To get other maps, use `exp report --map GLOB`, or `--map '*'` for all.",
         count(shown),
         count(all),
         count(all - shown)

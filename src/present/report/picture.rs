@@ -12,15 +12,15 @@ use crate::present::palette;
 const SIDE: f64 = RIGHT - LEFT;
 
 /// A map with more cells than this along a side is sampled, to keep the file small.
-const FINEST: u16 = 512;
+const MAX_CELLS_PER_SIDE: u16 = 512;
 
-/// Past these, a picture is drawn more coarsely. They keep it to about 300 KB on any grid map.
+/// A picture that would pass these limits is drawn more coarsely. They keep it to about 300 KB on any grid map.
 const MAX_FLOOR_BYTES: usize = 160_000;
 const MAX_ROUTE_POINTS: usize = 8000;
 const MAX_DOTS: usize = 500;
 const MAX_FACES_OVER_CELLS: usize = 10_000;
 
-/// Wide enough to show beneath a contender's, so that the two differ without their colours.
+/// The baseline's route is wide enough to show beneath a contender's, so the two differ even without colour.
 const BASELINE_ROUTE: Pen = Pen::line(BASELINE, 4.0);
 const BASELINE_TRAIL: Pen = Pen::line(BASELINE, 2.5);
 const ROUTE_WIDTH: f64 = 1.5;
@@ -44,8 +44,8 @@ fn colour(ink: Ink) -> Rgb {
     })
 }
 
-/// How an ink looks in the key.
-fn sample(ink: Ink, has_routes: bool) -> Pen {
+/// How an ink looks in the legend.
+fn legend_pen(ink: Ink, has_routes: bool) -> Pen {
     match ink {
         Ink::Baseline if has_routes => BASELINE_ROUTE,
         Ink::Contender if has_routes => Pen::line(CONTENDER, ROUTE_WIDTH).marked(Marker::Disc),
@@ -53,6 +53,7 @@ fn sample(ink: Ink, has_routes: bool) -> Pen {
     }
 }
 
+/// Draws a scene, with a title above it and a note below it.
 pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
     let scale = SIDE / scene.size().x.max(scene.size().y);
     let mut svg = Svg::new(title);
@@ -63,23 +64,23 @@ pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
     let routes = scene.shapes.iter().filter(|shape| matches!(shape, Shape::Route { .. })).count();
     let is_crowded = routes > 2;
     let has_cells = scene.shapes.iter().any(|shape| matches!(shape, Shape::Cells(_)));
-    let gap = least_gap(scene, 1.0 / scale);
+    let gap = min_point_gap(scene, 1.0 / scale);
     let route = |points: &[Point]| trace(&thinned(points, gap));
-    // Lines here are thin enough to lie side by side, so the baseline's is a wide one beneath the rest.
+    // Consecutive routes are drawn in reverse order, which puts the baseline's wide line beneath the others.
     let mut shapes: Vec<_> = scene.shapes.iter().collect();
-    shapes
-        .chunk_by_mut(|a, b| matches!((a, b), (Shape::Route { .. }, Shape::Route { .. })))
-        .for_each(<[_]>::reverse);
+    for routes in shapes.chunk_by_mut(|a, b| matches!((a, b), (Shape::Route { .. }, Shape::Route { .. }))) {
+        routes.reverse();
+    }
     for shape in shapes {
         match shape {
             Shape::Cells(map) => {
                 let corner = at(scene.min);
-                let (stride, layers) = affordable_floor(map);
-                let placing =
+                let (stride, layers) = floor_layers(map);
+                let transform =
                     format!("translate({} {}) scale({:.6})", corner.x, corner.y, scale * f64::from(stride));
                 for (ink, outline) in layers {
                     svg.raw(&format!(
-                        r#"<path transform="{placing}" fill="{}" d="{outline}"/>"#,
+                        r#"<path transform="{transform}" fill="{}" d="{outline}"/>"#,
                         colour(ink)
                     ));
                 }
@@ -116,23 +117,24 @@ pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
                     (radius * scale).max(if letter.is_some() { 7.0 } else { 2.0 }),
                     colour(*ink),
                 );
-                letter
-                    .iter()
-                    .for_each(|letter| svg.text(at(*centre), Anchor::Middle, BLACK, &letter.to_string()));
+                if let Some(letter) = letter {
+                    svg.text(at(*centre), Anchor::Middle, BLACK, &letter.to_string());
+                }
             }
         }
     }
 
     let legend = scene.legend.iter().filter(|(ink, _)| *ink != Ink::Shared);
-    svg.legend(legend.map(|(ink, meaning)| (sample(*ink, routes > 0), meaning)));
+    svg.legend(legend.map(|(ink, meaning)| (legend_pen(*ink, routes > 0), meaning)));
     let size =
         (routes > 0).then(|| format!(" The map is {:.0} by {:.0} units.", scene.size().x, scene.size().y));
     svg.note(&format!("{note}{}", size.unwrap_or_default()));
     svg
 }
 
-/// How far apart the drawn points of routes must be, for all of them to fit. Zero when they fit as they are.
-fn least_gap(scene: &Scene, pixel: f64) -> f64 {
+/// The smallest gap between drawn points that keeps the routes within [`MAX_ROUTE_POINTS`]. It is 0 if all points
+/// fit.
+fn min_point_gap(scene: &Scene, pixel: f64) -> f64 {
     let fits = |&gap: &f64| {
         let length = |shape: &Shape| {
             if let Shape::Route { points, .. } = shape { thinned(points, gap).len() } else { 0 }
@@ -144,7 +146,7 @@ fn least_gap(scene: &Scene, pixel: f64) -> f64 {
     gaps.find(fits).unwrap_or(64.0 * pixel)
 }
 
-/// Both ends, and each point that is at least `gap` from the last one kept.
+/// Keeps both ends of a route, and each point that is at least `gap` from the last point kept.
 fn thinned(points: &[Point], gap: f64) -> Vec<Point> {
     let Some((&end, before)) = points.split_last() else { return Vec::new() };
     let mut kept = before.to_vec();
@@ -153,8 +155,9 @@ fn thinned(points: &[Point], gap: f64) -> Vec<Point> {
     kept
 }
 
-/// The finest stride at which the floor is small enough, and that floor: all of it, and then each other shade.
-fn affordable_floor(map: &Map) -> (u16, Vec<(Ink, String)>) {
+/// Samples the map at the smallest stride that stays within [`MAX_FLOOR_BYTES`]. Returns that stride and an SVG
+/// path for each layer: first the whole floor, and then each shade of ground.
+fn floor_layers(map: &Map) -> (u16, Vec<(Ink, String)>) {
     let ground = Ink::of_ground(map);
     let mut shades: Vec<_> = ground[1..].iter().copied().filter(|&ink| ink != Ink::Floor).collect();
     shades.dedup();
@@ -166,14 +169,15 @@ fn affordable_floor(map: &Map) -> (u16, Vec<(Ink, String)>) {
         (stride, [all].into_iter().chain(shades.iter().map(shade)).collect::<Vec<_>>())
     };
 
-    let finest = map.width().max(map.height()).div_ceil(FINEST);
+    let finest = map.width().max(map.height()).div_ceil(MAX_CELLS_PER_SIDE);
     let is_small = |(_, layers): &(u16, Vec<(Ink, String)>)| {
         layers.iter().map(|(_, path)| path.len()).sum::<usize>() <= MAX_FLOOR_BYTES
     };
     (1..).map(|times| layers(finest * times)).find(is_small).expect("a coarse enough floor is one cell")
 }
 
-/// Of every `stride`th cell, the free ones that `is_drawn` accepts, as a path of rectangles, each as tall as it can be.
+/// An SVG path of rectangles over the free cells that `is_drawn` accepts, sampling every `stride`th cell. Each
+/// rectangle is as tall as possible.
 fn floor(map: &Map, stride: u16, is_drawn: impl Fn(Cell) -> bool) -> String {
     let mut path = String::new();
     let mut open = BTreeMap::new();

@@ -1,4 +1,4 @@
-//! Lines and dots between two axes.
+//! Draws lines and dots between two axes.
 
 use super::svg::{Anchor, Axis, AxisKind, BLACK, Pen, Svg, text_width};
 use crate::algorithms::geometry::Point;
@@ -6,6 +6,7 @@ use crate::model::metric::{Metric, Unit};
 
 const HEIGHT: f64 = 180.0;
 
+/// The name of an axis, and the kind of numbers on it.
 pub struct AxisLabel {
     pub name: String,
     pub kind: AxisKind,
@@ -34,7 +35,7 @@ pub struct Series {
     pub points: Vec<Point>,
     /// The outline of a shaded band.
     pub band: Vec<Point>,
-    /// For the first of the points.
+    /// Labels for the first few points.
     pub labels: Vec<String>,
 }
 
@@ -44,8 +45,8 @@ impl Series {
     }
 }
 
-/// `None` if there are no points.
-pub fn plot(title: &str, [across, up]: [AxisLabel; 2], series: &[Series]) -> Option<Svg> {
+/// Draws a chart with its legend. `None` if there are no points.
+pub fn plot(title: &str, [x_label, y_label]: [AxisLabel; 2], series: &[Series]) -> Option<Svg> {
     let points = || series.iter().flat_map(|series| series.points.iter().chain(&series.band));
     if points().count() == 0 {
         return None;
@@ -54,27 +55,28 @@ pub fn plot(title: &str, [across, up]: [AxisLabel; 2], series: &[Series]) -> Opt
     let mut svg = Svg::new(title);
     svg.grow(if series.iter().any(|series| !series.labels.is_empty()) { 12.0 } else { 4.0 });
     let [top, bottom] = svg.grow(HEIGHT);
-    let y = Axis::over(points().map(|point| point.y), up.kind, [bottom, top]);
-    let x = Axis::over(points().map(|point| point.x), across.kind, svg.y_axis(&y, &up.name));
+    let y = Axis::over(points().map(|point| point.y), y_label.kind, [bottom, top]);
+    let x = Axis::over(points().map(|point| point.x), x_label.kind, svg.y_axis(&y, &y_label.name));
     svg.x_grid(&x, [top, bottom]);
-    svg.x_axis(&x, &across.name);
+    svg.x_axis(&x, &x_label.name);
 
-    let placed = |points: &[Point]| -> Vec<_> {
+    let on_canvas = |points: &[Point]| -> Vec<_> {
         points.iter().map(|point| Point::new(x.at(point.x), y.at(point.y))).collect()
     };
     for series in series.iter().filter(|series| !series.band.is_empty()) {
-        svg.area(&placed(&series.band), series.pen.colour, 0.14);
+        svg.area(&on_canvas(&series.band), series.pen.colour, 0.14);
     }
     for series in series {
-        svg.draw(&placed(&series.points), series.pen);
+        svg.draw(&on_canvas(&series.points), series.pen);
     }
 
-    let mut taken = placed(&points().copied().collect::<Vec<_>>());
-    for (at, label) in series.iter().flat_map(|series| placed(&series.points).into_iter().zip(&series.labels))
+    let mut taken = on_canvas(&points().copied().collect::<Vec<_>>());
+    for (at, label) in
+        series.iter().flat_map(|series| on_canvas(&series.points).into_iter().zip(&series.labels))
     {
-        let place = clearest_place(at, text_width(label), x.ends, &taken);
-        svg.text(place, Anchor::Middle, BLACK, label);
-        taken.push(place);
+        let position = label_position(at, text_width(label), x.ends, &taken);
+        svg.text(position, Anchor::Middle, BLACK, label);
+        taken.push(position);
     }
 
     svg.legend(
@@ -83,12 +85,14 @@ pub fn plot(title: &str, [across, up]: [AxisLabel; 2], series: &[Series]) -> Opt
     Some(svg)
 }
 
-/// Where the middle of a label beside `at` is furthest from all that is `taken`.
-fn clearest_place(at: Point, width: f64, [left, right]: [f64; 2], taken: &[Point]) -> Point {
+/// The centre for a label beside `at` that is furthest from every point in `taken`.
+fn label_position(at: Point, width: f64, [left, right]: [f64; 2], taken: &[Point]) -> Point {
     let aside = width / 2.0 + 4.0;
     let steps = [(-aside, 6.0), (aside, 6.0), (0.0, 10.0), (-aside, -6.0), (aside, -6.0), (0.0, -10.0)];
-    let places = steps.into_iter().map(|(x, y)| at + Point::new(x, y));
-    let room = |place: &Point| taken.iter().map(|other| other.distance(*place)).fold(f64::MAX, f64::min);
-    let inside = places.filter(|place| (left + width / 2.0..right - width / 2.0).contains(&place.x));
+    let candidates = steps.into_iter().map(|(x, y)| at + Point::new(x, y));
+    let room =
+        |position: &Point| taken.iter().map(|other| other.distance(*position)).fold(f64::MAX, f64::min);
+    let inside =
+        candidates.filter(|position| (left + width / 2.0..right - width / 2.0).contains(&position.x));
     inside.max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(at)
 }

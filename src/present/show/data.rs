@@ -11,13 +11,13 @@ use crate::results::TableRow;
 use crate::results::live::State;
 
 impl Show<'_> {
-    /// In the columns of `summary.csv`. Bands add their ends.
+    /// The rows of `summary.csv` that the slice selects. With bands, two more columns give each band's ends.
     pub fn to_csv(&self) -> Result<String> {
         let manifest = &self.analysis.run.manifest;
         let mut csv = csv::Writer::from_writer(Vec::new());
-        let band_columns = ["band_low", "band_high"].into_iter().filter(|_| self.slice.by.is_some());
-        csv.write_record(SummaryRow::header().chain(band_columns))?;
-        for scope in self.scopes_for_programs() {
+        let band_columns: &[_] = if self.slice.by.is_some() { &["band_low", "band_high"] } else { &[] };
+        csv.write_record(SummaryRow::header().chain(band_columns.iter().copied()))?;
+        for scope in self.exported_scopes() {
             let bands = self.bands(scope);
             for analysis in self.parts(&bands) {
                 let ends = analysis.spec.band.into_iter().flat_map(|band| [band.least, band.most]);
@@ -32,7 +32,7 @@ impl Show<'_> {
     pub fn to_json(&self) -> Value {
         let Analysis { run, spec, findings } = self.analysis;
         let (manifest, trials) = (&run.manifest, &run.trials);
-        let scopes = self.scopes_for_programs();
+        let scopes = self.exported_scopes();
         let maps =
             manifest.maps.iter().map(|map| json!({"name": map.name, "stands_in_for": map.stands_in_for}));
         let variation = findings
@@ -55,7 +55,9 @@ impl Show<'_> {
 
         if self.slice.by.is_some() {
             let band = |(scope, (band, analysis)): (Scope, (Band, Analysis))| {
-                let mut json = json!({"map": scope.name(manifest), "by": manifest.metric(band.metric).name, "low": band.least, "high": band.most});
+                let by = &manifest.metric(band.metric).name;
+                let mut json =
+                    json!({"map": scope.name(manifest), "by": by, "low": band.least, "high": band.most});
                 self.add_findings(&analysis, &[scope], &mut json);
                 json
             };
@@ -92,16 +94,17 @@ impl Show<'_> {
         let effects = analysis.findings.effects.iter().filter(is_wanted).flat_map(ParameterEffect::rows);
         json["effects"] = effects.map(|row: EffectRow| row.to_json(manifest)).collect();
 
-        let is_drawn =
+        let is_selected =
             |row: &&CurveRow| scopes.contains(&row.scope) && analysis.spec.variants.contains(&row.variant);
         json["curves"] =
-            analysis.findings.curves.iter().filter(is_drawn).map(|row| row.to_json(manifest)).collect();
+            analysis.findings.curves.iter().filter(is_selected).map(|row| row.to_json(manifest)).collect();
 
         let answer = scopes.last().and_then(|&scope| analysis.answer(scope));
         json["answer"] = answer.map(|answer| answer.sentences()).into();
     }
 
-    fn scopes_for_programs(&self) -> Vec<Scope> {
+    /// The selected scopes, without the pooled one while that still lacks some maps.
+    fn exported_scopes(&self) -> Vec<Scope> {
         let mut scopes = self.scopes();
         scopes.retain(|&scope| {
             self.analysis.findings.summary.suits_programs(scope, &self.analysis.run.manifest)
@@ -109,7 +112,8 @@ impl Show<'_> {
         scopes
     }
 
-    /// In the order of the tables, unless another is asked for.
+    /// The selected rows. They are in the order of `summary.csv`, unless the slice sorts them or keeps only the top
+    /// ones.
     fn summary_rows<'a>(&self, analysis: &'a Analysis, scope: Scope) -> Vec<&'a SummaryRow> {
         let mut variants = self.variants(ScopedAnalysis::of(analysis, scope));
         variants.retain(|&variant| variant != analysis.spec.baseline);
@@ -120,8 +124,7 @@ impl Show<'_> {
         let mut metrics = self.slice.metrics.clone().unwrap_or_else(|| analysis.run.manifest.all_metrics());
         metrics.sort_unstable();
         metrics.dedup();
-        let places =
-            variants.iter().flat_map(|&variant| metrics.iter().map(move |&metric| (variant, metric)));
-        places.filter_map(|(variant, metric)| analysis.row(scope, variant, metric)).collect()
+        let keys = variants.iter().flat_map(|&variant| metrics.iter().map(move |&metric| (variant, metric)));
+        keys.filter_map(|(variant, metric)| analysis.row(scope, variant, metric)).collect()
     }
 }

@@ -88,7 +88,7 @@ impl Diff<'_> {
     }
 
     pub fn to_csv(&self) -> Result<String> {
-        // The header is written by hand, as it must be there even with no rows.
+        // The header is written separately, because it must be there even when there are no rows.
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         csv.write_record(json!(DiffRecord::default()).as_object().into_iter().flat_map(|row| row.keys()))?;
         for record in self.records() {
@@ -101,12 +101,14 @@ impl Diff<'_> {
         let changed = |changed: &ChangedCase| {
             json!({
                 "map": self.manifest().maps[Side::A.of(changed.map)].name, "case": Side::A.of(changed.case),
-                "variant": self.variant_name(Side::A.of(changed.variant)), "metric": self.manifest().metric(changed.metric).name,
+                "variant": self.variant_name(Side::A.of(changed.variant)),
+                "metric": self.manifest().metric(changed.metric).name,
                 "before": changed.values[0], "after": changed.values[1],
             })
         };
         json!({
-            "same": self.is_same(), "trials_compared": self.outcomes.compared, "trials_differing": self.outcomes.differing,
+            "same": self.is_same(), "trials_compared": self.outcomes.compared,
+            "trials_differing": self.outcomes.differing,
             "setup": self.setup, "warnings": self.warnings(), "unpaired": self.unpaired_lines(),
             "self_reported": self.self_reported(),
             "rows": self.records().collect::<Vec<_>>(),

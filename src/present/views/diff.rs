@@ -47,7 +47,7 @@ impl Diff<'_> {
         flaws.chain(Side::BOTH.into_iter().filter_map(unfinished)).chain(hosts).collect()
     }
 
-    /// Whose times are their own word, in either run.
+    /// The note on self-reported times in either run.
     pub fn self_reported(&self) -> Option<String> {
         match self.runs.map(|run| wording::self_reported(&run.manifest)) {
             [a, b] if a == b => a,
@@ -69,7 +69,7 @@ impl Diff<'_> {
         notes::few_cases_caution(self.groups.iter().flat_map(|group| &group.comparisons))
     }
 
-    /// A line on each thing that only one of the runs has.
+    /// A line for each variant, map, case or trial that only one of the runs has.
     pub fn unpaired_lines(&self) -> Vec<String> {
         let manifest = |side: &Side| &side.of(self.runs).manifest;
         let line = |unpaired: &Unpaired| match unpaired {
@@ -93,31 +93,32 @@ impl Diff<'_> {
         self.unpaired.iter().map(line).collect()
     }
 
-    pub fn regression_lines(&self, findings: &GateResult) -> Vec<String> {
-        findings.regressions.iter().map(|finding| self.describe(finding)).collect()
+    /// A line for each regression that fails the gate.
+    pub fn regression_lines(&self, gate: &GateResult) -> Vec<String> {
+        gate.regressions.iter().map(|regression| self.describe(regression)).collect()
     }
 
-    /// What keeps a pass from being the whole story.
-    pub fn doubt_lines(&self, findings: &GateResult) -> Vec<String> {
+    /// A line for each reason to doubt that the gate was rightly passed.
+    pub fn doubt_lines(&self, gate: &GateResult) -> Vec<String> {
         let checked = counted(self.outcomes.compared, "trial");
         let partial = (!self.unpaired.is_empty())
             .then(|| format!("only the {checked} that both runs have were checked"));
-        let line = |finding| match finding {
+        let line = |regression| match regression {
             &Regression::Loss { comparison, .. } => format!(
                 "{} is past the threshold, but not significant on {}",
-                self.describe(finding),
+                self.describe(regression),
                 counted(comparison.cases, "case")
             ),
-            _ => self.describe(finding),
+            _ => self.describe(regression),
         };
-        partial.into_iter().chain(findings.doubts.iter().map(line)).collect()
+        partial.into_iter().chain(gate.doubts.iter().map(line)).collect()
     }
 
-    fn describe(&self, finding: &Regression) -> String {
+    fn describe(&self, regression: &Regression) -> String {
         let rise = |what, [before, after]: [usize; 2]| {
             format!("{what} {}, up from {before}", counted(after, "trial"))
         };
-        let (group, what) = match finding {
+        let (group, what) = match regression {
             Regression::Loss { group, metric, comparison } => {
                 let caution = wording::caution(comparison);
                 (group, format!("{} {}{caution}", metric.name, wording::difference(comparison, metric)))
@@ -128,18 +129,15 @@ impl Diff<'_> {
         format!("{} on {}: {what}", self.variant_name(Side::A.of(group.variant)), self.title(group.scope))
     }
 
-    /// Maps, variants and metrics go by run A's names.
+    /// Run A's manifest. A diff uses run A's names for maps, variants and metrics.
     pub fn manifest(&self) -> &Manifest {
         &Side::A.of(self.runs).manifest
     }
 
-    /// Only maps that both runs have trials on are pooled.
+    /// The name of a scope. It says so if the pooled figures lack maps, as they include only maps that both runs
+    /// have.
     pub fn title(&self, scope: Scope) -> String {
-        let pooled = self
-            .groups
-            .chunk_by(|a, b| a.scope == b.scope)
-            .filter(|groups| groups[0].scope != Scope::AllMaps)
-            .count();
+        let pooled = self.scopes().into_iter().filter(|&scope| scope != Scope::AllMaps).count();
         let maps = self.runs.map(|run| run.manifest.maps.len()).into_iter().max().unwrap_or_default();
         let title = scope.title(self.manifest());
         if scope == Scope::AllMaps && pooled < maps {

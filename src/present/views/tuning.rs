@@ -1,4 +1,5 @@
-//! A tuning in words and tables: the race while it lasts, and then only what the fresh cases say.
+//! The tables and sentences of a tuning. They show the race while it lasts, and then only the results on the fresh
+//! cases.
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -63,7 +64,7 @@ impl TuningRun {
         score.map_or(NONE.into(), |score| wording::change(score, self.manifest.metric(objective.metric)))
     }
 
-    /// As in `racing, 240/1,000 trials, 61 candidates`.
+    /// For example `racing, 240/1,000 trials, 61 candidates`.
     pub fn progress_in_words(&self) -> String {
         let (phase, done, total) = self.progress();
         let mut words = format!("{}, {}/{} trials", phase.in_words(), count(done), count(total));
@@ -73,7 +74,7 @@ impl TuningRun {
         words + if self.state() == State::Paused { ", paused" } else { "" }
     }
 
-    /// What a reader must know of a tuning that is not finished.
+    /// How far an unfinished tuning has come. `None` for a finished one.
     pub fn state_note(&self) -> Option<String> {
         let progress = self.progress_in_words();
         match self.state() {
@@ -100,7 +101,7 @@ impl TuningRun {
         ))
     }
 
-    /// The changes and then the conclusion, or until there is one, the race.
+    /// The table of changes and the conclusion. Until the winner is confirmed, it is the state of the race instead.
     pub fn to_document(&self) -> Result<Document> {
         let objective = &self.manifest.objective()?;
         let Some(confirmed) = self.confirmed()? else { return Ok(self.standings(objective)) };
@@ -130,6 +131,7 @@ impl TuningRun {
         document
     }
 
+    /// The gain from each parameter that the tuning changed. Empty if it changed none.
     pub fn changes_table(&self, confirmed: &Confirmed, objective: &Objective) -> Document {
         let mut document = Document::default();
         let metric = self.manifest.metric(objective.metric);
@@ -148,12 +150,12 @@ impl TuningRun {
             ]
         };
         document.heading(format!(
-            "What each change earns in {}, by undoing it alone, on {}",
+            "The gain in {} from each change, measured by undoing only that change, on {}",
             metric_name(metric),
             counted(cases, "fresh case")
         ));
         document.table(
-            &["parameter", "untuned", "tuned", "earns", "95% interval"],
+            &["parameter", "untuned", "tuned", "gain", "95% interval"],
             1,
             confirmed.changes.iter().map(row),
         );
@@ -163,7 +165,7 @@ impl TuningRun {
         document
     }
 
-    /// A heading that answers, and a few sentences that support it.
+    /// A heading that says whether tuning helped, and a few sentences that support it.
     pub fn conclusion(&self, confirmed: &Confirmed, objective: &Objective) -> Document {
         let metric = self.manifest.metric(objective.metric);
         let label = &confirmed.winner.untuned(&self.manifest).label;
@@ -180,21 +182,21 @@ impl TuningRun {
                 format!("{baseline} solved none of the fresh cases, so nothing has a score.")
             }
             Some([untuned, _]) => format!(
-                "Against {baseline} on {cases}, failures counted: tuned {score}, untuned {}.",
+                "Against {baseline} on {cases}, with failures penalised: tuned is {score}, and untuned is {}.",
                 wording::in_words(untuned, metric)
             ),
-            None => format!("Against {baseline} on {cases}, failures counted: {score}."),
+            None => format!("Against {baseline} on {cases}, with failures penalised: {score}."),
         });
         if self.race.candidates.iter().all(|candidate| candidate.values.is_empty()) {
             document.note(
-                "Nothing else was tried, as the planner refused every mix of values; check the ranges.",
+                "No other values were tried, because the planner refused every combination. Check the ranges.",
             );
         }
         document.notes(self.limits_note(confirmed, objective));
         document.notes(self.error_note());
         document.notes(self.state_note());
         document.note(format!(
-            "The race tried {} in {}. Its winner is in {}.",
+            "The race tried {} in {}. The winner's settings are in {}.",
             counted(self.race.candidates.len(), "candidate"),
             counted(self.race.spent(), "trial"),
             shell_word(&self.best_file())
@@ -203,16 +205,22 @@ impl TuningRun {
     }
 
     fn limits_note(&self, confirmed: &Confirmed, objective: &Objective) -> Option<String> {
-        let Some(breach) = confirmed.breach.filter(|_| confirmed.score.cases > 0) else {
-            let limits = limits_in_words(objective, &self.manifest).filter(|_| confirmed.score.cases > 0)?;
+        if confirmed.score.cases == 0 {
+            return None;
+        }
+        let Some(breach) = confirmed.breach else {
+            let limits = limits_in_words(objective, &self.manifest)?;
             let untuned = confirmed.untuned_breach.map(|breach| breach_in_words(breach, &self.manifest));
-            let untuned = untuned.map(|breach| format!("; untuned, it {breach}")).unwrap_or_default();
+            let untuned = untuned.map(|breach| format!("; the untuned variant {breach}")).unwrap_or_default();
             return Some(format!("The winner keeps within {limits} on the fresh cases{untuned}."));
         };
-        let advice = match confirmed.winner.standing.within_limits {
-            _ if confirmed.winner.standing.error.is_some() => "Mend its errors first",
-            true => "It kept the limits in the race; tune with a tighter limit, or a larger budget",
-            false => "No finalist kept the limits in the race either; loosen them, or widen the ranges",
+        let standing = &confirmed.winner.standing;
+        let advice = if standing.error.is_some() {
+            "Fix its errors first"
+        } else if standing.within_limits {
+            "It kept the limits in the race; tune with a tighter limit, or a larger budget"
+        } else {
+            "No finalist kept the limits in the race either; loosen them, or widen the ranges"
         };
         Some(format!("On the fresh cases the winner {}. {advice}.", breach_in_words(breach, &self.manifest)))
     }
@@ -242,30 +250,28 @@ impl TuningRun {
 }
 
 fn headline(confirmed: &Confirmed, label: &str, metric: &Metric, has_failures: bool) -> String {
-    let but =
-        if confirmed.breach.is_some() && confirmed.score.cases > 0 { ", and it breaks a limit" } else { "" };
+    let breaks_limit = confirmed.breach.is_some() && confirmed.score.cases > 0;
+    let warning = if breaks_limit { " The winner breaks a limit." } else { "" };
     let Some([_, gain]) = &confirmed.untuned else {
-        return format!("Tuning found no gain: {label} won the race untuned{but}.");
+        return format!("Tuning found no gain: the untuned {label} won the race.{warning}");
     };
     let figure = match gain.verdict() {
         Verdict::Equal | Verdict::Unknown => format!("{} is the same", metric_name(metric)),
         _ => format!(
-            "{}{} {} ({})",
-            if has_failures { "failures counted, " } else { "" },
+            "{} {} ({}){}",
             metric_name(metric),
             wording::in_words(gain, metric),
-            wording::interval(gain, metric)
+            wording::interval(gain, metric),
+            if has_failures { ", with failures penalised" } else { "" }
         ),
     };
-    match gain.verdict() {
-        Verdict::Better => {
-            format!("Tuned, {label} is better than untuned: {figure}{}.", but.replace("and", "but"))
-        }
-        _ if confirmed.breach.is_none() && confirmed.untuned_breach.is_some() => {
-            format!("Tuned, {label} keeps the limits, and is otherwise no better than untuned: {figure}.")
-        }
-        _ => format!(
-            "Tuning found no gain: on fresh cases {label}'s winner is no better than untuned; {figure}{but}."
-        ),
+    if gain.verdict() == Verdict::Better {
+        format!("The tuned {label} is better than untuned: {figure}.{warning}")
+    } else if confirmed.breach.is_none() && confirmed.untuned_breach.is_some() {
+        format!("The tuned {label} keeps the limits, but is otherwise no better than untuned: {figure}.")
+    } else {
+        format!(
+            "Tuning found no gain: on fresh cases the tuned {label} is no better than untuned; {figure}.{warning}"
+        )
     }
 }

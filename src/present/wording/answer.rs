@@ -1,6 +1,6 @@
 //! The answer in words: which variant is best, how sure that is, and which parameters matter.
 
-use super::differences::{caution, in_words, scope_title};
+use super::differences::{caution, in_words, maps_started, scope_title};
 use super::numbers::{count, counted, listed, metric_name, quantity};
 use super::times::SELF_REPORTED;
 use crate::analysis::{Answer, LimitCheck, ParameterEffect, RankingRow};
@@ -9,14 +9,14 @@ use crate::model::objective::{Bound, Limit, Objective};
 use crate::results::Manifest;
 use crate::stats::Evidence;
 
-/// The effects of this many contenders are put in words, and this many maps that have another winner.
+/// The answer names the effects of at most this many contenders, and at most this many maps with another winner.
 const MAX_NAMED: usize = 2;
 
-/// Beyond this many cases, a tie is not worth settling.
-const HOPELESS: u64 = 1_000_000;
+/// If separating a tie would take this many cases, the answer says that the variants are as good as equal.
+const MAX_USEFUL_CASES: u64 = 1_000_000;
 
 impl Answer<'_> {
-    /// A few plain sentences.
+    /// The whole answer. The first sentence names the best variant.
     pub fn sentences(&self) -> Vec<String> {
         let mut lines = vec![format!("{}: {}.", self.lead_in(), self.name(self.first))];
         lines.extend(self.breach(self.first).map(|breach| format!("It {breach}.")));
@@ -47,18 +47,21 @@ impl Answer<'_> {
         lines
     }
 
-    /// As in `Best line length on all maps, within time 5x`.
+    /// For example `Best line length on all maps, within time 5x`.
     pub fn lead_in(&self) -> String {
         let metric = metric_name(self.manifest.metric(self.spec.objective.metric));
-        let mut place = scope_title(self.scope, self.manifest, &self.findings.summary);
+        let mut scope = match maps_started(self.scope, self.manifest, &self.findings.summary) {
+            Some(started) => format!("so far ({started})"),
+            None => format!("on {}", scope_title(self.scope, self.manifest, &self.findings.summary)),
+        };
         if self.spec.variants.len() < self.manifest.variants.len() {
-            place += &format!(" among the {} chosen", count(self.spec.variants.len()));
+            scope += &format!(" among the {} chosen", count(self.spec.variants.len()));
         }
         match self.limits() {
-            Some(limits) if self.first.can_win() => format!("Best {metric} on {place}, within {limits}"),
-            None if self.first.can_win() => format!("Best {metric} on {place}"),
-            Some(limits) => format!("Nothing is within {limits} on {place}. The nearest"),
-            None => format!("Every variant fails most trials on {place}. The nearest"),
+            Some(limits) if self.first.can_win() => format!("Best {metric} {scope}, within {limits}"),
+            None if self.first.can_win() => format!("Best {metric} {scope}"),
+            Some(limits) => format!("Nothing is within {limits} {scope}. The nearest"),
+            None => format!("Every variant fails most trials {scope}. The nearest"),
         }
     }
 
@@ -75,12 +78,13 @@ impl Answer<'_> {
         &self.manifest.variants[self.spec.baseline].name
     }
 
-    /// As in `line length 0.8% shorter, time 4.7x slower, none failed`. The baseline has none.
+    /// A variant's figures, such as `line length 0.8% shorter, time 4.7x slower, none failed`. `None` for the
+    /// baseline.
     pub fn figures(&self, row: &RankingRow) -> Option<String> {
         self.figures_on(row, &self.manifest.headline_metrics())
     }
 
-    /// Only the objective's metric and time.
+    /// The same as [`figures`](Self::figures), for only the objective's metric and time.
     pub fn brief_figures(&self, row: &RankingRow) -> Option<String> {
         self.figures_on(row, &[MetricId::Time]).map(|figures| figures.replace(", none failed", ""))
     }
@@ -119,7 +123,7 @@ impl Answer<'_> {
         row.breach.map(|breach| breach_in_words(breach, self.manifest))
     }
 
-    /// As in `5 others tie with it, astar among them`.
+    /// For example `5 others tie with it, astar among them`.
     pub fn tie_count(&self) -> Option<String> {
         let has_baseline = self.ties.iter().any(|row| row.variant == self.spec.baseline);
         Some(match self.ties[..] {
@@ -136,46 +140,53 @@ impl Answer<'_> {
 
     pub fn ties_in_words(&self) -> Option<String> {
         let close = self.ties.len() - self.twins();
-        let rest = match (close, self.twins()) {
-            (1, 0) => "settle that",
-            (1, _) => "tell it from the other",
-            _ => "tell it from most of them",
+        let tied = match (close, self.twins()) {
+            (1, 0) => "the tied variants",
+            (1, _) => "the best from the other one",
+            _ => "the best from most of the tied variants",
         };
         let twins = match self.twins() {
             0 => String::new(),
             _ if close == 0 => ", with the same result on every case".into(),
             twins => format!(", {} with the same result on every case", count(twins)),
         };
-        let each = if self.scope.maps(self.manifest).len() > 1 { " a map" } else { "" };
+        let each = if self.scope.maps(self.manifest).len() > 1 { " per map" } else { "" };
         let advice = match self.cases_needed() {
             None => String::new(),
             Some(_) if self.scope.cases(self.manifest).nth(1).is_none() => {
                 " One case settles nothing.".into()
             }
-            Some(HOPELESS..) => " They are as good as equal; a million cases would not settle it.".into(),
-            Some(cases) => format!(" About {}{each} would {rest}.", counted(roughly(cases), "case")),
+            Some(MAX_USEFUL_CASES..) => {
+                " They are as good as equal; a million cases would not settle it.".into()
+            }
+            Some(cases) => {
+                format!(" To separate {tied}, run about {}{each}.", counted(roughly(cases), "case"))
+            }
         };
         Some(format!("{}{twins}.{advice}", self.tie_count()?))
     }
 
     fn exceptions_in_words(&self) -> Option<String> {
         let exceptions = self.exceptions();
-        let named = exceptions.iter().take(MAX_NAMED).map(|row| {
-            format!("on {}, {}", row.scope.title(self.manifest), self.manifest.variants[row.variant].name)
-        });
-        let more = (exceptions.len() > MAX_NAMED)
-            .then(|| format!("and others on {}", counted(exceptions.len() - MAX_NAMED, "more map")));
-        (!exceptions.is_empty())
-            .then(|| format!("Another is clearly best {}.", named.chain(more).collect::<Vec<_>>().join("; ")))
+        let mut sentences = Vec::new();
+        for row in exceptions.iter().take(MAX_NAMED) {
+            let (map, best) = (row.scope.title(self.manifest), &self.manifest.variants[row.variant].name);
+            sentences.push(format!("On {map} the best is {best}."));
+        }
+        if exceptions.len() > MAX_NAMED {
+            let maps = counted(exceptions.len() - MAX_NAMED, "more map");
+            sentences.push(format!("On {maps} the best is also another variant."));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 }
 
-/// As in `population explains 80% of the spread (best 20, at the edge of its range); elitism_ratio is within noise`. The figures are
-/// shares of the variance among the variants.
+/// For example `population explains 80% of the spread (best 20); elitism_ratio is within noise`. The percentages
+/// are shares of the variance among the variants.
 fn effects_in_words(effects: &[&ParameterEffect]) -> String {
     let with = |evidence| effects.iter().filter(move |effect| effect.evidence == evidence);
-    let real = with(Evidence::Real).enumerate().map(|(place, effect)| {
-        let (verb, of_what) = if place == 0 { (" explains", " of the spread") } else { ("", "") };
+    let real = with(Evidence::Real).enumerate().map(|(index, effect)| {
+        let (verb, of_what) = if index == 0 { (" explains", " of the spread") } else { ("", "") };
         let edge = if effect.best_is_at_edge() { ", at the edge of its range" } else { "" };
         let best = effect.best_value().map(|value| format!(" (best {value}{edge})")).unwrap_or_default();
         format!("{}{verb} {}{of_what}{best}", effect.parameter, share(effect))
@@ -199,7 +210,7 @@ fn effects_in_words(effects: &[&ParameterEffect]) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
-/// As in `98%`.
+/// For example `98%`.
 pub fn share(effect: &ParameterEffect) -> String {
     match effect.share.unwrap_or_default() * 100.0 {
         ..0.5 => "<1%".into(),
@@ -207,14 +218,14 @@ pub fn share(effect: &ParameterEffect) -> String {
     }
 }
 
-/// As in `time 5x and failed 1%`.
+/// For example `time 5x and failed 1%`.
 pub fn limits_in_words(objective: &Objective, manifest: &Manifest) -> Option<String> {
     let in_words = |limit: &Limit| format!("{} {}", limit.key(&manifest.metrics), limit.bound());
     let limits: Vec<_> = objective.limits.iter().map(in_words).collect();
     (!limits.is_empty()).then(|| listed(&limits))
 }
 
-/// As in `has time 7.2x, over the limit of 5x`.
+/// For example `has time 7.2x, over the limit of 5x`.
 pub fn breach_in_words(LimitCheck { limit, found, .. }: LimitCheck, manifest: &Manifest) -> String {
     let key = limit.key(&manifest.metrics);
     let (figure, better) = match (limit, found) {
@@ -239,7 +250,7 @@ pub fn breach_in_words(LimitCheck { limit, found, .. }: LimitCheck, manifest: &M
     )
 }
 
-/// Rounded up to two digits.
+/// Rounds up to 2 significant digits.
 fn roughly(number: u64) -> usize {
     let unit = 10_u64.pow(number.max(10).ilog10() - 1);
     number.next_multiple_of(unit) as usize

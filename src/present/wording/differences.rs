@@ -1,4 +1,4 @@
-//! Differences and verdicts. Each is said one way, wherever it is shown.
+//! Formats differences and verdicts, in the same way for every front end.
 
 use super::numbers::{NONE, count, counted, percent};
 use crate::analysis::{Scope, Summary};
@@ -15,10 +15,12 @@ fn multiple(diff_pct: f64, metric: &Metric) -> Option<(String, &'static str)> {
         .then(|| (format!("{times:.decimals$}x"), metric.word(ratio < 1.0)))
 }
 
-/// As in `3.1x slower`, for a difference in time of 1.5x or more, which is hard to picture as a percentage.
+/// A difference in time of 1.5x or more, such as `3.1x slower`, which is hard to picture as a percentage. `None`
+/// for any other difference.
 fn factor(diff_pct: f64, metric: &Metric) -> Option<String> {
     let is_large = diff_pct <= -50.0 || diff_pct >= 100.0 / 3.0;
-    multiple(diff_pct, metric).filter(|_| is_large).map(|(times, word)| format!("{times} {word}"))
+    let (times, word) = multiple(diff_pct, metric)?;
+    is_large.then(|| format!("{times} {word}"))
 }
 
 /// A percentage difference, as in `-8.1%` or `3.1x slower`.
@@ -26,7 +28,7 @@ pub fn change(diff_pct: f64, metric: &Metric) -> String {
     factor(diff_pct, metric).unwrap_or_else(|| percent(diff_pct))
 }
 
-/// As [`change`], with a word in place of the sign: `8.1% longer`.
+/// The same as [`change`], with a word instead of the sign: `8.1% longer`.
 pub fn change_in_words(diff_pct: f64, metric: &Metric) -> String {
     let size = percent(diff_pct.abs()).replace('+', "");
     factor(diff_pct, metric).unwrap_or_else(|| format!("{size} {}", metric.word(diff_pct > 0.0)))
@@ -40,7 +42,7 @@ pub fn difference(comparison: &Comparison, metric: &Metric) -> String {
     )
 }
 
-/// As [`difference`], with a word in place of the sign.
+/// The same as [`difference`], with a word instead of the sign.
 pub fn in_words(comparison: &Comparison, metric: &Metric) -> String {
     marked(comparison, |gain| gain_in_words(gain, comparison, metric))
 }
@@ -62,7 +64,8 @@ fn marked(comparison: &Comparison, figure: impl FnOnce(f64) -> String) -> String
     }
 }
 
-/// The joint interval, which is the only one that may stand beside a verdict. It is in the terms of its figure.
+/// The joint interval, in the same form as the difference: percentages, or factors for time. Only the joint
+/// interval may be shown beside a verdict.
 pub fn interval(comparison: &Comparison, metric: &Metric) -> String {
     let Some(Interval { low, high }) = comparison.joint else { return NONE.into() };
     let Some(diff_pct) = comparison.diff_pct() else { return format!("{low:+.2} to {high:+.2}") };
@@ -74,7 +77,8 @@ pub fn interval(comparison: &Comparison, metric: &Metric) -> String {
     }
 }
 
-/// As in `shorter on 70% of cases, 6.0% longer on average`, where the mean and most cases point opposite ways.
+/// Words for a mean that points the opposite way from most cases, such as `shorter on 70% of cases, 6.0% longer on
+/// average`. `None` if the two agree.
 pub fn skew(comparison: &Comparison, metric: &Metric) -> Option<String> {
     let gain = comparison.gain?;
     let share = comparison.dissent()? * 100 / comparison.cases;
@@ -85,38 +89,44 @@ pub fn skew(comparison: &Comparison, metric: &Metric) -> Option<String> {
     ))
 }
 
-/// As in `23:0:177`.
+/// For example `23:0:177`.
 pub fn won_tied_lost(comparison: &Comparison) -> String {
     [comparison.won, comparison.tied, comparison.lost].map(count).join(":")
 }
 
-/// The number of cases, with the caution that a small one deserves.
+/// The number of cases, with a caution if it is small.
 pub fn cases(comparison: &Comparison) -> String {
     count(comparison.cases) + &caution(comparison)
 }
 
-/// As [`cases`], as in `12 cases (few cases)`.
+/// The same as [`cases`], with the noun: `12 cases (few cases)`.
 pub fn counted_cases(comparison: &Comparison) -> String {
     counted(comparison.cases, "case") + &caution(comparison)
 }
 
+/// The text ` (few cases)` if the comparison has few cases, and otherwise nothing.
 pub fn caution(comparison: &Comparison) -> String {
     if comparison.has_few_cases() { " (few cases)".into() } else { String::new() }
 }
 
-/// As in `all maps`, which also says so if the figures over them still lack some.
+/// The name of a scope, such as `all maps`. While a run lacks some maps, the name says how many it has.
 pub fn scope_title(scope: Scope, manifest: &Manifest, summary: &Summary) -> String {
     let maps = manifest.maps.len();
-    match summary.coverage {
-        _ if scope != Scope::AllMaps => scope.title(manifest),
-        coverage if coverage.begun < maps => {
-            scope.title(manifest).replacen("all", &format!("only {} of {maps}", coverage.begun), 1)
-        }
-        coverage if coverage.complete < maps => {
-            format!("{}, {} of {maps} complete", scope.title(manifest), coverage.complete)
-        }
-        _ => scope.title(manifest),
+    if let Some(started) = maps_started(scope, manifest, summary) {
+        started
+    } else if scope == Scope::AllMaps && summary.coverage.complete < maps {
+        format!("{}, {} of {maps} complete", scope.title(manifest), summary.coverage.complete)
+    } else {
+        scope.title(manifest)
     }
+}
+
+/// For example `1 of 4 maps started`. `None` unless `scope` is all maps and some of them have no trial yet.
+pub(super) fn maps_started(scope: Scope, manifest: &Manifest, summary: &Summary) -> Option<String> {
+    let (started, maps) = (summary.coverage.begun, manifest.maps.len());
+    let stand_ins = if manifest.maps.iter().any(|map| map.stand_in) { ", with stand-ins" } else { "" };
+    (scope == Scope::AllMaps && started < maps)
+        .then(|| format!("{started} of {maps} maps started{stand_ins}"))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Figures as people read them.
+//! Formats single figures, names and sentences for people.
 
 mod answer;
 mod differences;

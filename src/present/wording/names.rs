@@ -1,29 +1,37 @@
-//! Names and lines, made to fit narrow columns.
+//! Shortens names and wraps lines to fit narrow columns.
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::model::trial::Variant;
 use crate::results::Manifest;
 
-/// `text` in at most `width` columns. It loses its middle, as names tend to differ at their ends.
+/// Shortens `text` to at most `width` columns. The middle is cut out, because names usually differ at their ends.
 pub fn fit(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.into();
     }
 
-    let take = |chars: &mut dyn Iterator<Item = char>, mut room: usize| -> Vec<char> {
-        chars
-            .take_while(|c| room.checked_sub(c.width().unwrap_or_default()).map(|left| room = left).is_some())
-            .collect()
-    };
-
     let room = width.saturating_sub(1);
-    let head = take(&mut text.chars(), room * 2 / 5);
-    let tail = take(&mut text.chars().rev(), room - room * 2 / 5);
+    let head = take_columns(text.chars(), room * 2 / 5);
+    let tail = take_columns(text.chars().rev(), room - room * 2 / 5);
     head.into_iter().chain((width > 0).then_some('…')).chain(tail.into_iter().rev()).collect()
 }
 
-/// Breaks lines between words. What stands in backquotes is a command, and stays whole to be copied.
+/// As many of `chars` as fit in `width` columns.
+fn take_columns(chars: impl Iterator<Item = char>, width: usize) -> Vec<char> {
+    let mut taken = Vec::new();
+    let mut used = 0;
+    for c in chars {
+        used += c.width().unwrap_or_default();
+        if used > width {
+            break;
+        }
+        taken.push(c);
+    }
+    taken
+}
+
+/// Breaks lines between words. Text in backquotes is a command, and stays on one line so that it can be copied.
 pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines = vec![String::new()];
     let mut is_quoted = false;
@@ -41,13 +49,13 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
     lines
 }
 
-/// Each key in at most about `width` columns, as far as that keeps it apart from the others:
-/// `mutation_weights.correct` becomes `correct`, and `elitism_ratio` becomes `elitism`.
+/// Shortens each key to `width` columns, as far as the keys stay distinct. For example, `mutation_weights.correct`
+/// becomes `correct`, and `elitism_ratio` becomes `elitism`.
 pub fn short_keys(keys: &[&str], width: usize) -> Vec<String> {
     let forms: Vec<_> = keys.iter().map(|key| forms(key)).collect();
-    let shortened = |(place, own): (usize, &Vec<String>)| {
+    let shortened = |(index, own): (usize, &Vec<String>)| {
         let is_unique = |form: &&String| {
-            forms.iter().enumerate().all(|(other, theirs)| other == place || !theirs.contains(form))
+            forms.iter().enumerate().all(|(other, theirs)| other == index || !theirs.contains(form))
         };
         let fitting = own.iter().filter(is_unique).find(|form| form.width() <= width);
         fitting.or(own.iter().filter(is_unique).min_by_key(|form| form.width())).unwrap_or(&own[0]).clone()
@@ -67,10 +75,10 @@ impl<'a> ShortNames<'a> {
         Self { short: short_keys(&keys, 10), keys }
     }
 
-    /// Of one parameter, or of an interaction's `a x b`.
+    /// The short form of a parameter's key, or of an interaction such as `a x b`.
     pub fn key(&self, key: &str) -> String {
         let short = |key: &str| match self.keys.iter().position(|known| *known == key) {
-            Some(place) => self.short[place].clone(),
+            Some(index) => self.short[index].clone(),
             None => key.to_owned(),
         };
         key.split(" x ").map(short).collect::<Vec<_>>().join(" x ")
@@ -84,17 +92,17 @@ impl<'a> ShortNames<'a> {
     }
 }
 
-/// The ways to write a key, the most telling first.
+/// The ways to write a key, from the most informative to the shortest.
 fn forms(key: &str) -> Vec<String> {
     let last = key.rsplit('.').next().unwrap_or(key);
     let words: Vec<_> = last.split('_').collect();
-    // These say what sort of number it is, and not which.
+    // These words say what sort of number a parameter is, but not which parameter it is.
     let is_vague = |word: &&str| ["ratio", "rate", "max", "min", "per", "range"].contains(word);
-    let telling = words.iter().copied().filter(|word| !is_vague(word) && words.len() > 1);
+    let informative = words.iter().copied().filter(|word| !is_vague(word) && words.len() > 1);
     let clipped =
         words.iter().map(|word| word.chars().take(if words.len() > 1 { 4 } else { 6 }).collect::<String>());
     let mut forms = vec![key.to_owned(), last.to_owned()];
-    forms.extend(telling.map(String::from));
+    forms.extend(informative.map(String::from));
     forms.push(clipped.collect::<Vec<_>>().join("_"));
     forms
 }
@@ -104,7 +112,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn keys_lose_their_least_telling_parts_and_stay_apart() {
+    fn keys_lose_their_least_informative_parts_and_stay_apart() {
         let keys = ["mutation_weights.correct", "genome_length", "elitism_ratio", "beam", "max_evaluations"];
         assert_eq!(short_keys(&keys, 30), keys);
         assert_eq!(short_keys(&keys, 11), ["correct", "genome", "elitism", "beam", "evaluations"]);

@@ -1,31 +1,31 @@
-//! Counts, amounts and shares.
+//! Formats counts, amounts and percentages.
 
 use crate::model::metric::Metric;
 
-/// What stands where a figure does not exist.
+/// The text for a figure that does not exist.
 pub const NONE: &str = "-";
 
-/// As in `12,345`.
+/// For example `12,345`.
 pub fn count(number: usize) -> String {
     let digits = number.to_string();
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
 }
 
-/// As in `1 case` or `2 cases`.
+/// For example `1 case` or `2 cases`.
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
-/// As in `a, b and c`.
+/// For example `a, b and c`.
 pub fn listed(items: &[String]) -> String {
     match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
     }
 }
 
-/// As in `2:05` or `1:02:05`.
+/// For example `2:05` or `1:02:05`.
 pub fn clock(seconds: f64) -> String {
     match seconds.ceil() as u64 {
         short @ ..3600 => format!("{}:{:02}", short / 60, short % 60),
@@ -33,7 +33,7 @@ pub fn clock(seconds: f64) -> String {
     }
 }
 
-/// As in `grid length`.
+/// For example `grid length`.
 pub fn metric_name(metric: &Metric) -> String {
     metric.name.replace('_', " ")
 }
@@ -59,7 +59,7 @@ pub fn quantity_or_failed(mean: Option<f64>, metric: &Metric) -> String {
     if mean.is_some() { quantity(mean, metric) } else { "failed".into() }
 }
 
-/// With its sign, and never so rounded that a difference looks like none.
+/// A percentage with its sign. It has enough decimals that a small difference does not look like 0.
 pub fn percent(value: f64) -> String {
     match value.abs() {
         0.0 => "0%".into(),

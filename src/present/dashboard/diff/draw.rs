@@ -12,7 +12,7 @@ use crate::analysis::diff::{Group, Side};
 use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::draw::bars::{self, BarColumn};
-use crate::present::dashboard::draw::chrome::CHOSEN;
+use crate::present::dashboard::draw::chrome::SELECTED;
 use crate::present::dashboard::draw::map;
 use crate::present::dashboard::draw::text::{fit, framed, padded, put, put_lines, visible_range};
 use crate::present::dashboard::keys::Tab;
@@ -22,7 +22,7 @@ use crate::present::views::diff::{
 };
 use crate::present::wording::{self, count};
 
-const FAILED: usize = 12;
+const FAILED_WIDTH: usize = 12;
 
 pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     let [status, tabs, body, hints] =
@@ -36,7 +36,7 @@ pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     };
     put(
         vec![
-            Span::styled(" exp diff ", CHOSEN),
+            Span::styled(" exp diff ", SELECTED),
             folder(Side::A, Ink::Baseline),
             folder(Side::B, Ink::Contender),
         ],
@@ -47,7 +47,7 @@ pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     );
 
     let tab = |(number, tab): (usize, Tab)| {
-        Span::styled(format!(" {number} {tab:?} "), if tab == state.tab { CHOSEN } else { Style::new() })
+        Span::styled(format!(" {number} {tab:?} "), if tab == state.tab { SELECTED } else { Style::new() })
     };
     put((1..).zip(TABS).map(tab).collect::<Line>(), 0, 0, tabs, buffer);
 
@@ -72,7 +72,7 @@ pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
 }
 
 fn overview(state: &DiffState, area: Rect, buffer: &mut Buffer) {
-    let mut lines = set_up(state);
+    let mut lines = setup_lines(state);
     let room = usize::from(area.height)
         .saturating_sub(state.groups().len() + 5)
         .max(usize::from(area.height) / 3)
@@ -89,7 +89,7 @@ fn overview(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     variants(state, bottom, buffer);
 }
 
-fn set_up(state: &DiffState) -> Vec<Line<'static>> {
+fn setup_lines(state: &DiffState) -> Vec<Line<'static>> {
     let diff = state.diff;
     let mut lines = Vec::new();
     for change in &diff.setup {
@@ -119,24 +119,27 @@ fn variants(state: &DiffState, area: Rect, buffer: &mut Buffer) {
         cases.map_or("no cases".into(), wording::counted_cases)
     );
     let inner = framed(&title, bars::legend("A", "B", state.theme), area, buffer);
-    let places = visible_range(groups.len(), state.group, usize::from(inner.height).saturating_sub(1));
-    let rows = || {
-        (1..)
-            .zip(places.clone())
-            .map(|(y, place)| (y, groups[place], if place == state.group { BOLD } else { Style::new() }))
-    };
+    let visible = visible_range(groups.len(), state.group, usize::from(inner.height).saturating_sub(1));
+    let rows = || (1..).zip(visible.clone()).map(|(y, index)| (y, groups[index], index == state.group));
+    let row_style = |is_selected| if is_selected { BOLD } else { Style::new() };
 
     let name = |group: &Group| state.diff.short_variant_name(Side::A.of(group.variant));
-    let failed_width = if groups.iter().any(|group| group.failed != [0, 0]) { FAILED } else { 0 };
+    let failed_width = if groups.iter().any(|group| group.failed != [0, 0]) { FAILED_WIDTH } else { 0 };
     let width = usize::from(inner.width).saturating_sub(failed_width);
     let name_width = rows().map(|(_, group, _)| name(group).width()).max().unwrap_or_default().min(width / 2);
     put(Span::styled(" failed A, B", DIM), width, 0, inner, buffer);
-    for (y, group, weight) in rows() {
-        let pointer = if weight == BOLD { "▸" } else { " " };
-        put(Span::styled(format!("{pointer}{}", fit(&name(group), name_width)), weight), 0, y, inner, buffer);
+    for (y, group, is_selected) in rows() {
+        let pointer = if is_selected { "▸" } else { " " };
+        put(
+            Span::styled(format!("{pointer}{}", fit(&name(group), name_width)), row_style(is_selected)),
+            0,
+            y,
+            inner,
+            buffer,
+        );
         if group.failed != [0, 0] {
             put(
-                Span::styled(format!("{:>FAILED$}", group.failed.map(count).join(", ")), ALARM),
+                Span::styled(format!("{:>FAILED_WIDTH$}", group.failed.map(count).join(", ")), ALARM),
                 width,
                 y,
                 inner,
@@ -146,14 +149,18 @@ fn variants(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     }
 
     let metrics: Vec<_> = state.diff.main_metrics().collect();
-    let each = width.saturating_sub(name_width + 2) / metrics.len().max(1);
-    for (slot, (place, metric)) in metrics.into_iter().enumerate() {
-        let x = name_width + 2 + slot * each;
-        let column =
-            BarColumn::new(metric, groups.iter().map(|group| &group.comparisons[place]), each, state.theme);
+    let column_width = width.saturating_sub(name_width + 2) / metrics.len().max(1);
+    for (slot, (index, metric)) in metrics.into_iter().enumerate() {
+        let x = name_width + 2 + slot * column_width;
+        let column = BarColumn::new(
+            metric,
+            groups.iter().map(|group| &group.comparisons[index]),
+            column_width,
+            state.theme,
+        );
         put(column.heading(), x, 0, inner, buffer);
-        for (y, group, weight) in rows() {
-            put(column.line(&group.comparisons[place], weight), x, y, inner, buffer);
+        for (y, group, is_selected) in rows() {
+            put(column.line(&group.comparisons[index], row_style(is_selected)), x, y, inner, buffer);
         }
     }
 }
@@ -175,17 +182,17 @@ fn cases(state: &DiffState, area: Rect, buffer: &mut Buffer) {
         )
     };
     put(Span::styled(line(["map", "variant", "metric", "case", "A", "B"]), DIM), 1, 0, inner, buffer);
-    for (y, place) in
+    for (y, index) in
         (1..).zip(visible_range(changed.len(), state.case, usize::from(inner.height).saturating_sub(1)))
     {
         let ChangedCaseText { map, metric, case, before, after, .. } =
-            state.diff.changed_case_text(&changed[place]);
-        let variant = state.diff.short_variant_name(Side::A.of(changed[place].variant));
-        let (pointer, weight) = if place == state.case { ("▸", BOLD) } else { (" ", Style::new()) };
+            state.diff.changed_case_text(&changed[index]);
+        let variant = state.diff.short_variant_name(Side::A.of(changed[index].variant));
+        let (pointer, style) = if index == state.case { ("▸", BOLD) } else { (" ", Style::new()) };
         put(
             Span::styled(
                 format!("{pointer}{}", line([&map, &variant, &metric, &case, &before, &after])),
-                weight,
+                style,
             ),
             0,
             y,
@@ -205,7 +212,7 @@ fn picture(state: &DiffState, area: Rect, buffer: &mut Buffer) {
         .scene
         .iter()
         .flat_map(|scene| &scene.legend)
-        .flat_map(|(ink, meaning)| map::key(state.theme, *ink, meaning, 12));
+        .flat_map(|(ink, meaning)| map::legend_entry(state.theme, *ink, meaning, 12));
     let inner = framed(&title.unwrap_or("map".into()), keys.collect(), area, buffer);
     map::draw(state.theme, state.scene.as_ref(), state.camera, inner, buffer);
 }

@@ -12,37 +12,39 @@ use crate::present::views::bars::Bar;
 use crate::present::wording;
 use crate::stats::{Comparison, Verdict};
 
-/// Narrower bars say nothing.
-const MIN_BAR: usize = 3;
+/// A bar that would be narrower than this is not drawn.
+const MIN_BAR_WIDTH: usize = 3;
 
 pub struct BarColumn<'a> {
     metric: &'a Metric,
     theme: Theme,
-    scale: Scale,
+    scale: DivergingScale,
     figure_width: usize,
     bar_width: usize,
 }
 
 impl<'a> BarColumn<'a> {
-    /// In `width` cells, on a scale that suits `all`.
+    /// A column that is `width` cells wide, on a scale that fits `all` the comparisons.
     pub fn new<'c>(
         metric: &'a Metric,
         all: impl Iterator<Item = &'c Comparison>,
         width: usize,
         theme: Theme,
     ) -> Self {
-        // Without room for `3.1x slower`, the side that its bar is on says the rest.
+        // If `3.1x slower` does not fit, only `3.1x` is written, and the side of the bar shows the direction.
         let figure_width = Self::figure_width(metric, width >= 19);
-        let bar_width =
-            Some(width.saturating_sub(figure_width + 1)).filter(|&width| width >= MIN_BAR).unwrap_or(0);
+        let bar_width = match width.saturating_sub(figure_width + 1) {
+            ..MIN_BAR_WIDTH => 0,
+            room => room,
+        };
         let figure_width = if bar_width == 0 { width.saturating_sub(1) } else { figure_width };
         let bars = all.filter_map(|comparison| Bar::of(comparison, metric));
-        let scale = Scale::new(bars, if metric.is_time() { 0.1 } else { 0.5 }, bar_width);
+        let scale = DivergingScale::new(bars, if metric.is_time() { 0.1 } else { 0.5 }, bar_width);
         Self { metric, theme, scale, figure_width, bar_width }
     }
 
-    pub fn figure_width(metric: &Metric, is_roomy: bool) -> usize {
-        if metric.is_time() && is_roomy { 13 } else { 8 }
+    pub fn figure_width(metric: &Metric, is_wide: bool) -> usize {
+        if metric.is_time() && is_wide { 13 } else { 8 }
     }
 
     pub fn heading(&self) -> Line<'static> {
@@ -52,12 +54,12 @@ impl<'a> BarColumn<'a> {
         Line::styled(format!(" {:^room$}", fit(&(name + scale), room)), BOLD)
     }
 
-    /// Only a figure, such as the baseline's own mean.
+    /// A line with a figure and no bar, such as the baseline's own mean.
     pub fn text(&self, text: &str) -> Line<'static> {
         Line::styled(format!("{:>1$}", fit(text, self.figure_width), self.figure_width), DIM)
     }
 
-    pub fn line(&self, comparison: &Comparison, weight: Style) -> Line<'static> {
+    pub fn line(&self, comparison: &Comparison, style: Style) -> Line<'static> {
         let width = self.figure_width;
         let mut figure = wording::difference(comparison, self.metric);
         if figure.len() > width {
@@ -68,13 +70,15 @@ impl<'a> BarColumn<'a> {
         let paint =
             |cells: String| cells.chars().map(|cell| self.theme.bar(cell, verdict)).collect::<Vec<_>>();
         let [left, right] = self.scale.bar(Bar::of(comparison, self.metric).unwrap_or_default());
-        let bar = [paint(left), vec![Span::styled("│", DIM)], paint(right)].concat();
-        let figure = Span::styled(format!("{figure:>width$} "), weight);
-        [figure].into_iter().chain(bar.into_iter().filter(|_| self.bar_width > 0)).collect()
+        let mut line = Line::from(Span::styled(format!("{figure:>width$} "), style));
+        if self.bar_width > 0 {
+            line.extend([paint(left), vec![Span::styled("│", DIM)], paint(right)].concat());
+        }
+        line
     }
 }
 
-/// Which way is whose, and what the shading means.
+/// Explains which side of zero favours which variant, and what the shading means.
 pub fn legend(baseline: &str, contender: &str, theme: Theme) -> Line<'static> {
     Line::from(vec![
         Span::styled(format!("◂█ {} better", fit(baseline, 16)), theme.style(Ink::Baseline)),
@@ -88,40 +92,44 @@ pub fn legend(baseline: &str, contender: &str, theme: Theme) -> Line<'static> {
 }
 
 /// How many cells lie on each side of zero, and what one cell is worth.
-struct Scale {
+struct DivergingScale {
     sides: [usize; 2],
-    unit: f64,
+    cell_value: f64,
 }
 
-impl Scale {
-    /// A bar that is full is worth at least `least`, so that a trifle does not look like a rout.
-    fn new(reaches: impl Iterator<Item = Bar>, least: f64, width: usize) -> Self {
-        let (below, above) = reaches.fold((0.0_f64, 0.0_f64), |(below, above), reach| {
-            // An early interval may be huge, and must not squash the bars.
-            let slack = reach.value.abs() * 0.5;
-            (below.max(-reach.low.max(reach.value - slack)), above.max(reach.high.min(reach.value + slack)))
+impl DivergingScale {
+    /// The scale spans at least `min_span`, so that a tiny difference does not get a long bar.
+    fn new(bars: impl Iterator<Item = Bar>, min_span: f64, width: usize) -> Self {
+        let (below, above) = bars.fold((0.0_f64, 0.0_f64), |(below, above), bar| {
+            // Early in a run an interval may be huge. At most half of a bar's length again counts towards the
+            // scale.
+            let slack = bar.value.abs() * 0.5;
+            (below.max(-bar.low.max(bar.value - slack)), above.max(bar.high.min(bar.value + slack)))
         });
 
         let cells = width.max(3) - 1;
-        let spare = (least - below - above).max(0.0) / 2.0;
+        let spare = (min_span - below - above).max(0.0) / 2.0;
         let (below, above) = (below + spare, above + spare);
         let left = ((cells as f64 * below / (below + above)).round() as usize).clamp(1, cells - 1);
-        Self { sides: [left, cells - left], unit: (below / left as f64).max(above / (cells - left) as f64) }
+        Self {
+            sides: [left, cells - left],
+            cell_value: (below / left as f64).max(above / (cells - left) as f64),
+        }
     }
 
-    /// The cells left and right of zero: solid as far as is sure, and shaded through the interval.
-    fn bar(&self, reach: Bar) -> [String; 2] {
+    /// The cells left and right of zero. A bar is solid up to its interval, and shaded within the interval.
+    fn bar(&self, bar: Bar) -> [String; 2] {
         let side = |cells: usize, [near, value, far]: [f64; 3], sliver: char| {
-            let cell = move |place: usize| match (place as f64 + 0.5) * self.unit {
+            let cell = move |index: usize| match (index as f64 + 0.5) * self.cell_value {
                 middle if middle < near => '█',
                 middle if middle < far => '▒',
-                _ if place == 0 && value > 1e-6 => sliver,
+                _ if index == 0 && value > 1e-6 => sliver,
                 _ => ' ',
             };
             (0..cells).map(cell)
         };
 
-        let Bar { low, value, high } = reach;
+        let Bar { low, value, high } = bar;
         [
             side(self.sides[0], [-high, -value, -low], '▕').rev().collect(),
             side(self.sides[1], [low, value, high], '▏').collect(),
@@ -137,7 +145,7 @@ mod tests {
     fn bars_grow_from_zero_towards_the_winner() {
         let loss = Bar { low: -6.0, value: -5.0, high: -4.0 };
         let win = Bar { low: 1.0, value: 1.5, high: 2.0 };
-        let scale = Scale::new([loss, win].into_iter(), 0.5, 9);
+        let scale = DivergingScale::new([loss, win].into_iter(), 0.5, 9);
         assert_eq!([scale.bar(loss).join("|"), scale.bar(win).join("|")], ["▒▒████|  ", "      |█▒"]);
     }
 }

@@ -1,4 +1,4 @@
-//! The second tab: the baseline's and the contender's bar for every case.
+//! The Cases tab: the baseline's and the selected variant's bar for every case.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -13,13 +13,14 @@ use crate::present::views::bars::ValueScale;
 use crate::present::views::cases::{self, CaseRow};
 use crate::present::wording::{self, count};
 
+/// Block characters, indexed by their height in eighths of a line.
 pub const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-/// Columns for the values on the axis.
-const AXIS: usize = 10;
+/// The width of the labels of the y axis.
+const AXIS_WIDTH: usize = 10;
 
 /// Lines below the chart.
-const CAPTIONS: usize = 4;
+const CAPTION_LINES: usize = 4;
 
 pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let rows = snapshot.watched.cases();
@@ -29,27 +30,26 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let order = if snapshot.ui.worst_first { ", worst first" } else { "" };
     let title = format!("{}{scale} by case{order}", wording::metric_name(metric));
     let inner = framed(&title, legend(snapshot, area.width.into()), area, buffer);
-    let Some(chosen) =
-        rows.iter().position(|row| row.case == (trial.map, trial.case)).or((!rows.is_empty()).then_some(0))
-    else {
-        return put(" No case has been run by both yet.", 0, 0, inner, buffer);
-    };
+    if rows.is_empty() {
+        return put(" The two variants have not run the same case yet.", 0, 0, inner, buffer);
+    }
+    let selected = rows.iter().position(|row| row.case == (trial.map, trial.case)).unwrap_or_default();
 
-    let room = usize::from(inner.width).saturating_sub(AXIS);
-    let height = usize::from(inner.height).saturating_sub(CAPTIONS);
+    let room = usize::from(inner.width).saturating_sub(AXIS_WIDTH);
+    let height = usize::from(inner.height).saturating_sub(CAPTION_LINES);
     let thickness = ((room / rows.len()).saturating_sub(1) / 2).clamp(1, 3);
     let pitch = 2 * thickness + 1;
-    let shown = visible_range(rows.len(), chosen, room / pitch);
+    let shown = visible_range(rows.len(), selected, room / pitch);
     let heights = ValueScale::new(rows[shown.clone()].iter().flat_map(|row| row.means).flatten(), metric);
     for y in (0..height).step_by(4) {
         let value = wording::quantity(Some(heights.value_at(1.0 - y as f64 / height as f64)), metric);
         put(Span::styled(format!("{value:>8} "), DIM), 0, y, inner, buffer);
     }
 
-    for (slot, place) in shown.enumerate() {
-        let x = AXIS + slot * pitch;
+    for (slot, index) in shown.enumerate() {
+        let x = AXIS_WIDTH + slot * pitch;
         for (side, ink) in [Ink::Baseline, Ink::Contender].into_iter().enumerate() {
-            let Some(value) = rows[place].means[side] else {
+            let Some(value) = rows[index].means[side] else {
                 put(Span::styled("x", ALARM), x + side * thickness, height.wrapping_sub(1), inner, buffer);
                 continue;
             };
@@ -66,20 +66,20 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
                 );
             }
         }
-        if place == chosen {
+        if index == selected {
             put(Span::styled("▲".repeat(2 * thickness), BOLD), x, height, inner, buffer);
         }
         if slot % 6_usize.div_ceil(pitch) == 0 {
-            put(Span::styled(rows[place].case.1.to_string(), DIM), x, height + 1, inner, buffer);
+            put(Span::styled(rows[index].case.1.to_string(), DIM), x, height + 1, inner, buffer);
         }
     }
-    put(about_case(snapshot, &rows[chosen]), 1, height + 2, inner, buffer);
-    put(about_all(snapshot), 1, height + 3, inner, buffer);
+    put(case_caption(snapshot, &rows[selected]), 1, height + 2, inner, buffer);
+    put(mean_caption(snapshot), 1, height + 3, inner, buffer);
 }
 
-/// Where colours cannot be relied on, the contender's bars are shaded.
+/// The character for one line of a bar. Without 256 colours, shading tells the contender's bars apart.
 fn bar_glyph(snapshot: &Snapshot, ink: Ink, eighths: usize) -> char {
-    match (snapshot.theme.has_pixels(), ink) {
+    match (snapshot.theme.draws_pixels(), ink) {
         (true, _) => EIGHTHS[eighths],
         (false, _) if eighths < 4 => EIGHTHS[1],
         (false, Ink::Contender) => '▒',
@@ -104,7 +104,7 @@ fn legend(snapshot: &Snapshot, width: usize) -> Line<'static> {
     vec![baseline, "  ".into(), contender].into()
 }
 
-fn about_case(snapshot: &Snapshot, row: &CaseRow) -> Line<'static> {
+fn case_caption(snapshot: &Snapshot, row: &CaseRow) -> Line<'static> {
     let metric = snapshot.manifest().metric(snapshot.ui.metric);
     let [baseline, variant] = row.means.map(|mean| wording::quantity_or_failed(mean, metric));
     let percent = row
@@ -130,7 +130,7 @@ fn about_case(snapshot: &Snapshot, row: &CaseRow) -> Line<'static> {
     ])
 }
 
-fn about_all(snapshot: &Snapshot) -> Line<'static> {
+fn mean_caption(snapshot: &Snapshot) -> Line<'static> {
     let Some(row) = snapshot.analysis.row(snapshot.ui.variant, snapshot.ui.metric) else {
         return Line::default();
     };

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
-use super::text::{fit, folded, put};
+use super::text::{fit, hard_wrapped, put};
 use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::keys::{Action, BINDINGS, Binding, Tab};
@@ -16,26 +16,26 @@ use crate::present::views::notes;
 use crate::present::wording::{self, clock, count, counted};
 use crate::results::live::State;
 
-pub const CHOSEN: Style = BOLD.add_modifier(Modifier::REVERSED);
+pub const SELECTED: Style = BOLD.add_modifier(Modifier::REVERSED);
 
-/// The top line.
-pub struct Status<'a> {
+/// The top line of the screen, with the progress bar.
+pub struct StatusLine<'a> {
     pub name: &'a str,
     pub state: State,
-    /// The word for it while it runs.
-    pub doing: &'a str,
+    /// The word that is shown while the state is [`State::Running`], such as `racing`.
+    pub activity: &'a str,
     pub done: usize,
     pub total: usize,
-    pub facts: String,
+    pub details: String,
     pub failed: usize,
 }
 
-impl Status<'_> {
+impl StatusLine<'_> {
     pub fn render(self, area: Rect, buffer: &mut Buffer) {
-        let Self { name, state, doing, done, total, facts, failed } = self;
+        let Self { name, state, activity, done, total, details, failed } = self;
         let width = usize::from(area.width);
         let (state, style) = match state {
-            State::Running => (doing, BOLD.fg(Color::Cyan)),
+            State::Running => (activity, BOLD.fg(Color::Cyan)),
             State::Paused => ("paused", ALARM),
             State::Queued => ("queued", BOLD.fg(Color::Cyan)),
             State::Interrupted => ("interrupted", ALARM),
@@ -44,16 +44,16 @@ impl Status<'_> {
 
         let failures = if failed > 0 { format!("  {} failed", count(failed)) } else { String::new() };
         let name = fit(name, width / 5);
-        // The bar's length depends on nothing that changes often, so that it does not jitter.
+        // The bar's length does not depend on the changing text beside it, so the bar does not jitter.
         let length = width.saturating_sub(name.width() + 2 * count(total).len() + 48).min(40);
         let filled = length * done.min(total) / total;
         let line = vec![
-            Span::styled(" exp ", CHOSEN),
+            Span::styled(" exp ", SELECTED),
             Span::styled(format!(" {name}  "), BOLD),
             Span::styled(format!("{state} "), style),
             Span::styled("█".repeat(filled), style),
             Span::styled("░".repeat(length - filled), DIM),
-            Span::raw(format!(" {}/{}{facts}", count(done), count(total))),
+            Span::raw(format!(" {}/{}{details}", count(done), count(total))),
             Span::styled(failures, ALARM),
         ];
         put(line, 0, 0, area, buffer);
@@ -63,20 +63,23 @@ impl Status<'_> {
 pub fn status(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let run = &snapshot.watched.run;
     let (done, total) = (run.trials.done(), run.trials.total());
-    let mut facts = String::new();
-    if let Some(rate) = snapshot.watched.throughput.trials_a_second().filter(|_| done < total) {
+    let mut details = String::new();
+    if done < total
+        && let Some(rate) = snapshot.watched.throughput.trials_per_second()
+    {
         let throughput = if rate < 10.0 { format!("{rate:.1}") } else { count(rate as usize) };
-        facts += &format!("  {throughput}/s  {} left", clock((total - done) as f64 / rate));
+        details += &format!("  {throughput}/s  {} left", clock((total - done) as f64 / rate));
     }
     if run.activity.living > 1 {
-        facts += &format!("  {} shards", run.activity.living);
+        details += &format!("  {} shards", run.activity.living);
     }
 
-    let doing = if done == total { "saving" } else { "running" };
+    let activity = if done == total { "saving" } else { "running" };
     let (name, state, failed) = (&run.manifest.name, run.state(), run.trials.failed());
-    Status { name, state, doing, done, total, facts, failed }.render(area, buffer);
+    StatusLine { name, state, activity, done, total, details, failed }.render(area, buffer);
 }
 
+/// One key and its meaning, for the bottom line.
 pub fn hint(key: &str, meaning: &str) -> [Span<'static>; 2] {
     [Span::styled(format!(" {key}"), BOLD), Span::styled(format!(" {meaning} "), DIM)]
 }
@@ -85,7 +88,7 @@ pub fn tabs(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let tab = |(number, tab): (usize, Tab)| {
         Span::styled(
             format!(" {number} {tab:?} "),
-            if tab == snapshot.ui.tab { CHOSEN } else { Style::new() },
+            if tab == snapshot.ui.tab { SELECTED } else { Style::new() },
         )
     };
 
@@ -98,20 +101,20 @@ pub fn tabs(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     put(line, 0, 0, area, buffer);
 }
 
-/// The chosen variant, with each swept value under its parameter's name.
-pub fn chosen_variant(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+/// Draws the selected variant's label and its swept parameters.
+pub fn selected_variant(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let variant = snapshot.variant();
     let mut line =
         vec![Span::styled(format!(" ▸{}", variant.label), snapshot.theme.style(Ink::Contender).patch(BOLD))];
-    let is_roomy = variant.name.width() + 4 * variant.swept.len() < area.width.into();
+    let full_keys_fit = variant.name.width() + 4 * variant.swept.len() < area.width.into();
     for (key, value) in &variant.swept {
-        let key = if is_roomy { key.clone() } else { snapshot.names.key(key) };
+        let key = if full_keys_fit { key.clone() } else { snapshot.names.key(key) };
         line.extend([Span::styled(format!("  {key} "), DIM), Span::styled(value, BOLD)]);
     }
     put(line, 0, 0, area, buffer);
 }
 
-/// What the user must not miss, on whichever tab.
+/// The errors and cautions that every tab shows.
 pub fn notices(snapshot: &Snapshot, width: usize) -> Vec<Line<'static>> {
     let run = &snapshot.watched.run;
     let width = width.saturating_sub(2).max(1);
@@ -120,10 +123,11 @@ pub fn notices(snapshot: &Snapshot, width: usize) -> Vec<Line<'static>> {
         lines.push(format!("{} (e lists them): {message}", counted(run.trials.errors().len(), "error")));
     }
     if run.state() == State::Interrupted {
-        // These wrap, as the cause comes last in a failure and the command is there to be copied.
-        let command = format!("Carry on with: {}", wording::resume_command(run.folder.root()));
+        // These lines wrap instead of being cut off, because a failure ends with its cause and the command must be
+        // copied whole.
+        let command = format!("To continue, run: {}", wording::resume_command(run.folder.root()));
         for text in run.activity.failure().into_iter().chain([&*command]) {
-            lines.extend(folded(text, width).into_iter().take(4));
+            lines.extend(hard_wrapped(text, width).into_iter().take(4));
         }
     }
     if let Some(jobs) = &run.activity.queued {
@@ -139,20 +143,20 @@ pub fn notices(snapshot: &Snapshot, width: usize) -> Vec<Line<'static>> {
     alarms.chain(cautions.map(|line| Line::styled(line, BOLD))).collect()
 }
 
-/// The keys of this tab, as many as fit. The last two, help and leave, always show.
+/// Draws as many of the tab's keys as fit. The last two, help and leave, are always shown.
 pub fn hints(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     if snapshot.ui.is_typing_filter {
         let prompt = [
             Span::styled(format!(" /{}_", snapshot.ui.filter), BOLD),
-            Span::styled("  Enter keeps it  Esc clears it", DIM),
+            Span::styled("  Enter keeps the filter  Esc clears it", DIM),
         ];
         return put(prompt.to_vec(), 0, 0, area, buffer);
     }
 
-    let is_idle =
+    let has_nothing_to_pause =
         |binding: &Binding| binding.keys[0].1 == Action::Pause && snapshot.watched.run.activity.living == 0;
     let applies = |binding: &&Binding| {
-        !binding.hint.is_empty() && binding.tabs.contains(&snapshot.ui.tab) && !is_idle(binding)
+        !binding.hint.is_empty() && binding.tabs.contains(&snapshot.ui.tab) && !has_nothing_to_pause(binding)
     };
 
     let mut hints: Vec<_> =

@@ -40,7 +40,7 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
 /// The baseline and the selected variant share the first line. Each pinned variant has its own line.
 fn legend(snapshot: &Snapshot, curves: &[Curve], width: usize) -> Vec<Line<'static>> {
     let entry = |(curve, (ink, glyph)): (&Curve, (Ink, char))| {
-        let sample = if snapshot.theme.has_pixels() { '█' } else { glyph };
+        let sample = if snapshot.theme.draws_pixels() { '█' } else { glyph };
         let name = fit(&snapshot.analysis.name_with_failures(curve.variant), width * 3 / 4);
         Span::styled(format!(" {sample} {name} "), snapshot.theme.style(ink))
     };

@@ -1,4 +1,4 @@
-//! How the chosen variant's difference is spread over the cases, with its tail.
+//! A histogram of the selected variant's gain on each case.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -13,8 +13,8 @@ use crate::present::dashboard::theme::DIM;
 use crate::present::views::cases::CaseGains;
 use crate::present::wording;
 
-/// Columns to a bin, where there is room.
-const BIN: usize = 2;
+/// The width of one bin, in columns.
+const BIN_WIDTH: usize = 2;
 
 pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let objective = snapshot.watched.spec.objective.metric;
@@ -25,7 +25,7 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let row = snapshot.analysis.row(snapshot.ui.variant, objective);
     let skew = row.and_then(|row| wording::skew(&row.comparison, metric)).unwrap_or_default();
     let inner = framed(
-        &format!("{} by case: how many cases differ by how much", wording::metric_name(metric)),
+        &format!("cases by their difference in {}", wording::metric_name(metric)),
         skew.into(),
         area,
         buffer,
@@ -34,8 +34,8 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
 
     let width = usize::from(inner.width).saturating_sub(2);
     let height = usize::from(inner.height).saturating_sub(2);
-    let drawn = without_far_ends(sorted);
-    let bins = Bins::new(&drawn, width / BIN);
+    let drawn = clamp_outliers(sorted);
+    let bins = Bins::new(&drawn, width / BIN_WIDTH);
     let tallest = bins.counts.iter().copied().max().unwrap_or(1);
     for (bin, &count) in bins.counts.iter().enumerate().filter(|(_, count)| **count > 0) {
         let style = match bin.cmp(&bins.zero) {
@@ -43,11 +43,11 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
             std::cmp::Ordering::Equal => DIM,
             std::cmp::Ordering::Greater => snapshot.theme.style(Ink::Contender),
         };
-        // Rounded up, so that a single case in the tail still shows.
+        // The height is rounded up, so that a single case in the tail still shows.
         let eighths = (count * height * 8).div_ceil(tallest);
         for level in 0..eighths.div_ceil(8) {
-            let block = EIGHTHS[(eighths - level * 8).min(8)].to_string().repeat(BIN);
-            put(Span::styled(block, style), 1 + bin * BIN, height - 1 - level, inner, buffer);
+            let block = EIGHTHS[(eighths - level * 8).min(8)].to_string().repeat(BIN_WIDTH);
+            put(Span::styled(block, style), 1 + bin * BIN_WIDTH, height - 1 - level, inner, buffer);
         }
     }
 
@@ -57,18 +57,18 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let right = end(drawn[drawn.len() - 1].max(0.0), best.max(0.0));
     put(Span::styled(&*right, DIM), (1 + width).saturating_sub(right.len()), height, inner, buffer);
     put(Span::styled(&*left, DIM), 1, height, inner, buffer);
-    let zero = 1 + bins.zero * BIN;
+    let zero = 1 + bins.zero * BIN_WIDTH;
     if zero > left.len() + 1 && zero + right.len() + 1 < width {
         put("0", zero, height, inner, buffer);
     }
 
-    let at = |share: f64| figure(sorted[((sorted.len() - 1) as f64 * share).round() as usize]);
+    let quantile = |share: f64| figure(sorted[((sorted.len() - 1) as f64 * share).round() as usize]);
     let has_tail = sorted.len() >= Stat::P95.least_cases();
-    let tail = if has_tail { format!(", worst 5% past {}", at(0.05)) } else { String::new() };
+    let tail = if has_tail { format!(", worst 5% past {}", quantile(0.05)) } else { String::new() };
     // A failed case is worse than any that the histogram shows.
     let solved = if row.is_some_and(|row| row.tally.failed > 0) { " solved" } else { "" };
     put(
-        Line::from(format!("median {}{tail}, worst{solved} {}", at(0.5), figure(worst))),
+        Line::from(format!("median {}{tail}, worst{solved} {}", quantile(0.5), figure(worst))),
         1,
         height + 1,
         inner,
@@ -76,17 +76,19 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     );
 }
 
-/// One freak case would squeeze all others into a bin, so those far beyond the middle nine tenths share the last.
-fn without_far_ends(sorted: &[f64]) -> Vec<f64> {
+/// Clamps values to 4 times the largest magnitude among the middle 90%. Otherwise one outlier would squeeze all the
+/// other cases into a single bin.
+fn clamp_outliers(sorted: &[f64]) -> Vec<f64> {
     let tail = sorted.len() / 20;
     let usual = sorted[tail].abs().max(sorted[sorted.len() - 1 - tail].abs());
-    let reach = if usual > 0.0 { 4.0 * usual } else { f64::MAX };
-    sorted.iter().map(|value| value.clamp(-reach, reach)).collect()
+    let limit = if usual > 0.0 { 4.0 * usual } else { f64::MAX };
+    sorted.iter().map(|value| value.clamp(-limit, limit)).collect()
 }
 
-/// Of equal width, but for one that holds only the ties.
+/// The bins of a histogram. They have equal widths, except for one that holds only the ties.
 struct Bins {
     counts: Vec<usize>,
+    /// The index of the bin of ties.
     zero: usize,
 }
 
@@ -112,9 +114,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_freak_case_is_drawn_at_the_end() {
+    fn an_outlier_is_drawn_at_the_end() {
         let sorted: Vec<_> = [-300.0].into_iter().chain([2.0; 39]).collect();
-        assert_eq!(without_far_ends(&sorted)[..2], [-8.0, 2.0]);
+        assert_eq!(clamp_outliers(&sorted)[..2], [-8.0, 2.0]);
     }
 
     #[test]

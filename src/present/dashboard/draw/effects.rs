@@ -1,4 +1,4 @@
-//! Each parameter's effect: a line through its values, each with its interval.
+//! The effect of each parameter: a line through the mean gains of its values, each with its interval.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -73,12 +73,12 @@ pub fn render(snapshot: &Snapshot, chart: &EffectsChart, area: Rect, buffer: &mu
     }
 }
 
-/// As in `correct 98%`.
+/// For example `correct 98%`.
 fn heading(snapshot: &Snapshot, effect: &ParameterEffect) -> String {
     format!("{} {}", snapshot.names.key(&effect.parameter), short_importance(effect))
 }
 
-/// From values to rows, the highest value in the first.
+/// Maps values to the rows of the screen. The highest value is in the first row.
 struct RowScale {
     low: f64,
     high: f64,
@@ -132,7 +132,7 @@ fn draw_parameter(
     let plot = Rect { y: area.y + 1, height: scale.rows, ..area }.intersection(area);
     if plot.height >= 2 && plot.width >= 2 {
         let colour = snapshot.theme.colour(if is_real { Ink::Contender } else { Ink::Seam });
-        let marker = if snapshot.theme.has_pixels() { Marker::Braille } else { Marker::Custom('·') };
+        let marker = if snapshot.theme.draws_pixels() { Marker::Braille } else { Marker::Custom('·') };
         let canvas = Canvas::default()
             .marker(marker)
             .x_bounds([0.0, width as f64 - 1.0])
@@ -145,7 +145,7 @@ fn draw_parameter(
         canvas.paint(joined).render(plot, buffer);
     }
 
-    let mut free_from = 0;
+    let mut next_free_x = 0;
     for (x, value, bar) in points {
         let row = |value| scale.row_of(value).round() as usize;
         for y in row(bar.high)..=row(bar.low) {
@@ -155,8 +155,8 @@ fn draw_parameter(
 
         let value = fit(value, 10);
         let start = x.saturating_sub(value.len() / 2);
-        if start >= free_from {
-            free_from = start + value.len() + 1;
+        if start >= next_free_x {
+            next_free_x = start + value.len() + 1;
             put(value, start, 1 + usize::from(scale.rows), area, buffer);
         }
     }

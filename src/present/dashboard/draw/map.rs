@@ -1,4 +1,4 @@
-//! The third tab: one trial's scene, or its replay.
+//! The Map tab: one trial's scene, or its replay.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -17,12 +17,12 @@ use crate::present::dashboard::player::Player;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::{Repeats, wording};
 
-const SIDE_PANEL: u16 = 28;
+const SIDE_PANEL_WIDTH: u16 = 28;
 
 pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let trial = snapshot.trial();
     let variant = snapshot.variant();
-    let side = if area.width >= 2 * SIDE_PANEL { SIDE_PANEL } else { 0 };
+    let side = if area.width >= 2 * SIDE_PANEL_WIDTH { SIDE_PANEL_WIDTH } else { 0 };
     let [picture, panel] = Layout::horizontal([Fill(1), Length(side)]).areas(area);
     let repeat = match snapshot.ui.repeats {
         _ if variant.repeats == 1 => String::new(),
@@ -48,19 +48,21 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         scene
             .iter()
             .flat_map(|scene| &scene.legend)
-            .map(|(ink, meaning)| Line::from(key(snapshot.theme, *ink, meaning, width).to_vec())),
+            .map(|(ink, meaning)| Line::from(legend_entry(snapshot.theme, *ink, meaning, width).to_vec())),
     );
     lines.push(Line::default());
     match snapshot.player {
         Player::Off => lines.extend(figures(snapshot)),
-        Player::Loading(_) => lines.push(Line::styled("working out the replay", ALARM)),
+        Player::Loading(_) => lines.push(Line::styled("computing the replay", ALARM)),
         Player::Playing { replay, frame, .. } => lines.extend(curve(snapshot, replay, *frame, width)),
     }
-    lines.extend(scene.map(|scene| Line::from(scene.caption.clone())));
+    if let Ok(scene) = scene {
+        lines.push(Line::from(scene.caption.clone()));
+    }
     put_wrapped(lines, inner.inner(ratatui::layout::Margin::new(1, 0)), buffer);
 }
 
-/// The picture beside the bars.
+/// Draws the small picture on the Overview tab.
 pub fn thumbnail(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let trial = snapshot.trial();
     let scene = snapshot.watched.scene();
@@ -69,7 +71,8 @@ pub fn thumbnail(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         .flat_map(|scene| &scene.legend)
         .filter(|(ink, _)| matches!(ink, Ink::Baseline | Ink::Contender | Ink::Shared));
     let keys = sides.take(if area.width < 36 { 2 } else { 3 });
-    let legend: Line = keys.flat_map(|(ink, meaning)| key(snapshot.theme, *ink, meaning, 10)).collect();
+    let legend: Line =
+        keys.flat_map(|(ink, meaning)| legend_entry(snapshot.theme, *ink, meaning, 10)).collect();
     let map = snapshot.manifest().maps[trial.map].title();
     let case = format!("case {}", trial.case);
     let has_room = map.len() + case.len() + 6 <= area.width.into();
@@ -77,6 +80,7 @@ pub fn thumbnail(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     draw(snapshot.theme, scene, Camera::default(), inner, buffer);
 }
 
+/// Draws a scene, or the reason why there is none.
 pub fn draw(
     theme: Theme,
     scene: Result<&Scene, &anyhow::Error>,
@@ -93,8 +97,8 @@ pub fn draw(
     }
 }
 
-pub fn key(theme: Theme, ink: Ink, meaning: &str, width: usize) -> [Span<'static>; 2] {
-    theme.key(ink, &fit(meaning, width.saturating_sub(3)))
+pub fn legend_entry(theme: Theme, ink: Ink, meaning: &str, width: usize) -> [Span<'static>; 2] {
+    theme.legend_entry(ink, &fit(meaning, width.saturating_sub(3)))
 }
 
 /// What the baseline and the variant measured in the trial that is shown.
@@ -109,14 +113,14 @@ fn figures(snapshot: &Snapshot) -> Vec<Line<'static>> {
 
     let mut lines = Vec::new();
     for metric in run.manifest.headline_metrics() {
-        let about = snapshot.manifest().metric(metric);
+        let metric_info = snapshot.manifest().metric(metric);
         let value = |(numbers, ink): (&std::ops::Range<usize>, Ink)| {
             Span::styled(
-                format!("{:>11}", wording::quantity(run.trials.mean(numbers.clone(), metric), about)),
+                format!("{:>11}", wording::quantity(run.trials.mean(numbers.clone(), metric), metric_info)),
                 snapshot.theme.style(ink),
             )
         };
-        lines.push(Line::styled(wording::metric_name(about), BOLD));
+        lines.push(Line::styled(wording::metric_name(metric_info), BOLD));
         lines.push(numbers.iter().zip([Ink::Baseline, Ink::Contender]).map(value).collect());
     }
 
@@ -132,21 +136,18 @@ fn figures(snapshot: &Snapshot) -> Vec<Line<'static>> {
 /// The replay's curve, drawn as far as `frame`.
 fn curve(snapshot: &Snapshot, replay: &Replay, frame: usize, width: usize) -> Vec<Line<'static>> {
     const HEIGHT: usize = 5;
-    // The first costs of an evolution dwarf the last, hence the logarithm.
-    let (least, most) = replay
-        .curve
-        .iter()
-        .fold((f64::MAX, f64::MIN), |(least, most), &value| (least.min(value), most.max(value)));
-    let is_steep = most > 100.0 * least.max(1.0);
-    let lift = |value: f64| if is_steep { (value - least).ln_1p() } else { value - least };
+    // An evolution's first costs can be far larger than its last, and then need a logarithmic scale.
+    let (min, max) =
+        replay.curve.iter().fold((f64::MAX, f64::MIN), |(min, max), &value| (min.min(value), max.max(value)));
+    let is_log = max > 100.0 * min.max(1.0);
+    let height = |value: f64| if is_log { (value - min).ln_1p() } else { value - min };
     let eighths = |column: usize| {
-        let place = column * replay.frames.len() / width;
-        let share = |value: &f64| lift(*value) / lift(most).max(1e-12);
-        replay
-            .curve
-            .get(place)
-            .filter(|_| place <= frame)
-            .map_or(0, |value| 1 + (share(value) * (HEIGHT * 8 - 1) as f64) as usize)
+        let index = column * replay.frames.len() / width;
+        let share = |value: &f64| height(*value) / height(max).max(1e-12);
+        match replay.curve.get(index) {
+            Some(value) if index <= frame => 1 + (share(value) * (HEIGHT * 8 - 1) as f64) as usize,
+            _ => 0,
+        }
     };
 
     let row = |level: usize| {
@@ -154,8 +155,7 @@ fn curve(snapshot: &Snapshot, replay: &Replay, frame: usize, width: usize) -> Ve
     };
 
     let chart = (0..HEIGHT).rev().map(|level| Line::styled(row(level), snapshot.theme.style(Ink::Contender)));
-    let heading =
-        Line::styled(format!("{}{}", replay.curve_name, if is_steep { " (log)" } else { "" }), BOLD);
+    let heading = Line::styled(format!("{}{}", replay.curve_name, if is_log { " (log)" } else { "" }), BOLD);
     [heading]
         .into_iter()
         .chain(chart)

@@ -1,4 +1,4 @@
-//! Drawing: a file for each panel, all from one [`Snapshot`].
+//! Draws a run's dashboard. Each panel has its own file, and all are drawn from one [`Snapshot`].
 
 mod answer;
 pub mod bars;
@@ -35,7 +35,7 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let [status, tabs, strip, body, notes, hints] = Layout::vertical(heights).areas(area);
     chrome::status(snapshot, status, buffer);
     chrome::tabs(snapshot, tabs, buffer);
-    chrome::chosen_variant(snapshot, strip, buffer);
+    chrome::selected_variant(snapshot, strip, buffer);
     match snapshot.ui.tab {
         Tab::Overview => overview::render(snapshot, body, buffer),
         Tab::Cases => cases::render(snapshot, body, buffer),

@@ -20,7 +20,7 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let (title, lines) = match overlay {
         Overlay::Help => ("Keys", help(snapshot.ui.role, snapshot.ui.tab, area.height)),
         Overlay::Errors => ("Errors", errors(snapshot)),
-        Overlay::Leaving => return leaving(area, buffer),
+        Overlay::ConfirmQuit => return confirm_quit(area, buffer),
     };
     open_box(title, lines, "any key closes this", area, buffer);
 }
@@ -39,21 +39,22 @@ fn open_box(title: &str, lines: Vec<Line>, footnote: &str, area: Rect, buffer: &
     put_wrapped(lines, framed(title, Line::styled(footnote, DIM), area, buffer), buffer);
 }
 
-/// Where all do not fit, only the keys of this tab.
+/// The lines of the help. If not all keys fit in `height`, only those of `tab` are listed.
 fn help(role: ViewerRole, tab: Tab, height: u16) -> Vec<Line<'static>> {
     let line = |keys: &str, help: &str, tabs: &[Tab]| {
-        let names: Vec<_> =
-            tabs.iter().filter(|_| tabs.len() < Tab::ALL.len() - 2).map(|tab| format!("{tab:?}")).collect();
+        // A key that works on most tabs does not name them.
+        let named_tabs = if tabs.len() <= 2 { tabs } else { &[] };
+        let names: Vec<_> = named_tabs.iter().map(|tab| format!("{tab:?}")).collect();
         let spans = [
             Span::styled(format!(" {}", padded(keys, 19)), BOLD),
-            Span::raw(padded(help, 41)),
+            Span::raw(padded(help, 42)),
             Span::styled(names.join(", ") + " ", DIM),
         ];
         Line::from(spans.to_vec())
     };
 
     let interrupt = if role == ViewerRole::Owner {
-        "stop the run, resumably, and leave"
+        "stop the run and leave; it can be resumed"
     } else {
         "leave; the run goes on"
     };
@@ -79,10 +80,11 @@ fn errors(snapshot: &Snapshot) -> Vec<Line<'static>> {
     [advice].into_iter().chain(run.trials.errors().iter().take(30).flat_map(entry)).collect()
 }
 
-pub fn leaving(area: Rect, buffer: &mut Buffer) {
+/// Asks what to do with a live run when the user leaves.
+pub fn confirm_quit(area: Rect, buffer: &mut Buffer) {
     let choices = [("k", "keep it running, and leave"), ("s", "stop it; it can be resumed")];
     let lines = choices.map(|(key, meaning)| {
         vec![Span::styled(format!(" {key}  "), BOLD), Span::raw(format!("{meaning} "))].into()
     });
-    open_box("The run is still going", lines.into(), "any other key stays", area, buffer);
+    open_box("The run is still going", lines.into(), "any other key cancels", area, buffer);
 }

@@ -1,4 +1,4 @@
-//! The first tab: the answer, every variant's bars, and in the room that is left, the chosen variant.
+//! The Overview tab: the answer, every variant's bars and, if there is room, details of the selected variant.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -7,7 +7,7 @@ use ratatui::layout::{Layout, Rect};
 use super::{Snapshot, answer, distribution, map, ranking, verdicts};
 use crate::present::views::answer::Verbosity;
 
-/// Panels smaller than these say nothing.
+/// A panel needs at min_verdicts_height this size to be readable.
 const MIN_HEIGHT: u16 = 7;
 const MIN_WIDTH: u16 = 52;
 
@@ -17,23 +17,26 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let [top, rest] = Layout::vertical([Length(lines.len() as u16 + 2), Fill(1)]).areas(area);
     answer::render(snapshot, lines, top, buffer);
 
-    // On a tall screen, a long list leaves a part for the chosen variant.
+    // On a tall screen, a long list takes at most 60% of the height, to leave room for the selected variant.
     let wanted = snapshot.watched.contenders().len().min(1000) as u16 + ranking::EXTRA_LINES;
     let rows = if rest.height >= 28 { wanted.min(rest.height * 3 / 5) } else { wanted };
-    let spare = Some(rest.height.saturating_sub(rows)).filter(|&spare| spare >= MIN_HEIGHT).unwrap_or(0);
+    let spare = match rest.height.saturating_sub(rows) {
+        ..MIN_HEIGHT => 0,
+        spare => spare,
+    };
     let [table, below] = Layout::vertical([Fill(1), Length(spare)]).areas(rest);
     ranking::render(snapshot, table, buffer);
-    chosen_variant(snapshot, below, buffer);
+    selected_variant(snapshot, below, buffer);
 }
 
-fn chosen_variant(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
+fn selected_variant(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let side = (area.height * 2 + 2).min(area.width.saturating_sub(MIN_WIDTH));
     let [figures, picture] =
         Layout::horizontal([Fill(1), Length(if side >= 16 { side } else { 0 })]).areas(area);
     map::thumbnail(snapshot, picture, buffer);
 
-    let least = verdicts::height(snapshot, 2);
-    let [words, chart] = if figures.height >= least + MIN_HEIGHT {
+    let min_verdicts_height = verdicts::height(snapshot, 2);
+    let [words, chart] = if figures.height >= min_verdicts_height + MIN_HEIGHT {
         let height = verdicts::height(snapshot, 3).min(figures.height - MIN_HEIGHT);
         Layout::vertical([Length(height), Fill(1)]).areas(figures)
     } else if figures.width >= MIN_WIDTH + 30 {

@@ -14,7 +14,7 @@ use crate::present::dashboard::theme::DIM;
 pub struct PlotSeries {
     pub points: Vec<Point>,
     pub style: Style,
-    /// Marks each point, or where a terminal has no fine dots, draws the line.
+    /// The character for each point. It also draws the line, on a terminal without Braille dots.
     pub glyph: char,
     pub is_line: bool,
 }
@@ -35,43 +35,47 @@ impl<'a> PlotAxis<'a> {
         Self { is_log: true, ..Self::linear(label) }
     }
 
-    fn place(&self, value: f64) -> f64 {
+    fn transform(&self, value: f64) -> f64 {
         if self.is_log { value.max(1e-9).log10() } else { value }
     }
 
-    /// Over `values`, with this many evenly spaced labels.
+    /// An axis that spans `values`, with `labels` evenly spaced labels.
     fn widget(&self, values: impl Iterator<Item = f64>, labels: u16) -> widgets::Axis<'static> {
-        let places = values.chain(self.includes.iter().copied()).map(|value| self.place(value));
-        let (low, high) =
-            places.fold((f64::MAX, f64::MIN), |(low, high), place| (low.min(place), high.max(place)));
-        let spare = if high > low { 0.0 } else { (low.abs() * 0.05).max(0.05) };
-        let (low, high) = (low - spare, high + spare);
+        let coordinates = values.chain(self.includes.iter().copied()).map(|value| self.transform(value));
+        let (low, high) = coordinates.fold((f64::MAX, f64::MIN), |(low, high), coordinate| {
+            (low.min(coordinate), high.max(coordinate))
+        });
+        let padding = if high > low { 0.0 } else { (low.abs() * 0.05).max(0.05) };
+        let (low, high) = (low - padding, high + padding);
 
         let label = |step: u16| {
-            let place = low + (high - low) * f64::from(step) / f64::from(labels - 1);
-            Span::styled((self.label)(if self.is_log { 10_f64.powf(place) } else { place }), DIM)
+            let coordinate = low + (high - low) * f64::from(step) / f64::from(labels - 1);
+            Span::styled((self.label)(if self.is_log { 10_f64.powf(coordinate) } else { coordinate }), DIM)
         };
-        // A hair wider, so that rounding loses no point on the edge.
-        let hair = (high - low) * 1e-9;
-        widgets::Axis::default().bounds([low - hair, high + hair]).labels((0..labels).map(label)).style(DIM)
+        // The bounds are slightly wider than the data, so that rounding loses no point on the edge.
+        let epsilon = (high - low) * 1e-9;
+        widgets::Axis::default()
+            .bounds([low - epsilon, high + epsilon])
+            .labels((0..labels).map(label))
+            .style(DIM)
     }
 }
 
-/// Later series cover earlier ones.
+/// Draws the series in order, so later ones cover earlier ones.
 pub fn render(series: &[PlotSeries], [x, y]: [PlotAxis; 2], theme: Theme, area: Rect, buffer: &mut Buffer) {
     let all = || series.iter().flat_map(|series| &series.points);
     if all().next().is_none() || area.width < 12 || area.height < 3 {
         return;
     }
 
-    let placed = |series: &PlotSeries| {
-        series.points.iter().map(|point| (x.place(point.x), y.place(point.y))).collect()
+    let transformed = |series: &PlotSeries| {
+        series.points.iter().map(|point| (x.transform(point.x), y.transform(point.y))).collect()
     };
-    let data: Vec<Vec<_>> = series.iter().map(placed).collect();
+    let data: Vec<Vec<_>> = series.iter().map(transformed).collect();
     let datasets = series.iter().zip(&data).map(|(series, data)| {
         let is_line = series.is_line && data.len() > 1;
         let marker =
-            if is_line && theme.has_pixels() { Marker::Braille } else { Marker::Custom(series.glyph) };
+            if is_line && theme.draws_pixels() { Marker::Braille } else { Marker::Custom(series.glyph) };
         let kind = if is_line { GraphType::Line } else { GraphType::Scatter };
         Dataset::default().data(data).style(series.style).marker(marker).graph_type(kind)
     });

@@ -1,4 +1,4 @@
-//! Placing text. Everything here clips, so no panel needs to know how small the terminal is.
+//! Helpers that write text. They all clip, so no panel needs to know how small the terminal is.
 
 use std::ops::Range;
 
@@ -11,15 +11,15 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use crate::present::dashboard::theme::{BOLD, DIM};
 pub use crate::present::wording::fit;
 
-/// `text` in exactly `width` columns.
+/// Shortens or pads `text` to exactly `width` columns.
 pub fn padded(text: &str, width: usize) -> String {
     let text = fit(text, width);
     let spare = width.saturating_sub(text.width());
     text + &" ".repeat(spare)
 }
 
-/// `text` over lines of at most `width` columns. Nothing is dropped at a break, so a command can be copied.
-pub fn folded(text: &str, width: usize) -> Vec<String> {
+/// Breaks `text` into lines of at most `width` columns. No space is dropped at a break, so a command can be copied.
+pub fn hard_wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for c in text.chars() {
         match lines.last_mut() {
@@ -48,7 +48,7 @@ pub fn put_wrapped<'a>(lines: impl Into<ratatui::text::Text<'a>>, area: Rect, bu
     Paragraph::new(lines).wrap(Wrap { trim: false }).render(area, buffer);
 }
 
-/// Draws a frame, and gives the area within it.
+/// Draws a frame with a title and a footnote, and returns the area inside it.
 pub fn framed(title: &str, mut footnote: Line, area: Rect, buffer: &mut Buffer) -> Rect {
     let title = Span::styled(
         format!(" {} ", fit(title, area.width.saturating_sub(4).into())),
@@ -66,10 +66,10 @@ pub fn framed(title: &str, mut footnote: Line, area: Rect, buffer: &mut Buffer) 
     inner.intersection(area)
 }
 
-/// The part of a list of `len` that fits in `room` with `chosen` in it. It turns by whole pages, which
-/// redraws less than scrolling would.
-pub fn visible_range(len: usize, chosen: usize, room: usize) -> Range<usize> {
-    let first = (chosen / room.max(1) * room).min(len.saturating_sub(room));
+/// The indices to show of a list of `len` items, when `room` items fit and `selected` must be visible. The list
+/// moves by whole pages, which redraws less than scrolling would.
+pub fn visible_range(len: usize, selected: usize, room: usize) -> Range<usize> {
+    let first = (selected / room.max(1) * room).min(len.saturating_sub(room));
     first..len.min(first + room)
 }
 
@@ -84,8 +84,8 @@ mod tests {
     }
 
     #[test]
-    fn folding_counts_columns_and_drops_nothing() {
-        assert_eq!(folded("exp resume r", 4), ["exp ", "resu", "me r"]);
-        assert_eq!(folded("'迷路迷路'", 4), ["'迷", "路迷", "路'"]);
+    fn hard_wrapping_counts_columns_and_drops_nothing() {
+        assert_eq!(hard_wrapped("exp resume r", 4), ["exp ", "resu", "me r"]);
+        assert_eq!(hard_wrapped("'迷路迷路'", 4), ["'迷", "路迷", "路'"]);
     }
 }

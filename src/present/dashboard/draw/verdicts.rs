@@ -1,4 +1,4 @@
-//! The chosen variant against the baseline: who wins on each metric, by how much and how surely.
+//! The selected variant against the baseline: which one wins on each metric, by how much, and with what interval.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -12,7 +12,7 @@ use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::wording::{self, count, counted};
 use crate::stats::Verdict;
 
-/// With its frame.
+/// The height of the panel with its frame, when each metric takes `lines_each` lines.
 pub fn height(snapshot: &Snapshot, lines_each: u16) -> u16 {
     lines_each * snapshot.manifest().headline_metrics().len() as u16 + 2
 }
@@ -43,21 +43,22 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         footnote.push_span(Span::styled(format!(", the baseline failed {}", count(failed)), ALARM));
     }
     let inner = framed(&title, footnote, area, buffer);
-    // With more room, each verdict gains its proof, then its means.
+    // With 2 lines each verdict shows its interval, and with 3 it also shows the means.
     let lines_each = (usize::from(inner.height) / rows.len()).clamp(1, 3);
     let lines: Vec<_> =
         rows.iter().flat_map(|row| verdict(snapshot, row).into_iter().take(lines_each)).collect();
     put_lines(lines, 0, inner, buffer);
 }
 
-/// Who wins and by how much, how sure that is, and the two means.
+/// The 3 lines on one metric: the winner and the difference, the interval, and the two means.
 fn verdict<'a>(snapshot: &Snapshot, SummaryRow { metric, comparison, .. }: &SummaryRow) -> [Line<'a>; 3] {
     let metric = snapshot.manifest().metric(*metric);
     let verdict = comparison.verdict();
-    let [theirs, ours] = [snapshot.baseline(), snapshot.variant()].map(|variant| fit(&variant.label, 12));
+    let [baseline, contender] =
+        [snapshot.baseline(), snapshot.variant()].map(|variant| fit(&variant.label, 12));
     let outcome = match verdict {
-        Verdict::Better => format!("{ours} wins"),
-        Verdict::Worse => format!("{theirs} wins"),
+        Verdict::Better => format!("{contender} wins"),
+        Verdict::Worse => format!("{baseline} wins"),
         Verdict::Equal => "a tie".into(),
         Verdict::Noise => "no clear win".into(),
         Verdict::Unknown => "no figures".into(),
@@ -66,17 +67,17 @@ fn verdict<'a>(snapshot: &Snapshot, SummaryRow { metric, comparison, .. }: &Summ
     let claim = vec![
         Span::raw(format!(" {} ", padded(&wording::metric_name(metric), 13))),
         Span::styled(
-            padded(&outcome, theirs.width().max(ours.width()).max(7) + 7),
+            padded(&outcome, baseline.width().max(contender.width()).max(7) + 7),
             snapshot.theme.verdict(verdict).patch(BOLD),
         ),
-        Span::raw(format!("{ours} ")),
+        Span::raw(format!("{contender} ")),
         Span::styled(wording::in_words(comparison, metric), BOLD),
     ];
-    let interval = comparison.joint.filter(|_| verdict != Verdict::Equal);
-    let proof: Vec<_> =
-        interval.map(|_| format!("95%: {}", wording::interval(comparison, metric))).into_iter().collect();
+    let has_interval = comparison.joint.is_some() && verdict != Verdict::Equal;
+    let interval =
+        if has_interval { format!("95%: {}", wording::interval(comparison, metric)) } else { String::new() };
     let mean = |label: &str, mean| format!("{label} {}", wording::quantity(mean, metric));
-    let means = [mean(&theirs, comparison.baseline_mean), mean(&ours, comparison.mean)];
-    let beneath = |parts: &[String]| Line::styled(format!("{:15}{}", "", parts.join(", ")), DIM);
-    [claim.into(), beneath(&proof), beneath(&means)]
+    let means = [mean(&baseline, comparison.baseline_mean), mean(&contender, comparison.mean)];
+    let beneath = |text: String| Line::styled(format!("{:15}{text}", ""), DIM);
+    [claim.into(), beneath(interval), beneath(means.join(", "))]
 }

@@ -13,7 +13,7 @@ use crate::model::scene::Ink;
 use crate::model::setting;
 use crate::model::tuning::Parameter;
 use crate::present::dashboard::Theme;
-use crate::present::dashboard::draw::chrome::{self, Status};
+use crate::present::dashboard::draw::chrome::{self, StatusLine};
 use crate::present::dashboard::draw::plot::{self, PlotAxis, PlotSeries};
 use crate::present::dashboard::draw::text::{fit, framed, padded, put, put_lines};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
@@ -23,10 +23,11 @@ use crate::present::{Block, Document};
 use crate::results::live::State;
 use crate::tuning::{ParameterChange, TuningRun};
 
+/// Everything that one frame of a tuning's dashboard is drawn from.
 pub struct TuningSnapshot<'a> {
     pub run: &'a TuningRun,
     pub objective: &'a Objective,
-    /// The conclusion, and what each change earns.
+    /// The conclusion and the gain from each change, once the winner is confirmed.
     pub outcome: Option<&'a (Document, Vec<ParameterChange>)>,
     pub notice: Option<&'a str>,
     pub theme: Theme,
@@ -34,19 +35,20 @@ pub struct TuningSnapshot<'a> {
 
 impl TuningSnapshot<'_> {
     pub fn render(&self, area: Rect, buffer: &mut Buffer) {
-        let words = self.words(usize::from(area.width).saturating_sub(2).max(1));
+        let messages = self.message_lines(usize::from(area.width).saturating_sub(2).max(1));
         let parameters = self.parameters();
-        let rest = area.height.saturating_sub(words.len() as u16 + 2);
+        let rest = area.height.saturating_sub(messages.len() as u16 + 2);
         let ranges = (parameters.len() as u16 + 2).min(rest.saturating_sub(6).max(rest / 2));
-        let heights = [Length(1), Length(words.len() as u16), Fill(1), Length(ranges), Length(1)];
+        let heights = [Length(1), Length(messages.len() as u16), Fill(1), Length(ranges), Length(1)];
         let [status, top, middle, bottom, hints] = Layout::vertical(heights).areas(area);
         let [left, right] = Layout::horizontal([Fill(1), Length((area.width / 2).min(48))]).areas(middle);
 
         let (phase, done, total) = self.run.progress();
         let (name, state) = (&self.run.manifest.name, self.run.state());
-        let facts = format!("  {}", counted(self.run.race.candidates.len(), "candidate"));
-        Status { name, state, doing: phase.in_words(), done, total, facts, failed: 0 }.render(status, buffer);
-        put_lines(words, 1, top, buffer);
+        let details = format!("  {}", counted(self.run.race.candidates.len(), "candidate"));
+        StatusLine { name, state, activity: phase.in_words(), done, total, details, failed: 0 }
+            .render(status, buffer);
+        put_lines(messages, 1, top, buffer);
         self.progress(left, buffer);
         self.entrants(right, buffer);
         self.ranges(&parameters, bottom, buffer);
@@ -66,8 +68,8 @@ impl TuningSnapshot<'_> {
         );
     }
 
-    /// The conclusion, and what the user must not miss.
-    fn words(&self, width: usize) -> Vec<Line<'static>> {
+    /// The text above the panels: any error, and the conclusion once there is one.
+    fn message_lines(&self, width: usize) -> Vec<Line<'static>> {
         let mut texts: Vec<_> = self.notice.iter().map(|notice| (printable(notice), ALARM)).collect();
         match self.outcome {
             Some((conclusion, _)) => texts.extend(conclusion.blocks.iter().filter_map(|block| match block {
@@ -87,7 +89,8 @@ impl TuningSnapshot<'_> {
     }
 
     fn progress(&self, area: Rect, buffer: &mut Buffer) {
-        let inner = framed(PROGRESS_TITLE, Line::styled("in the race, not the result", DIM), area, buffer);
+        let inner =
+            framed(PROGRESS_TITLE, Line::styled("race scores, not the final result", DIM), area, buffer);
         let series = PlotSeries {
             points: self.run.race.progress(),
             style: self.theme.style(Ink::Contender),
@@ -114,17 +117,17 @@ impl TuningSnapshot<'_> {
         let title = if race.winner.is_some() {
             "The finalists".into()
         } else {
-            format!("Still in, round {}", race.rounds.len())
+            format!("Candidates left in round {}", race.rounds.len())
         };
-        let inner = framed(&title, Line::styled("! over a limit", DIM), area, buffer);
+        let inner = framed(&title, Line::styled("! breaks a limit", DIM), area, buffer);
         let width = usize::from(inner.width).saturating_sub(22);
         let line = |mark: &str, name: &str, trials: &str, score: &str| {
             format!("{mark}{}{trials:>7}{score:>13}", padded(name, width))
         };
         put(Span::styled(line(" ", "candidate", "trials", "score"), DIM), 0, 0, inner, buffer);
 
-        for (y, &place) in (1..).zip(race.entrants()) {
-            let row = self.run.candidate_row(place, self.objective);
+        for (y, &index) in (1..).zip(race.entrants()) {
+            let row = self.run.candidate_row(index, self.objective);
             let (mark, style) = if row.is_leader { ("▸", BOLD) } else { (" ", Style::new()) };
             let alarm = if row.breaks_limit { "!" } else { "" };
             let text = line(mark, &row.name, &count(row.trials), &row.score);
@@ -132,7 +135,7 @@ impl TuningSnapshot<'_> {
         }
     }
 
-    /// Those of the leader's contender come first.
+    /// The tuned parameters. Those of the leading contender come first.
     fn parameters(&self) -> Vec<&Parameter> {
         let leading = self.run.race.leader().map(|leader| self.run.race.candidates[leader].contender);
         let mut parameters: Vec<_> = self.run.tuning.parameters.iter().collect();
@@ -142,15 +145,18 @@ impl TuningSnapshot<'_> {
 
     fn ranges(&self, parameters: &[&Parameter], area: Rect, buffer: &mut Buffer) {
         let more = parameters.len().saturating_sub(area.height.saturating_sub(2).into());
-        let more = if more > 0 { format!("  {more} more in a taller window") } else { String::new() };
+        let more = if more > 0 { format!("  a taller window shows {more} more") } else { String::new() };
         let key = Line::styled(format!("▒ the favourites  ● the leader{more}"), DIM);
         let inner = framed("Each parameter's range", key, area, buffer);
 
         let is_one_contender =
             parameters.iter().all(|parameter| parameter.contender == parameters[0].contender);
-        let name = |parameter: &Parameter| match is_one_contender {
-            true => parameter.key.clone(),
-            false => format!("{} {}", self.run.manifest.variants[parameter.contender].label, parameter.key),
+        let name = |parameter: &Parameter| {
+            if is_one_contender {
+                parameter.key.clone()
+            } else {
+                format!("{} {}", self.run.manifest.variants[parameter.contender].label, parameter.key)
+            }
         };
         let width = usize::from(inner.width);
         let names =
@@ -165,22 +171,26 @@ impl TuningSnapshot<'_> {
         }
     }
 
-    /// Its ends, a bar `length` long between them, the leader's value, and what that has earned.
+    /// One parameter's line: the ends of its range with a bar of `length` cells between them, the leader's value,
+    /// and the gain from that value.
     fn range(&self, Parameter { contender, key, domain }: &Parameter, length: usize) -> Vec<Span<'static>> {
         let TuningRun { race, manifest, .. } = self.run;
-        let own = |place: usize| {
-            Some(&race.candidates[place]).filter(|candidate| candidate.contender == *contender)
+        let own = |index: usize| {
+            Some(&race.candidates[index]).filter(|candidate| candidate.contender == *contender)
         };
-        let cell = |place| {
+        let cell = |index| {
             Some(
-                ((domain.share_of(own(place)?.value(key, manifest)?)? * length as f64) as usize)
+                ((domain.share_of(own(index)?.value(key, manifest)?)? * length as f64) as usize)
                     .min(length - 1),
             )
         };
-        let favourites: Vec<_> = race.favourites.iter().filter_map(|&place| cell(place)).collect();
-        let is_favoured = |x: usize| match domain.is_ordered() {
-            true => favourites.iter().any(|&at| at <= x) && favourites.iter().any(|&at| at >= x),
-            false => favourites.contains(&x),
+        let favourites: Vec<_> = race.favourites.iter().filter_map(|&index| cell(index)).collect();
+        let is_favoured = |x: usize| {
+            if domain.is_ordered() {
+                favourites.iter().any(|&at| at <= x) && favourites.iter().any(|&at| at >= x)
+            } else {
+                favourites.contains(&x)
+            }
         };
         let leading = race.leader().and_then(cell);
         let bar = (0..length).map(|x| match x {
@@ -194,16 +204,13 @@ impl TuningSnapshot<'_> {
             .map(|end| fit(&printable(&end.map(setting::show).unwrap_or_default()), 6));
         let leader = race.leader().and_then(own);
         let value = leader.map(|leader| leader.shown(key, manifest)).unwrap_or_default();
-        let earned = leader.and(self.earned(key)).map(|gain| format!("earns {gain}")).unwrap_or_default();
-        let after = [
-            Span::styled(format!(" {to:7}"), DIM),
-            Span::styled(padded(&value, 10), BOLD),
-            Span::raw(earned),
-        ];
+        let gain = leader.and(self.gain_from(key)).map(|gain| format!("gains {gain}")).unwrap_or_default();
+        let after =
+            [Span::styled(format!(" {to:7}"), DIM), Span::styled(padded(&value, 10), BOLD), Span::raw(gain)];
         [Span::styled(format!("{from:>7} "), DIM)].into_iter().chain(bar).chain(after).collect()
     }
 
-    fn earned(&self, key: &str) -> Option<String> {
+    fn gain_from(&self, key: &str) -> Option<String> {
         let change = self.outcome?.1.iter().find(|change| change.key == key && change.gain.cases > 0)?;
         Some(difference(&change.gain, self.run.manifest.metric(self.objective.metric)))
     }

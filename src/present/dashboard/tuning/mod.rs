@@ -14,9 +14,9 @@ use crate::present::Document;
 use crate::results::live::State;
 use crate::tuning::{Confirmed, ParameterChange, TuningRun};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(200);
 
-/// Shows a tuning until the user leaves. `None` if they go on to the run that confirms it.
+/// Shows a tuning until the user leaves. Returns `None` if the user opens the run that confirms the tuning.
 pub fn watch_tuning(run: &mut TuningRun, theme: Theme) -> Result<Option<QuitReason>> {
     let objective = &run.manifest.objective()?;
     let conclude = |run: &TuningRun| -> Result<Option<(Document, Vec<ParameterChange>)>> {
@@ -25,16 +25,16 @@ pub fn watch_tuning(run: &mut TuningRun, theme: Theme) -> Result<Option<QuitReas
     };
     let mut outcome = conclude(run)?;
     let mut screen = Screen::enter(theme)?;
-    let mut last_look = Instant::now();
+    let mut last_refresh = Instant::now();
     let mut is_leaving = false;
     let mut notice = None;
     loop {
-        if run.state() != State::Finished && last_look.elapsed() >= BETWEEN_LOOKS {
+        if run.state() != State::Finished && last_refresh.elapsed() >= REFRESH_INTERVAL {
             run.refresh()?;
             if outcome.is_none() || !run.activity.is_live() {
                 outcome = conclude(run)?;
             }
-            last_look = Instant::now();
+            last_refresh = Instant::now();
             screen.invalidate();
         }
         if screen.is_due() {
@@ -48,14 +48,14 @@ pub fn watch_tuning(run: &mut TuningRun, theme: Theme) -> Result<Option<QuitReas
             screen.show(|area, buffer| {
                 snapshot.render(area, buffer);
                 if is_leaving {
-                    overlay::leaving(area, buffer);
+                    overlay::confirm_quit(area, buffer);
                 }
             });
         }
 
         match screen.input() {
             Input::Quit(reason) => return Ok(Some(reason)),
-            Input::Key(key) if is_leaving => match keys::way_to_leave(key) {
+            Input::Key(key) if is_leaving => match keys::quit_choice(key) {
                 Some(reason) => return Ok(Some(reason)),
                 None => is_leaving = false,
             },

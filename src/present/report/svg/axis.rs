@@ -1,10 +1,10 @@
-//! An axis: where a value lies on the sheet, and which round values are marked.
+//! An axis: where a value lies on the canvas, and which round values get a tick.
 
 use crate::algorithms::geometry::round6;
 use crate::model::metric::Metric;
 use crate::present::wording;
 
-/// A linear axis is parted into at most this many steps.
+/// A linear axis is divided into at most this many steps.
 const MAX_STEPS: u32 = 6;
 
 /// A logarithmic axis has ticks for this many powers of ten on either side of 1.
@@ -18,9 +18,9 @@ pub enum AxisKind {
     Percent,
     /// Nanoseconds, on a logarithmic axis.
     Time,
-    /// On a logarithmic axis.
+    /// A count, on a logarithmic axis.
     Count,
-    /// Powers of ten of how many times faster.
+    /// log10 of how many times faster a variant is.
     LogSpeedup,
 }
 
@@ -29,25 +29,28 @@ impl AxisKind {
         if metric.is_time() { Self::Time } else { Self::Plain }
     }
 
-    /// That of a [`Bar`](crate::present::views::bars::Bar).
+    /// The kind of axis for a [`Bar`](crate::present::views::bars::Bar).
     pub fn of_gains(metric: &Metric, is_relative: bool) -> Self {
-        match is_relative {
-            _ if metric.is_time() => Self::LogSpeedup,
-            true => Self::Percent,
-            false => Self::Plain,
+        if metric.is_time() {
+            Self::LogSpeedup
+        } else if is_relative {
+            Self::Percent
+        } else {
+            Self::Plain
         }
     }
 
-    fn place(self, value: f64) -> f64 {
+    /// Converts a value to its coordinate along the axis, which is its logarithm on a logarithmic axis.
+    fn transform(self, value: f64) -> f64 {
         if matches!(self, Self::Time | Self::Count) { value.max(1.0).log10() } else { value }
     }
 
-    fn label(self, place: f64) -> String {
-        let power = round6(10_f64.powf(place.abs()));
+    fn label(self, coordinate: f64) -> String {
+        let power = round6(10_f64.powf(coordinate.abs()));
         match self {
-            Self::Plain => (round6(place) + 0.0).to_string(),
-            Self::Percent if round6(place) == 0.0 => "0".into(),
-            Self::Percent => format!("{:+}%", round6(place)),
+            Self::Plain => (round6(coordinate) + 0.0).to_string(),
+            Self::Percent if round6(coordinate) == 0.0 => "0".into(),
+            Self::Percent => format!("{:+}%", round6(coordinate)),
             Self::Time => {
                 wording::quantity(Some(power), &Metric::TIME).replace(".00", "").replace(".0 ", " ")
             }
@@ -62,26 +65,27 @@ pub struct Axis {
     kind: AxisKind,
     low: f64,
     high: f64,
-    /// Where `low` and `high` lie on the sheet.
+    /// Where `low` and `high` lie on the canvas.
     pub ends: [f64; 2],
 }
 
 impl Axis {
-    /// Spans `values`, with a little to spare.
+    /// An axis that spans `values`, with a little padding.
     pub fn over(values: impl Iterator<Item = f64>, kind: AxisKind, ends: [f64; 2]) -> Self {
-        let (least, most) = extremes(values.map(|value| kind.place(value))).unwrap_or((0.0, 1.0));
-        let spare = if most - least > 1e-5 { (most - least) * 0.04 } else { (most.abs() * 0.02).max(0.1) };
-        Self { kind, low: least - spare, high: most + spare, ends }
+        let (min, max) = extremes(values.map(|value| kind.transform(value))).unwrap_or((0.0, 1.0));
+        let padding = if max - min > 1e-5 { (max - min) * 0.04 } else { (max.abs() * 0.02).max(0.1) };
+        Self { kind, low: min - padding, high: max + padding, ends }
     }
 
+    /// The position of `value` on the canvas.
     pub fn at(&self, value: f64) -> f64 {
-        self.on_sheet(self.kind.place(value))
+        self.on_canvas(self.kind.transform(value))
     }
 
-    fn on_sheet(&self, place: f64) -> f64 {
+    fn on_canvas(&self, coordinate: f64) -> f64 {
         let [from, to] = self.ends;
-        let share = (place - self.low) / (self.high - self.low);
-        from + (to - from) * share.clamp(0.0, 1.0)
+        let fraction = (coordinate - self.low) / (self.high - self.low);
+        from + (to - from) * fraction.clamp(0.0, 1.0)
     }
 
     pub(super) fn middle(&self) -> f64 {
@@ -89,17 +93,18 @@ impl Axis {
         (from + to) / 2.0
     }
 
-    /// The place on the sheet and the label of each round value, from the least.
+    /// The position on the canvas and the label of each tick, in ascending order.
     pub(super) fn ticks(&self) -> Vec<(f64, String)> {
-        let places = match self.kind {
+        let coordinates = match self.kind {
             AxisKind::Plain | AxisKind::Percent => round_values(self.low, self.high),
             AxisKind::Time | AxisKind::Count | AxisKind::LogSpeedup => self.round_logarithms(),
         };
-        let shown = places.into_iter().filter(|place| (self.low..=self.high).contains(place));
-        shown.map(|place| (self.on_sheet(place), self.kind.label(place))).collect()
+        let shown = coordinates.into_iter().filter(|coordinate| (self.low..=self.high).contains(coordinate));
+        shown.map(|coordinate| (self.on_canvas(coordinate), self.kind.label(coordinate))).collect()
     }
 
-    /// Those of round numbers and, for speeds, of their reciprocals. A shorter axis has more in each power of ten.
+    /// The logarithms of round numbers and, for speedups, of their reciprocals. An axis that spans fewer powers of
+    /// ten gets more ticks in each.
     fn round_logarithms(&self) -> Vec<f64> {
         let in_each_decade = |factors: &[f64]| {
             let decade = |power| factors.iter().map(move |factor| factor * 10_f64.powf(f64::from(power)));
@@ -115,29 +120,35 @@ impl Axis {
             _ => in_each_decade(&[1.0]),
         };
 
-        let above: Vec<_> = numbers.into_iter().map(f64::log10).filter(|&place| place > 1e-9).collect();
-        let below = above.iter().rev().filter(|_| self.kind == AxisKind::LogSpeedup).map(|place| -place);
-        below.chain([0.0]).chain(above.iter().copied()).collect()
+        let above: Vec<_> =
+            numbers.into_iter().map(f64::log10).filter(|&coordinate| coordinate > 1e-9).collect();
+        let mut ticks = Vec::new();
+        if self.kind == AxisKind::LogSpeedup {
+            ticks.extend(above.iter().rev().map(|coordinate| -coordinate));
+        }
+        ticks.push(0.0);
+        ticks.extend(above);
+        ticks
     }
 }
 
 /// Multiples of a step that is 1, 2 or 5 times a power of ten, from `low` to past `high`.
 fn round_values(low: f64, high: f64) -> Vec<f64> {
     let span = high - low;
-    let most_steps = f64::from(MAX_STEPS);
-    let power = 10_f64.powf((span / most_steps).log10().floor());
-    let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| span / (factor * power) <= most_steps);
+    let max_steps = f64::from(MAX_STEPS);
+    let power = 10_f64.powf((span / max_steps).log10().floor());
+    let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| span / (factor * power) <= max_steps);
     let step = factor.unwrap_or(10.0) * power;
 
     let first = (low / step).ceil();
     (0..=MAX_STEPS + 1).map(|count| (first + f64::from(count)) * step).collect()
 }
 
-/// The least and the greatest, if there are any.
+/// The minimum and the maximum. `None` if there are no values.
 fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
-    let widen = |(least, most): (f64, f64), value| (least.min(value), most.max(value));
-    let (least, most) = values.fold((f64::MAX, f64::MIN), widen);
-    (least <= most).then_some((least, most))
+    let widen = |(min, max): (f64, f64), value| (min.min(value), max.max(value));
+    let (min, max) = values.fold((f64::MAX, f64::MIN), widen);
+    (min <= max).then_some((min, max))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! What every figure is drawn on: a sheet as wide as a paper's column, which grows downwards.
+//! The SVG canvas of a figure. It is as wide as a column of a paper, and grows downwards as content is added.
 
 mod axis;
 mod pen;
@@ -13,15 +13,15 @@ pub use text::{LINE_HEIGHT, text_width, wrapped};
 
 use crate::algorithms::geometry::Point;
 
-/// At 85 mm, this makes the letters nearly 8 points high.
+/// The canvas is 85 mm wide. At that size, the letters are nearly 8 points high.
 const WIDTH: f64 = 340.0;
-const UNITS_IN_A_MM: f64 = 4.0;
+const UNITS_PER_MM: f64 = 4.0;
 
 pub const LEFT: f64 = 3.0;
 pub const RIGHT: f64 = WIDTH - LEFT;
 
 /// How much wider the title's letters are than the others.
-const BOLD: f64 = 1.12;
+const BOLD_WIDTH_FACTOR: f64 = 1.12;
 
 /// A line with more points than this has a marker on only some.
 const MAX_MARKERS: usize = 12;
@@ -43,13 +43,13 @@ impl Svg {
     pub fn new(title: &str) -> Self {
         let mut svg = Self { title: title.into(), height: 3.0, body: String::new() };
         svg.raw(r#"<g font-weight="bold">"#);
-        svg.lines(LEFT, Anchor::Start, BLACK, &wrapped(title, (RIGHT - LEFT) / BOLD));
+        svg.lines(LEFT, Anchor::Start, BLACK, &wrapped(title, (RIGHT - LEFT) / BOLD_WIDTH_FACTOR));
         svg.raw("</g>");
         svg.grow(5.0);
         svg
     }
 
-    /// Lengthens the sheet, and gives the top and the bottom of what was added.
+    /// Makes the canvas taller, and returns the top and the bottom of the new strip.
     pub fn grow(&mut self, height: f64) -> [f64; 2] {
         self.height += height;
         [self.height - height, self.height]
@@ -71,12 +71,12 @@ impl Svg {
         }
     }
 
-    /// `markup` must hold nobody's text but ours.
+    /// Adds markup without escaping it, so `markup` must not contain any text from the user.
     pub fn raw(&mut self, markup: &str) {
         _ = writeln!(self.body, "{markup}");
     }
 
-    /// `at` is level with the middle of the letters.
+    /// Writes one line of text. `at.y` is the vertical middle of the letters.
     pub fn text(&mut self, at: Point, anchor: Anchor, colour: Rgb, text: &str) {
         let anchor = match anchor {
             Anchor::Start => "",
@@ -87,13 +87,17 @@ impl Svg {
         self.raw(&format!(r#"<text x="{x:.1}" y="{y:.1}"{anchor} fill="{colour}">{}</text>"#, escaped(text)));
     }
 
-    /// Between any two opposite corners.
+    /// Draws a rectangle, given any two opposite corners.
     pub fn rect(&mut self, a: Point, b: Point, colour: Rgb, opacity: f64) {
         self.area(&[a, Point::new(b.x, a.y), b, Point::new(a.x, b.y)], colour, opacity);
     }
 
     pub fn area(&mut self, corners: &[Point], colour: Rgb, opacity: f64) {
-        self.raw(&format!(r#"<polygon points="{}" fill="{colour}"{}/>"#, listed(corners), faded(opacity)));
+        self.raw(&format!(
+            r#"<polygon points="{}" fill="{colour}"{}/>"#,
+            points_attribute(corners),
+            opacity_attribute(opacity)
+        ));
     }
 
     pub fn dot(&mut self, at: Point, radius: f64, colour: Rgb) {
@@ -102,12 +106,12 @@ impl Svg {
 
     pub fn draw(&mut self, points: &[Point], pen: Pen) {
         let Pen { colour, width, dashes, marker, opacity } = pen;
-        let faded = faded(opacity);
+        let faded = opacity_attribute(opacity);
         if let Some(width) = width {
             let dashes = dashes.map(|dashes| format!(r#" stroke-dasharray="{dashes}""#)).unwrap_or_default();
             self.raw(&format!(
                 r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="{width}"{dashes}{faded}/>"#,
-                listed(points)
+                points_attribute(points)
             ));
         }
 
@@ -119,54 +123,54 @@ impl Svg {
         self.raw(&format!(r#"<path d="{marks}" fill="{fill}" stroke="{colour}"{faded}/>"#));
     }
 
-    /// An interval from `low` to `high`, on one level.
+    /// Draws a horizontal interval from `low` to `high`.
     pub fn whisker(&mut self, [low, high]: [f64; 2], y: f64) {
         let corners = [(low, -3.0), (low, 3.0), (low, 0.0), (high, 0.0), (high, 3.0), (high, -3.0)];
         self.draw(&corners.map(|(x, below)| Point::new(x, y + below)), Pen::line(BLACK, 1.0));
     }
 
-    /// Entries side by side, on as many lines as they need.
+    /// Adds a legend. Its entries stand side by side, on as many lines as they need.
     pub fn legend<T: AsRef<str>>(&mut self, entries: impl IntoIterator<Item = (Pen, T)>) {
-        const SAMPLE: f64 = 22.0;
+        const SAMPLE_WIDTH: f64 = 22.0;
         self.grow(3.0);
         let mut x = RIGHT;
         for (pen, meaning) in entries {
-            let width = SAMPLE + 4.0 + text_width(meaning.as_ref());
+            let width = SAMPLE_WIDTH + 4.0 + text_width(meaning.as_ref());
             if x + width > RIGHT {
                 x = LEFT;
             } else {
                 self.height -= LINE_HEIGHT;
             }
 
-            let at = |share: f64| Point::new(x + SAMPLE * share, self.height + LINE_HEIGHT / 2.0);
+            let at = |share: f64| Point::new(x + SAMPLE_WIDTH * share, self.height + LINE_HEIGHT / 2.0);
             let (ends, middle) = ([at(0.0), at(1.0)], [at(0.5)]);
             self.draw(&ends, Pen { marker: None, ..pen });
             self.draw(&middle, Pen { width: None, ..pen });
-            let lines = wrapped(meaning.as_ref(), RIGHT - LEFT - SAMPLE - 4.0);
-            self.lines(x + SAMPLE + 4.0, Anchor::Start, BLACK, &lines);
+            let lines = wrapped(meaning.as_ref(), RIGHT - LEFT - SAMPLE_WIDTH - 4.0);
+            self.lines(x + SAMPLE_WIDTH + 4.0, Anchor::Start, BLACK, &lines);
             x += width + 10.0;
         }
     }
 
-    /// Upright grid lines from `top` to `bottom`.
+    /// Draws vertical grid lines between the two y coordinates in `ends`.
     pub fn x_grid(&mut self, axis: &Axis, ends: [f64; 2]) {
         for (x, _) in axis.ticks() {
             self.draw(&ends.map(|y| Point::new(x, y)), Pen::line(PALE, 0.7));
         }
     }
 
-    /// The axis with its values and its name, at the bottom of the sheet.
+    /// Adds the x axis, with its ticks and its name, at the bottom of the canvas.
     pub fn x_axis(&mut self, axis: &Axis, name: &str) {
         let [top, _] = self.grow(LINE_HEIGHT + 5.0);
         self.draw(&axis.ends.map(|x| Point::new(x, top)), Pen::line(DIM, 0.8));
-        let mut free_from = 0.0;
+        let mut next_free_x = 0.0;
         for (x, label) in axis.ticks() {
             let half = text_width(&label) / 2.0;
             let middle = x.max(half).min(WIDTH - half);
-            if middle - half >= free_from {
+            if middle - half >= next_free_x {
                 self.draw(&[top, top + 3.0].map(|y| Point::new(x, y)), Pen::line(DIM, 0.8));
                 self.text(Point::new(middle, top + 10.0), Anchor::Middle, BLACK, &label);
-                free_from = middle + half + 4.0;
+                next_free_x = middle + half + 4.0;
             }
         }
 
@@ -174,7 +178,8 @@ impl Svg {
         self.lines(axis.middle(), Anchor::Middle, BLACK, &wrapped(name, room));
     }
 
-    /// Level grid lines, with the axis's values and name to their left. Gives the room that is left for them.
+    /// Draws the y axis with its ticks, its name and horizontal grid lines. Returns the left and right edges of the
+    /// plot area.
     pub fn y_axis(&mut self, axis: &Axis, name: &str) -> [f64; 2] {
         let [bottom, top] = axis.ends;
         let names = wrapped(name, bottom - top);
@@ -204,18 +209,18 @@ impl Svg {
 <rect width="100%" height="100%" fill="#fff"/>
 {}</svg>
 "##,
-            WIDTH / UNITS_IN_A_MM,
-            height / UNITS_IN_A_MM,
+            WIDTH / UNITS_PER_MM,
+            height / UNITS_PER_MM,
             escaped(&self.title),
             self.body
         )
     }
 }
 
-fn listed(points: &[Point]) -> String {
+fn points_attribute(points: &[Point]) -> String {
     points.iter().map(|at| format!("{:.1},{:.1} ", at.x, at.y)).collect()
 }
 
-fn faded(opacity: f64) -> String {
+fn opacity_attribute(opacity: f64) -> String {
     if opacity < 1.0 { format!(r#" opacity="{opacity:.2}""#) } else { String::new() }
 }

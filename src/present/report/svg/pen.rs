@@ -1,4 +1,4 @@
-//! How one series is told from another: by its dashes and its marker as well as by its colour.
+//! Line styles. Series differ in their dashes and markers as well as in colour.
 
 use std::fmt;
 
@@ -32,7 +32,7 @@ pub enum Marker {
 }
 
 impl Marker {
-    /// As path data, from its centre.
+    /// The marker as SVG path data, relative to its centre.
     pub(super) fn outline(self) -> &'static str {
         match self {
             Self::Disc | Self::Ring => "m-2.2 0a2.2 2.2 0 1 0 0-.01z",
@@ -48,7 +48,7 @@ impl Marker {
     }
 }
 
-/// Without a width it draws only markers, and without a marker only a line.
+/// The style of a series. A pen without a width draws only markers, and one without a marker draws only a line.
 #[derive(Clone, Copy)]
 pub struct Pen {
     pub colour: Rgb,
@@ -76,7 +76,7 @@ impl Pen {
         Self { colour, width: None, dashes: None, marker: Some(marker), opacity: 1.0 }
     }
 
-    /// For a key: a patch of colour.
+    /// A patch of colour, for a legend.
     pub const fn patch(colour: Rgb) -> Self {
         Self::line(colour, 9.0)
     }

@@ -1,10 +1,10 @@
-//! How much room text takes.
+//! Measures and wraps the text of a figure.
 
 use unicode_width::UnicodeWidthChar;
 
 pub const LINE_HEIGHT: f64 = 13.0;
 
-/// A guess, as the reader's font is unknown.
+/// Estimates the width of `text`. The exact width depends on the reader's font.
 pub fn text_width(text: &str) -> f64 {
     let width = |c: char| match c {
         ' ' | '.' | ',' | ':' | ';' | '\'' | '(' | ')' | 'i' | 'j' | 'l' | 'f' | 'r' | 't' => 3.6,
@@ -14,7 +14,7 @@ pub fn text_width(text: &str) -> f64 {
     text.chars().map(width).sum()
 }
 
-/// Lines of at most `width`, broken between words where that is enough.
+/// Breaks `text` into lines of at most `width`. A word is broken only if it is too long for a line.
 pub fn wrapped(text: &str, width: f64) -> Vec<String> {
     let mut lines = Vec::new();
     let mut line = String::new();
