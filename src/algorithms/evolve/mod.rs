@@ -6,11 +6,11 @@ pub mod ea;
 mod generations;
 pub mod memetic;
 mod population;
-mod species;
+mod problem;
 mod tournament;
 
 pub(crate) use generations::{EvolutionSettings, Observer, evolve, on_improvement};
-pub(crate) use species::Problem;
+pub(crate) use problem::Problem;
 
 use crate::algorithms::grid::Cell;
 

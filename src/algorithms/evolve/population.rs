@@ -4,7 +4,7 @@
 //! therefore hold only a lower bound on its cost. The exact cost is computed when that individual's rank, or
 //! a worse rank, is needed.
 
-use super::species::Problem;
+use super::problem::Problem;
 
 #[derive(Clone, Default)]
 pub struct Individual<G> {
@@ -25,9 +25,9 @@ pub struct Population<G> {
 
 impl<G> Population<G> {
     /// Evaluates and ranks the initial population.
-    pub fn new<S: Problem<Genome = G>>(species: &mut S, initial_genomes: Vec<G>) -> Self {
+    pub fn new<P: Problem<Genome = G>>(problem: &mut P, initial_genomes: Vec<G>) -> Self {
         let evaluate =
-            |mut genome| Individual { cost: species.cost(&mut genome), genome, is_exact: true, tie_break: 0 };
+            |mut genome| Individual { cost: problem.cost(&mut genome), genome, is_exact: true, tie_break: 0 };
         let mut population =
             Self { ranked: initial_genomes.into_iter().map(evaluate).collect(), resolved: 0 };
         population.rank();
@@ -41,11 +41,11 @@ impl<G> Population<G> {
 
     /// Makes the first `ranks` ranks final, by computing exact costs if necessary.
     #[inline]
-    pub fn resolve_ranks<S: Problem<Genome = G>>(&mut self, ranks: usize, species: &mut S) {
+    pub fn resolve_ranks<P: Problem<Genome = G>>(&mut self, ranks: usize, problem: &mut P) {
         if ranks > self.resolved {
             let unresolved = &mut self.ranked[self.resolved..];
             for individual in unresolved.iter_mut().filter(|individual| !individual.is_exact) {
-                individual.cost = species.cost(&mut individual.genome);
+                individual.cost = problem.cost(&mut individual.genome);
                 individual.is_exact = true;
             }
             sort(unresolved);
@@ -54,12 +54,12 @@ impl<G> Population<G> {
     }
 
     /// Swaps `children` with the same number of worst individuals, and ranks the population again.
-    pub fn replace_worst<S: Problem<Genome = G>>(&mut self, children: &mut [Individual<G>], species: &mut S) {
+    pub fn replace_worst<P: Problem<Genome = G>>(&mut self, children: &mut [Individual<G>], problem: &mut P) {
         let survivors = self.ranked.len() - children.len();
-        self.resolve_ranks(survivors, species);
+        self.resolve_ranks(survivors, problem);
         self.ranked[survivors..].swap_with_slice(children);
         self.rank();
-        self.resolve_ranks(1, species);
+        self.resolve_ranks(1, problem);
     }
 
     fn rank(&mut self) {

@@ -53,7 +53,7 @@ impl Default for Params {
 }
 
 impl Params {
-    fn schedule(&self) -> EvolutionSettings {
+    fn settings(&self) -> EvolutionSettings {
         EvolutionSettings {
             generations: self.generations.get(),
             elites: self.elites.get(),
@@ -79,18 +79,18 @@ pub fn plan_with_progress(
     mut on_progress: impl FnMut(u32, u64),
 ) -> Solution {
     let mut board = Board::empty(side);
-    let mut watch = on_improvement(|moves: &Vec<Move>, evaluations| {
+    let mut observer = on_improvement(|moves: &Vec<Move>, evaluations| {
         board.play(moves);
         on_progress(board.score(), evaluations);
     });
-    evolve_moves(side, params, seed, &mut watch)
+    evolve_moves(side, params, seed, &mut observer)
 }
 
-fn evolve_moves(side: Side, params: &Params, seed: u64, watch: Observer<Vec<Move>>) -> Solution {
+fn evolve_moves(side: Side, params: &Params, seed: u64, observer: Observer<Vec<Move>>) -> Solution {
     let mut lists = MoveLists { board: Board::empty(side), append_ratio: params.append_ratio.get() };
     let initial_population = vec![Vec::new(); params.population.get()];
     let (moves, evaluations) =
-        evolve(&mut lists, initial_population, &params.schedule(), &mut random::seeded(seed), watch);
+        evolve(&mut lists, initial_population, &params.settings(), &mut random::seeded(seed), observer);
     lists.board.play(&moves);
     Solution { moves, score: lists.board.score(), evaluations }
 }

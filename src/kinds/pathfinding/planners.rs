@@ -184,8 +184,8 @@ impl Planner for ea::Params {
         Ok(ea::plan(searcher, task.start, task.goal, self, task.seed).into())
     }
 
-    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: PathObserver) -> Option<Evolved> {
-        Some(ea::plan_observed(searcher, [task.start, task.goal], self, task.seed, None, watch))
+    fn evolve(&self, searcher: &mut Searcher, task: Task, observer: PathObserver) -> Option<Evolved> {
+        Some(ea::plan_observed(searcher, [task.start, task.goal], self, task.seed, None, observer))
     }
 }
 
@@ -194,7 +194,7 @@ impl Planner for memetic::Params {
         Ok(memetic::plan(searcher, task.start, task.goal, self, task.seed).into())
     }
 
-    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: PathObserver) -> Option<Evolved> {
-        Some(memetic::plan_observed(searcher, task.start, task.goal, self, task.seed, watch))
+    fn evolve(&self, searcher: &mut Searcher, task: Task, observer: PathObserver) -> Option<Evolved> {
+        Some(memetic::plan_observed(searcher, task.start, task.goal, self, task.seed, observer))
     }
 }

@@ -1,10 +1,10 @@
 //! The EA's crossover. The child is built gene by gene from the start, and takes the better of its parents'
 //! genes at each index, until it reaches the goal.
 
-use super::species::PathSpecies;
+use super::problem::PathProblem;
 use crate::algorithms::grid::Cell;
 
-impl PathSpecies<'_, '_> {
+impl PathProblem<'_, '_> {
     pub(super) fn crossover(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>) {
         // The genes that both parents begin with are copied, because there is nothing to choose.
         let common_prefix =

@@ -2,11 +2,11 @@
 
 use rand::RngExt;
 
-use super::species::PathSpecies;
+use super::problem::PathProblem;
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
 
-impl PathSpecies<'_, '_> {
+impl PathProblem<'_, '_> {
     pub(super) fn random_gene(&self, rng: &mut Rng) -> Cell {
         *random::pick(rng, self.region)
     }

@@ -9,16 +9,16 @@ mod initialisation;
 mod mutation;
 mod operators;
 mod params;
+mod problem;
 mod segment_cache;
-mod species;
 mod staircase;
 #[cfg(test)]
 mod tests;
 
-use operators::CustomSpecies;
+use operators::CustomProblem;
 pub use operators::{Breeder, Operators};
 pub use params::{MutationWeights, Params};
-use species::PathSpecies;
+use problem::PathProblem;
 use staircase::staircase;
 
 use super::{Evolved, PathObserver, evolve};
@@ -28,8 +28,8 @@ use crate::algorithms::search::Searcher;
 
 /// Evolves a path from `start` to `goal`. The same seed always gives the same path.
 pub fn plan(searcher: &mut Searcher, start: Cell, goal: Cell, params: &Params, seed: u64) -> Evolved {
-    run(searcher, start, goal, params, seed, |species, initial_genomes, rng| {
-        evolve(species, initial_genomes, &params.schedule(), rng, &mut |_, _| {})
+    run(searcher, start, goal, params, seed, |problem, initial_genomes, rng| {
+        evolve(problem, initial_genomes, &params.settings(), rng, &mut |_, _| {})
     })
 }
 
@@ -42,46 +42,46 @@ pub fn plan_with(
     seed: u64,
     operators: &mut dyn Operators,
 ) -> Evolved {
-    run(searcher, start, goal, params, seed, |species, initial_genomes, rng| {
+    run(searcher, start, goal, params, seed, |problem, initial_genomes, rng| {
         evolve(
-            &mut CustomSpecies { species, operators },
+            &mut CustomProblem { problem, operators },
             initial_genomes,
-            &params.schedule(),
+            &params.settings(),
             rng,
             &mut |_, _| {},
         )
     })
 }
 
-/// Like [`plan`] or [`plan_with`], and also passes each generation to `watch`.
+/// Like [`plan`] or [`plan_with`], and also passes each generation to `observer`.
 pub(crate) fn plan_observed(
     searcher: &mut Searcher,
     [start, goal]: [Cell; 2],
     params: &Params,
     seed: u64,
     operators: Option<&mut dyn Operators>,
-    watch: PathObserver,
+    observer: PathObserver,
 ) -> Evolved {
     let grid = searcher.grid();
-    let watch_decoded: PathObserver = &mut |ranked, evaluations| {
+    let decoding_observer: PathObserver = &mut |ranked, evaluations| {
         if !grid.is_four_way() {
-            return watch(ranked, evaluations);
+            return observer(ranked, evaluations);
         }
         let mut decoded = ranked.to_vec();
         for individual in &mut decoded {
             individual.genome = staircase(grid.map(), &individual.genome);
         }
-        watch(&decoded, evaluations);
+        observer(&decoded, evaluations);
     };
-    run(searcher, start, goal, params, seed, |species, initial_genomes, rng| match operators {
+    run(searcher, start, goal, params, seed, |problem, initial_genomes, rng| match operators {
         Some(operators) => evolve(
-            &mut CustomSpecies { species, operators },
+            &mut CustomProblem { problem, operators },
             initial_genomes,
-            &params.schedule(),
+            &params.settings(),
             rng,
-            watch_decoded,
+            decoding_observer,
         ),
-        None => evolve(species, initial_genomes, &params.schedule(), rng, watch_decoded),
+        None => evolve(problem, initial_genomes, &params.settings(), rng, decoding_observer),
     })
 }
 
@@ -93,18 +93,18 @@ fn run(
     goal: Cell,
     params: &Params,
     seed: u64,
-    evolution: impl FnOnce(&mut PathSpecies, Vec<Vec<Cell>>, &mut Rng) -> (Vec<Cell>, u64),
+    evolution: impl FnOnce(&mut PathProblem, Vec<Vec<Cell>>, &mut Rng) -> (Vec<Cell>, u64),
 ) -> Evolved {
     if !searcher.grid().connects(start, goal) {
         return Evolved::default();
     }
 
     let rng = &mut random::seeded(seed);
-    let mut species = PathSpecies::new(searcher, start, goal, params);
-    let initial_genomes = species.initial_population(rng);
-    let (path, evaluations) = evolution(&mut species, initial_genomes, rng);
-    let path = decode(species.searcher.grid(), path);
-    Evolved { path: Some(path), evaluations, repairs: species.repairs, expansions: species.expansions }
+    let mut problem = PathProblem::new(searcher, start, goal, params);
+    let initial_genomes = problem.initial_population(rng);
+    let (path, evaluations) = evolution(&mut problem, initial_genomes, rng);
+    let path = decode(problem.searcher.grid(), path);
+    Evolved { path: Some(path), evaluations, repairs: problem.repairs, expansions: problem.expansions }
 }
 
 /// The path that a genome stands for: the genome itself or, on a four-way grid, its staircase.

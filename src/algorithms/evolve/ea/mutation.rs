@@ -1,11 +1,11 @@
 //! The five mutation operators. None of them changes the first or the last gene.
 
 use super::params::Mutation;
-use super::species::PathSpecies;
+use super::problem::PathProblem;
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
 
-impl PathSpecies<'_, '_> {
+impl PathProblem<'_, '_> {
     pub(super) fn apply(&mut self, mutation: Option<Mutation>, genome: &mut Vec<Cell>, rng: &mut Rng) {
         let inner_genes = genome.len() - 2;
         match mutation {

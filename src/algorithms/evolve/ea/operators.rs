@@ -1,6 +1,6 @@
 //! Lets a user's own mutation or crossover run in the EA's loop.
 
-use super::species::PathSpecies;
+use super::problem::PathProblem;
 use crate::algorithms::evolve::Problem;
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::random::{self, Rng};
@@ -52,14 +52,14 @@ pub trait Operators {
 
 /// What [`Operators`] work with: the grid, the trial's random numbers and the published operators.
 pub struct Breeder<'a> {
-    species: &'a mut dyn PublishedOperators,
+    problem: &'a mut dyn PublishedOperators,
     rng: &'a mut Rng,
 }
 
 impl Breeder<'_> {
     /// The grid that is planned on.
     pub fn grid(&self) -> &Grid {
-        self.species.grid()
+        self.problem.grid()
     }
 
     /// A random number in `0..bound`, or 0 if `bound` is 0. The numbers depend only on the seed.
@@ -69,7 +69,7 @@ impl Breeder<'_> {
 
     /// Applies one of the published mutations, drawn by `mutation_weights`.
     pub fn mutate(&mut self, path: &mut Vec<Cell>) {
-        self.species.published_mutate(path, self.rng);
+        self.problem.published_mutate(path, self.rng);
     }
 
     /// Overwrites `child` with the published crossover of two paths.
@@ -77,11 +77,11 @@ impl Breeder<'_> {
     /// # Panics
     /// If either path is empty.
     pub fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>) {
-        self.species.published_cross(first, second, child);
+        self.problem.published_cross(first, second, child);
     }
 }
 
-/// The part of [`PathSpecies`] that a [`Breeder`] needs. As a trait object it hides two lifetimes, which
+/// The part of [`PathProblem`] that a [`Breeder`] needs. As a trait object it hides two lifetimes, which
 /// would otherwise appear in every user's signatures.
 trait PublishedOperators {
     fn grid(&self) -> &Grid;
@@ -89,7 +89,7 @@ trait PublishedOperators {
     fn published_cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>);
 }
 
-impl PublishedOperators for PathSpecies<'_, '_> {
+impl PublishedOperators for PathProblem<'_, '_> {
     fn grid(&self) -> &Grid {
         self.searcher.grid()
     }
@@ -104,7 +104,7 @@ impl PublishedOperators for PathSpecies<'_, '_> {
     }
 }
 
-impl PathSpecies<'_, '_> {
+impl PathProblem<'_, '_> {
     /// Turns any list of cells into a valid genome: reachable cells only, from the start to the goal.
     fn make_valid(&self, path: &mut Vec<Cell>) {
         path.retain(|&cell| self.grid().connects(self.start, cell));
@@ -117,35 +117,35 @@ impl PathSpecies<'_, '_> {
     }
 }
 
-/// The EA's species, with a user's operators instead of the published ones.
-pub(super) struct CustomSpecies<'p, 'a, 'g> {
-    pub species: &'p mut PathSpecies<'a, 'g>,
+/// The EA's problem, with a user's operators instead of the published ones.
+pub(super) struct CustomProblem<'p, 'a, 'g> {
+    pub problem: &'p mut PathProblem<'a, 'g>,
     pub operators: &'p mut dyn Operators,
 }
 
-impl Problem for CustomSpecies<'_, '_, '_> {
+impl Problem for CustomProblem<'_, '_, '_> {
     type Genome = Vec<Cell>;
 
     fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, rng: &mut Rng) {
         child.clear();
-        self.operators.cross(first, second, child, &mut Breeder { species: self.species, rng });
-        self.species.make_valid(child);
+        self.operators.cross(first, second, child, &mut Breeder { problem: self.problem, rng });
+        self.problem.make_valid(child);
     }
 
     fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) {
-        self.operators.mutate(genome, &mut Breeder { species: self.species, rng });
-        self.species.make_valid(genome);
+        self.operators.mutate(genome, &mut Breeder { problem: self.problem, rng });
+        self.problem.make_valid(genome);
     }
 
     fn cost(&mut self, genome: &mut Vec<Cell>) -> f64 {
-        self.species.cost(genome)
+        self.problem.cost(genome)
     }
 
     fn cost_lower_bound(&mut self, genome: &mut Vec<Cell>) -> (f64, bool) {
-        self.species.cost_lower_bound(genome)
+        self.problem.cost_lower_bound(genome)
     }
 
     fn is_solution(&mut self, genome: &Vec<Cell>) -> bool {
-        self.species.is_solution(genome)
+        self.problem.is_solution(genome)
     }
 }

@@ -65,7 +65,7 @@ impl Default for Params {
 }
 
 impl Params {
-    pub(super) fn schedule(&self) -> EvolutionSettings {
+    pub(super) fn settings(&self) -> EvolutionSettings {
         EvolutionSettings {
             generations: self.generations.get(),
             elites: self.elitism_ratio.fraction_of(self.population.get()),

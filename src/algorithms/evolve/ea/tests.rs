@@ -12,65 +12,65 @@ fn cells<const N: usize>(points: [(u16, u16); N]) -> Vec<Cell> {
 }
 
 /// Runs `test` on the case from (0, 0) to (6, 0). A wall between them has a gap at the bottom.
-fn on_walled_case(test: impl FnOnce(&mut PathSpecies, &mut Rng)) {
+fn on_walled_case(test: impl FnOnce(&mut PathProblem, &mut Rng)) {
     let grid = drawn(&["...@...", "...@...", ".......", "......."]);
     let searcher = &mut Searcher::new(&grid);
     let params = Params::default();
-    test(&mut PathSpecies::new(searcher, Cell::new(0, 0), Cell::new(6, 0), &params), &mut random::seeded(1));
+    test(&mut PathProblem::new(searcher, Cell::new(0, 0), Cell::new(6, 0), &params), &mut random::seeded(1));
 }
 
 #[test]
 fn entering_a_wall_leaving_it_and_cutting_its_corner_are_all_penalised() {
-    on_walled_case(|species, _| {
-        assert_eq!(species.cost(&mut cells([(0, 0), (6, 0)])), 6.0 + 2000.0);
-        assert_eq!(species.cost(&mut cells([(2, 1), (3, 2)])), SQRT_2 + 1000.0 * SQRT_2);
+    on_walled_case(|problem, _| {
+        assert_eq!(problem.cost(&mut cells([(0, 0), (6, 0)])), 6.0 + 2000.0);
+        assert_eq!(problem.cost(&mut cells([(2, 1), (3, 2)])), SQRT_2 + 1000.0 * SQRT_2);
     });
 }
 
 #[test]
 fn crossover_prefers_a_clear_gene_and_then_the_nearer_one() {
-    on_walled_case(|species, _| {
+    on_walled_case(|problem, _| {
         let mut child = Vec::new();
         let clear = cells([(0, 0), (2, 2), (4, 2), (6, 0)]);
-        species.crossover(&cells([(0, 0), (6, 0)]), &clear, &mut child);
+        problem.crossover(&cells([(0, 0), (6, 0)]), &clear, &mut child);
         assert_eq!(child, clear);
-        species.crossover(&cells([(0, 0), (0, 3), (6, 3), (6, 0)]), &clear, &mut child);
+        problem.crossover(&cells([(0, 0), (0, 3), (6, 3), (6, 0)]), &clear, &mut child);
         assert_eq!(child, clear);
-        species.crossover(&cells([(0, 0), (4, 0), (6, 0)]), &cells([(0, 0), (6, 0)]), &mut child);
+        problem.crossover(&cells([(0, 0), (4, 0), (6, 0)]), &cells([(0, 0), (6, 0)]), &mut child);
         assert_eq!(child, cells([(0, 0), (6, 0)]));
     });
 }
 
 #[test]
 fn shorten_skips_to_the_farthest_gene_in_sight() {
-    on_walled_case(|species, rng| {
+    on_walled_case(|problem, rng| {
         let mut genome = cells([(0, 0), (5, 0), (1, 1), (2, 2), (4, 2), (5, 1), (6, 0)]);
-        species.apply(Some(Mutation::Shorten), &mut genome, rng);
+        problem.apply(Some(Mutation::Shorten), &mut genome, rng);
         assert_eq!(genome, cells([(0, 0), (2, 2), (4, 2), (6, 0)]));
     });
 }
 
 #[test]
 fn correct_repairs_only_the_blocked_segments() {
-    on_walled_case(|species, rng| {
+    on_walled_case(|problem, rng| {
         let mut genome = cells([(0, 0), (2, 0), (4, 0), (6, 0)]);
-        species.apply(Some(Mutation::Correct), &mut genome, rng);
-        assert_eq!((genome, species.repairs), (cells([(0, 0), (2, 0), (2, 2), (4, 2), (4, 0), (6, 0)]), 1));
+        problem.apply(Some(Mutation::Correct), &mut genome, rng);
+        assert_eq!((genome, problem.repairs), (cells([(0, 0), (2, 0), (2, 2), (4, 2), (4, 0), (6, 0)]), 1));
     });
 }
 
 #[test]
 fn initial_and_mutated_genomes_keep_their_start_and_goal() {
-    on_walled_case(|species, rng| {
-        let initial_genomes = species.initial_population(rng);
+    on_walled_case(|problem, rng| {
+        let initial_genomes = problem.initial_population(rng);
         assert!(
             initial_genomes.len() == 40
                 && initial_genomes.iter().all(|genome| (2..=5).contains(&genome.len()))
         );
         for mut genome in initial_genomes {
             for _ in 0..50 {
-                species.mutate(&mut genome, rng);
-                assert_eq!((genome[0], genome[genome.len() - 1]), (species.start, species.goal));
+                problem.mutate(&mut genome, rng);
+                assert_eq!((genome[0], genome[genome.len() - 1]), (problem.start, problem.goal));
             }
         }
     });
@@ -102,8 +102,8 @@ fn a_lake_is_gone_round_and_not_shortened_across() {
         assert!(grid.is_walkable(&path) && grid.map().line_cost(&path) < 20.0, "{path:?}");
 
         let mut genome = cells([(0, 0), (0, 2), (0, 4), (8, 4), (8, 0)]);
-        let species = &mut PathSpecies::new(searcher, start, goal, &params);
-        species.apply(Some(Mutation::Shorten), &mut genome, &mut random::seeded(1));
+        let problem = &mut PathProblem::new(searcher, start, goal, &params);
+        problem.apply(Some(Mutation::Shorten), &mut genome, &mut random::seeded(1));
         assert_eq!(genome, cells([(0, 0), (0, 4), (8, 4), (8, 0)]));
     }
 }
@@ -116,12 +116,12 @@ fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
         let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         let searcher = &mut Searcher::new(&grid);
         let mut best = (Vec::new(), 0.0);
-        let watched = plan_observed(searcher, [start, goal], &params, 1, None, &mut |ranked, _| {
+        let observed = plan_observed(searcher, [start, goal], &params, 1, None, &mut |ranked, _| {
             best = (ranked[0].genome.clone(), ranked[0].cost);
         });
-        assert_eq!(watched, plan(searcher, start, goal, &params, 1));
+        assert_eq!(observed, plan(searcher, start, goal, &params, 1));
 
-        let Some(path) = watched.path else { continue };
+        let Some(path) = observed.path else { continue };
         assert_eq!((path[0], path[path.len() - 1], &path), (start, goal, &best.0));
         assert!(!grid.is_four_way() || path.windows(2).all(|ends| ends[0].shares_row_or_column(ends[1])));
         let penalties = best.1 - grid.map().line_cost(&path);
@@ -131,8 +131,8 @@ fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
     assert!(clear > 80, "{clear}");
 }
 
-/// The same species without lower bounds, so that every child is evaluated in full.
-struct EagerEvaluation<'a, 'g>(PathSpecies<'a, 'g>);
+/// The same problem without lower bounds, so that every child is evaluated in full.
+struct EagerEvaluation<'a, 'g>(PathProblem<'a, 'g>);
 
 impl Problem for EagerEvaluation<'_, '_> {
     type Genome = Vec<Cell>;
@@ -184,11 +184,11 @@ fn lazy_evaluation_gives_the_same_generations_as_eager_evaluation() {
         });
 
         let rng = &mut random::seeded(1);
-        let mut eager = EagerEvaluation(PathSpecies::new(searcher, start, goal, params));
+        let mut eager = EagerEvaluation(PathProblem::new(searcher, start, goal, params));
         let initial_genomes = eager.0.initial_population(rng);
         let mut eager_bests = Vec::new();
         let (path, evaluations) =
-            evolve(&mut eager, initial_genomes, &params.schedule(), rng, &mut |ranked, _| {
+            evolve(&mut eager, initial_genomes, &params.settings(), rng, &mut |ranked, _| {
                 eager_bests.push((ranked[0].genome.clone(), ranked[0].cost));
             });
 

@@ -7,8 +7,8 @@ use crate::algorithms::grid::Cell;
 use crate::algorithms::random::Rng;
 use crate::algorithms::search::Searcher;
 
-/// The species whose genomes are paths from `start` to `goal`.
-pub struct PathSpecies<'a, 'g> {
+/// The problem whose genomes are paths from `start` to `goal`.
+pub struct PathProblem<'a, 'g> {
     pub searcher: &'a mut Searcher<'g>,
     pub params: &'a Params,
     pub start: Cell,
@@ -25,7 +25,7 @@ pub struct PathSpecies<'a, 'g> {
     pub expansions: u64,
 }
 
-impl<'a, 'g> PathSpecies<'a, 'g> {
+impl<'a, 'g> PathProblem<'a, 'g> {
     pub fn new(searcher: &'a mut Searcher<'g>, start: Cell, goal: Cell, params: &'a Params) -> Self {
         let grid = searcher.grid();
         let region = grid.region_of(start);
@@ -46,7 +46,7 @@ impl<'a, 'g> PathSpecies<'a, 'g> {
     }
 }
 
-impl Problem for PathSpecies<'_, '_> {
+impl Problem for PathProblem<'_, '_> {
     type Genome = Vec<Cell>;
 
     fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, _: &mut Rng) {
