@@ -2,15 +2,26 @@
 //!
 //! Fitness is expressed as a *cost*, so lower is better.
 
+mod breeding;
+mod budget;
 pub mod ea;
 mod generations;
+mod hooks;
 pub mod memetic;
 mod population;
 mod problem;
-mod tournament;
+mod selection;
+mod statistics;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use generations::{EvolutionSettings, Observer, evolve, on_improvement};
+pub use budget::Budget;
+pub(crate) use generations::{EvolutionSettings, evolve};
+pub(crate) use hooks::on_improvement;
+pub use hooks::{Hooks, ImprovementObserver, Individual, Observer};
 pub(crate) use problem::Problem;
+pub use selection::Selection;
+pub use statistics::{OperatorCounts, Statistics};
 
 use crate::algorithms::grid::Cell;
 
@@ -29,5 +40,5 @@ pub struct Evolved {
     pub expansions: u64,
 }
 
-/// A callback that receives each generation of paths, best first, and the number of evaluations so far.
-pub(crate) type PathObserver<'a> = Observer<'a, Vec<Cell>>;
+/// A callback that receives each generation of paths, and the number of evaluations so far.
+pub(crate) type PathObserver<'a> = Observer<'a, Cell>;

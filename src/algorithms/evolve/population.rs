@@ -1,90 +1,157 @@
-//! A population ranked by cost, with lazy evaluation.
+//! A population ranked by cost, with shared genomes and lazy evaluation.
 //!
-//! Selection rarely picks the worst ranks, so their exact costs are rarely needed. An individual may
-//! therefore hold only a lower bound on its cost. The exact cost is computed when that individual's rank, or
-//! a worse rank, is needed.
+//! Once a population has converged, most children equal a parent. So the genomes are kept in a pool, and such
+//! a child only refers to its parent's *slot* in the pool.
+//!
+//! Selection rarely picks the worst ranks. So the members whose cost is above a *cutoff* are neither sorted
+//! nor fully evaluated until one of their ranks is needed.
 
 use super::problem::Problem;
 
-#[derive(Clone, Default)]
-pub struct Individual<G> {
-    pub genome: G,
+/// The cost of a member that is known only to be above the cutoff.
+const UNEVALUATED: f64 = f64::INFINITY;
+
+#[derive(Clone, Copy, Default)]
+pub struct Member {
     pub cost: f64,
-    /// False while `cost` is only a lower bound.
-    pub(super) is_exact: bool,
-    /// The index before the last sort. It breaks ties in cost, so that survivors rank before new offspring.
-    tie_break: u32,
+    slot: u32,
+    self_cross_is_copy: bool,
+}
+
+impl Member {
+    fn new<P: Problem>(problem: &P, genome: &[P::Gene], slot: u32, cost: f64) -> Self {
+        Self { cost, slot, self_cross_is_copy: problem.self_cross_is_copy(genome) }
+    }
+
+    /// Whether the crossover of these two members is sure to be a copy of them.
+    pub fn cross_is_copy(self, other: Self) -> bool {
+        (self.slot == other.slot) & self.self_cross_is_copy
+    }
 }
 
 pub struct Population<G> {
-    ranked: Vec<Individual<G>>,
-    /// The number of leading ranks that are final: exact costs for the other individuals would not change
-    /// them. The first rank is always final between generations.
-    resolved: usize,
+    /// The first `ranked` members are in their final order, best first. The others all cost more. Among
+    /// members of equal cost, survivors come before children, and children are in order of birth.
+    members: Vec<Member>,
+    ranked: usize,
+    pool: Vec<Vec<G>>,
+    free_slots: Vec<u32>,
+    /// Working memory for the members above the cutoff.
+    above_cutoff: Vec<Member>,
 }
 
-impl<G> Population<G> {
-    /// Evaluates and ranks the initial population.
-    pub fn new<P: Problem<Genome = G>>(problem: &mut P, initial_genomes: Vec<G>) -> Self {
-        let evaluate =
-            |mut genome| Individual { cost: problem.cost(&mut genome), genome, is_exact: true, tie_break: 0 };
-        let mut population =
-            Self { ranked: initial_genomes.into_iter().map(evaluate).collect(), resolved: 0 };
-        population.rank();
-        population
+impl<G: Eq> Population<G> {
+    /// Ranks the initial genomes by their costs.
+    pub fn new<P: Problem<Gene = G>>(problem: &P, genomes: Vec<Vec<G>>, costs: &[f64]) -> Self {
+        let member = |((genome, &cost), slot): ((&Vec<G>, _), _)| Member::new(problem, genome, slot, cost);
+        let mut members: Vec<_> = genomes.iter().zip(costs).zip(0..).map(member).collect();
+        sort(&mut members);
+        Self {
+            ranked: members.len(),
+            above_cutoff: members.clone(),
+            members,
+            pool: genomes,
+            free_slots: Vec::new(),
+        }
     }
 
-    /// The individuals, best first. Only the resolved ranks are certain.
-    pub fn ranked(&self) -> &[Individual<G>] {
-        &self.ranked
+    pub fn len(&self) -> usize {
+        self.members.len()
     }
 
-    /// Makes the first `ranks` ranks final, by computing exact costs if necessary.
+    pub fn genome(&self, member: Member) -> &[G] {
+        &self.pool[member.slot as usize]
+    }
+
+    /// The member at `rank`; 0 is the best.
     #[inline]
-    pub fn resolve_ranks<P: Problem<Genome = G>>(&mut self, ranks: usize, problem: &mut P) {
-        if ranks > self.resolved {
-            let unresolved = &mut self.ranked[self.resolved..];
-            for individual in unresolved.iter_mut().filter(|individual| !individual.is_exact) {
-                individual.cost = problem.cost(&mut individual.genome);
-                individual.is_exact = true;
+    pub fn at_rank<P: Problem<Gene = G>>(&mut self, rank: usize, problem: &mut P) -> Member {
+        if rank >= self.ranked {
+            self.rank_all(problem);
+        }
+        self.members[rank]
+    }
+
+    /// Evaluates and ranks all the members, and returns them, best first.
+    pub fn rank_all<P: Problem<Gene = G>>(&mut self, problem: &mut P) -> &[Member] {
+        let unranked = &mut self.members[self.ranked..];
+        for member in unranked.iter_mut().filter(|member| member.cost == UNEVALUATED) {
+            member.cost = problem.cost(&mut self.pool[member.slot as usize]);
+        }
+        sort(unranked);
+        self.ranked = self.members.len();
+        &self.members
+    }
+
+    /// Every genome with its cost, best first.
+    pub fn ranked_genomes<P: Problem<Gene = G>>(&mut self, problem: &mut P) -> Vec<(&[G], f64)> {
+        self.rank_all(problem);
+        self.members.iter().map(|&member| (self.genome(member), member.cost)).collect()
+    }
+
+    /// Makes sure that the pool has a slot for each of the next generation's `children`. If too few are free,
+    /// it frees the slots that no member uses, and then grows.
+    pub fn reserve(&mut self, children: usize) {
+        if self.free_slots.len() >= children {
+            return;
+        }
+
+        // Members that found the same genome separately now share a slot, so their crossovers are skipped.
+        for rank in 1..self.ranked {
+            let [previous, member] = [self.members[rank - 1], self.members[rank]];
+            if member.slot != previous.slot && self.genome(member) == self.genome(previous) {
+                self.members[rank] = previous;
             }
-            sort(unresolved);
-            self.resolved = self.ranked.len();
         }
+
+        self.pool.resize_with(self.members.len() + children, Vec::new);
+        let mut is_used = vec![false; self.pool.len()];
+        for member in &self.members {
+            is_used[member.slot as usize] = true;
+        }
+        self.free_slots.clear();
+        self.free_slots.extend((0..self.pool.len() as u32).filter(|&slot| !is_used[slot as usize]));
     }
 
-    /// Swaps `children` with the same number of worst individuals, and ranks the population again.
-    pub fn replace_worst<P: Problem<Genome = G>>(&mut self, children: &mut [Individual<G>], problem: &mut P) {
-        let survivors = self.ranked.len() - children.len();
-        self.resolve_ranks(survivors, problem);
-        self.ranked[survivors..].swap_with_slice(children);
-        self.rank();
-        self.resolve_ranks(1, problem);
+    /// Evaluates a child's genome as far as `cutoff` requires, and moves it to a reserved slot. `genome` gets
+    /// the slot's old memory in exchange.
+    pub fn store<P: Problem<Gene = G>>(
+        &mut self,
+        genome: &mut Vec<G>,
+        cutoff: f64,
+        problem: &mut P,
+    ) -> Member {
+        let cost = problem.cost_within(genome, cutoff).unwrap_or(UNEVALUATED);
+        let slot = self.free_slots.pop().expect("a slot is reserved for each child");
+        let child = Member::new(problem, genome, slot, cost);
+        std::mem::swap(genome, &mut self.pool[slot as usize]);
+        child
     }
 
-    fn rank(&mut self) {
-        for (individual, index) in self.ranked.iter_mut().zip(0..) {
-            individual.tie_break = index;
+    /// Replaces the worst members with `children`, which were [stored](Self::store) with this `cutoff`.
+    pub fn replace_worst<P: Problem<Gene = G>>(&mut self, children: &[Member], cutoff: f64, problem: &mut P) {
+        let survivors = self.members.len() - children.len();
+        if survivors > self.ranked {
+            self.rank_all(problem);
         }
-        sort(&mut self.ranked);
-        self.resolved = self.ranked.iter().take_while(|individual| individual.is_exact).count();
+        self.members[survivors..].copy_from_slice(children);
+
+        // This is a stable partition. It writes each member to both sides, because a branch here would often
+        // be mispredicted.
+        let mut within = 0;
+        for index in 0..self.members.len() {
+            let member = self.members[index];
+            self.members[within] = member;
+            self.above_cutoff[index - within] = member;
+            within += usize::from(member.cost <= cutoff);
+        }
+        let (best, rest) = self.members.split_at_mut(within);
+        rest.copy_from_slice(&self.above_cutoff[..rest.len()]);
+        sort(best);
+        self.ranked = within;
     }
 }
 
-fn sort<G>(individuals: &mut [Individual<G>]) {
-    let key = |individual: &Individual<G>| (individual.cost, individual.tie_break);
-    if individuals.len() > 64 {
-        individuals.sort_by(|a, b| a.cost.total_cmp(&b.cost).then(a.tie_break.cmp(&b.tie_break)));
-        return;
-    }
-
-    // Most children tie with the best individual and hardly move, which suits an insertion sort.
-    for next in 1..individuals.len() {
-        let own = key(&individuals[next]);
-        let index =
-            individuals[..next].iter().rposition(|other| key(other) <= own).map_or(0, |ahead| ahead + 1);
-        if index < next {
-            individuals[index..=next].rotate_right(1);
-        }
-    }
+fn sort(members: &mut [Member]) {
+    members.sort_by(|a, b| a.cost.total_cmp(&b.cost));
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::backward_search::BackwardSearch;
 use super::{Board, Level, Move, Side, Solution};
+use crate::algorithms::evolve::Budget;
 use crate::algorithms::params::{Real, Whole};
 use crate::algorithms::random::{self, Rng, chance};
 
@@ -45,6 +46,20 @@ pub fn plan_with_progress(
     side: Side,
     params: &Params,
     seed: u64,
+    on_improvement: impl FnMut(u32, u64),
+) -> Solution {
+    run(side, params, seed, Budget::OwnLimits, on_improvement)
+}
+
+/// Like [`plan_with_progress`], with a budget such as a deadline.
+///
+/// If the budget lifts the limit on steps, the planner reheats: it repeats the cooling schedule every `steps`
+/// steps, from the current board. The temperature never depends on the clock, so the run can be repeated.
+pub fn run(
+    side: Side,
+    params: &Params,
+    seed: u64,
+    budget: Budget,
     mut on_improvement: impl FnMut(u32, u64),
 ) -> Solution {
     let rng = &mut random::seeded(seed);
@@ -57,7 +72,9 @@ pub fn plan_with_progress(
     let mut search = BackwardSearch::new(&board);
     let mut evaluations = 0;
     on_improvement(best.score(), evaluations);
-    for step in 0..params.steps.get() {
+    let steps = params.steps.get();
+    let total_steps = if budget.keeps_own_limits() { steps } else { usize::MAX };
+    for step in (0..steps).cycle().take(total_steps) {
         proposed.copy_from(&board);
         if !propose_change(&mut proposed, rng) {
             continue;
@@ -67,6 +84,9 @@ pub fn plan_with_progress(
         let gain = f64::from(proposed.score()) - f64::from(board.score());
         if gain < 0.0 && !chance(rng, libm::exp(gain / params.temperature(step))) {
             continue;
+        }
+        if budget.is_spent(evaluations, || true) {
+            break;
         }
         evaluations += 1;
         if search.can_build(&proposed) {

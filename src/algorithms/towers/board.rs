@@ -6,7 +6,7 @@ use crate::algorithms::random::{self, Rng};
 /// The number of cells along one edge of a board. The limit of 16 lets a cell index fit in a byte.
 pub type Side = Whole<2, 16>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
     Empty,
     Blue,
@@ -24,7 +24,7 @@ impl Level {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     /// The cell's index, counted row by row from the top left.
     pub cell: u8,

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Move, Side, Solution};
-use crate::algorithms::evolve::{EvolutionSettings, Observer, Problem, evolve, on_improvement};
+use crate::algorithms::evolve::{EvolutionSettings, Hooks, Problem, Selection, evolve};
 use crate::algorithms::params::{Ratio, Whole};
 use crate::algorithms::random::{self, Rng, chance};
 
@@ -34,6 +34,8 @@ pub struct Params {
     pub max_evaluations: Option<Whole<1, 4_000_000_000>>,
     /// Stop after this many generations without improvement.
     pub patience: Option<Whole<1, 1_000_000_000>>,
+    /// How each parent is chosen. For roulette, the fitness of a move list is its score + (100 - moves) / 100.
+    pub selection: Selection,
 }
 
 impl Default for Params {
@@ -48,6 +50,7 @@ impl Default for Params {
             append_ratio: Ratio::of(0.5),
             max_evaluations: None,
             patience: None,
+            selection: Selection::Tournament,
         }
     }
 }
@@ -55,9 +58,11 @@ impl Default for Params {
 impl Params {
     fn settings(&self) -> EvolutionSettings {
         EvolutionSettings {
+            population: self.population.get(),
             generations: self.generations.get(),
             elites: self.elites.get(),
-            tournament: self.tournament.get(),
+            selection: self.selection,
+            tournament_size: self.tournament.get(),
             crossover_rate: self.crossover_rate.get(),
             mutation_rate: self.mutation_rate.get(),
             max_evaluations: self.max_evaluations.map(Whole::get),
@@ -67,7 +72,7 @@ impl Params {
 }
 
 pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
-    evolve_moves(side, params, seed, &mut |_, _| {})
+    run(side, params, seed, Hooks::default())
 }
 
 /// Like [`plan`], but calls `on_progress` with the score and the evaluation count of each new best move
@@ -79,18 +84,17 @@ pub fn plan_with_progress(
     mut on_progress: impl FnMut(u32, u64),
 ) -> Solution {
     let mut board = Board::empty(side);
-    let mut observer = on_improvement(|moves: &Vec<Move>, evaluations| {
+    let on_improvement = &mut |moves: &[Move], evaluations| {
         board.play(moves);
         on_progress(board.score(), evaluations);
-    });
-    evolve_moves(side, params, seed, &mut observer)
+    };
+    run(side, params, seed, Hooks { on_improvement: Some(on_improvement), ..Hooks::default() })
 }
 
-fn evolve_moves(side: Side, params: &Params, seed: u64, observer: Observer<Vec<Move>>) -> Solution {
+/// Like [`plan`], with a budget such as a deadline, and with observers. A cost is a negated fitness.
+pub fn run(side: Side, params: &Params, seed: u64, hooks: Hooks<Move>) -> Solution {
     let mut lists = MoveLists { board: Board::empty(side), append_ratio: params.append_ratio.get() };
-    let initial_population = vec![Vec::new(); params.population.get()];
-    let (moves, evaluations) =
-        evolve(&mut lists, initial_population, &params.settings(), &mut random::seeded(seed), observer);
+    let (moves, evaluations) = evolve(&mut lists, &params.settings(), &mut random::seeded(seed), hooks);
     lists.board.play(&moves);
     Solution { moves, score: lists.board.score(), evaluations }
 }
@@ -101,11 +105,15 @@ struct MoveLists {
 }
 
 impl Problem for MoveLists {
-    type Genome = Vec<Move>;
+    type Gene = Move;
 
-    fn cross(&mut self, first: &Vec<Move>, second: &Vec<Move>, child: &mut Vec<Move>, rng: &mut Rng) {
+    fn initial_genome(&mut self, _: &[Vec<Move>], _: &mut Rng) -> Vec<Move> {
+        Vec::new()
+    }
+
+    fn cross(&mut self, first: &[Move], second: &[Move], child: &mut Vec<Move>, rng: &mut Rng) {
         let (longer, shorter) = if first.len() >= second.len() { (first, second) } else { (second, first) };
-        child.clone_from(longer);
+        longer.clone_into(child);
         for (own, other) in child.iter_mut().zip(shorter) {
             if own != other && chance(rng, 0.5) {
                 *own = *other;
@@ -113,14 +121,20 @@ impl Problem for MoveLists {
         }
     }
 
-    fn mutate(&mut self, genome: &mut Vec<Move>, rng: &mut Rng) {
+    fn self_cross_is_copy(&self, _: &[Move]) -> bool {
+        true
+    }
+
+    fn mutate(&mut self, genome: &mut Vec<Move>, rng: &mut Rng) -> Option<&'static str> {
         let action = self.board.random_move(rng);
         let has_room = genome.len() < MAX_MOVES_PER_CELL * self.board.cells().len();
         if genome.is_empty() || (has_room && chance(rng, self.append_ratio)) {
             genome.push(action);
+            Some("append")
         } else {
             let index = random::index(rng, genome.len());
             genome[index] = action;
+            Some("replace")
         }
     }
 
@@ -129,6 +143,11 @@ impl Problem for MoveLists {
     fn cost(&mut self, genome: &mut Vec<Move>) -> f64 {
         genome.truncate(self.board.play(genome));
         -(f64::from(self.board.score()) + (100.0 - genome.len() as f64) / 100.0)
+    }
+
+    /// The fitness, but at least 0.01. A very long list with a low score has a negative fitness.
+    fn roulette_weight(&self, cost: f64) -> f64 {
+        (-cost).max(0.01)
     }
 }
 
@@ -150,6 +169,12 @@ mod tests {
         let mut genome = row_of(&[Blue, Red, Green, Blue]);
         assert_eq!(lists().cost(&mut genome), -(3.0 + 0.98));
         assert_eq!(genome, row_of(&[Blue, Red]));
+    }
+
+    #[test]
+    fn the_roulette_weight_is_the_fitness_and_is_positive() {
+        let cost = lists().cost(&mut row_of(&[Blue, Red]));
+        assert_eq!([cost, 2.0].map(|cost| lists().roulette_weight(cost)), [3.0 + 0.98, 0.01]);
     }
 
     #[test]

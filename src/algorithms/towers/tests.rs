@@ -1,6 +1,9 @@
+use std::time::{Duration, Instant};
+
 use super::Level::{Blue, Empty, Green, Red, Yellow};
 use super::backward_search::BackwardSearch;
 use super::*;
+use crate::algorithms::evolve::{Budget, Hooks, Selection, Statistics};
 use crate::algorithms::params::{Real, Whole};
 use crate::algorithms::random;
 
@@ -134,6 +137,43 @@ fn the_ga_has_a_median_of_65_and_never_falls_under_55() {
     let mut scores: Vec<_> = (0..22).map(score).collect();
     scores.sort_unstable();
     assert!(scores[0] >= 55 && scores[10] >= 65, "{scores:?}");
+}
+
+#[test]
+fn a_run_that_a_deadline_stopped_is_repeated_from_its_evaluations() {
+    let side = Side::of(5);
+    let ga = ga::Params { generations: Whole::of(1), selection: Selection::Roulette, ..Default::default() };
+    let anneal = anneal::Params { steps: Whole::of(20), ..Default::default() };
+    let planners: [&dyn Fn(Budget) -> Solution; 3] = [
+        &|budget| walk::run(side, &walk::Params::default(), 1, budget, |_, _| {}),
+        &|budget| ga::run(side, &ga, 1, Hooks::within(budget)),
+        &|budget| anneal::run(side, &anneal, 1, budget, |_, _| {}),
+    ];
+    for run in planners {
+        for micros in [0, 100, 5000] {
+            let deadline = Instant::now() + Duration::from_micros(micros);
+            let timed = run(Budget::Until(deadline));
+            assert!(Instant::now() >= deadline && checked_score(5, &timed) <= 81);
+            assert_eq!(run(Budget::Evaluations(timed.evaluations)), timed);
+        }
+
+        let limited = run(Budget::OwnLimits);
+        assert_eq!(run(Budget::AtMostUntil(Instant::now() + Duration::from_secs(3600))), limited);
+        assert_eq!(run(Budget::Evaluations(limited.evaluations)), limited);
+        assert!(run(Budget::Evaluations(2000)).score > limited.score);
+    }
+}
+
+#[test]
+fn observing_the_ga_changes_no_result() {
+    let params = ga::Params { generations: Whole::of(30), ..Default::default() };
+    let mut operators = Vec::new();
+    let on_statistics =
+        &mut |statistics: &Statistics| operators = statistics.operators.keys().copied().collect();
+    let observed =
+        ga::run(Side::of(5), &params, 1, Hooks { on_statistics: Some(on_statistics), ..Hooks::default() });
+    assert_eq!(observed, ga::plan(Side::of(5), &params, 1));
+    assert_eq!(operators, ["append", "crossover", "replace"]);
 }
 
 #[test]

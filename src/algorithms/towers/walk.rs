@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Side, Solution};
+use crate::algorithms::evolve::Budget;
 use crate::algorithms::params::Whole;
 use crate::algorithms::random;
 
@@ -24,11 +25,25 @@ impl Default for Params {
 }
 
 pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
+    run(side, params, seed, Budget::OwnLimits, |_, _| {})
+}
+
+/// Like [`plan`], with a budget such as a deadline. Each walk is an evaluation, and there is at least 1.
+/// `on_improvement` receives the score and the evaluation count of each new best walk.
+pub fn run(
+    side: Side,
+    params: &Params,
+    seed: u64,
+    budget: Budget,
+    mut on_improvement: impl FnMut(u32, u64),
+) -> Solution {
     let rng = &mut random::seeded(seed);
     let mut board = Board::empty(side);
     let mut moves = Vec::new();
-    let mut best = Solution { evaluations: params.walks.get() as u64, ..Solution::default() };
-    for _ in 0..params.walks.get() {
+    let mut best = Solution::default();
+    let walks = if budget.keeps_own_limits() { params.walks.get() as u64 } else { u64::MAX };
+    for walk in 1..=walks {
+        best.evaluations = walk;
         board.clear();
         moves.clear();
         let mut top_score = 0;
@@ -48,6 +63,10 @@ pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
         if top_score > best.score {
             best.score = top_score;
             best.moves = moves[..top_length].to_vec();
+            on_improvement(best.score, walk);
+        }
+        if budget.is_spent(walk, || true) {
+            break;
         }
     }
     best

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::metrics::own_metric;
 use super::planner::{Plan, Planner, Precomputed, Rule, Task};
-use super::planners::{boxed, check_weights};
+use super::planners::{EA_FORMER_VALUES, boxed, check_weights};
 use crate::algorithms::evolve::ea::{self, Operators};
 use crate::algorithms::evolve::{Evolved, PathObserver};
 use crate::algorithms::grid::{Cell, Grid};
@@ -93,7 +93,9 @@ impl OwnPlanner {
     /// convergence curves as `ea`, and supports every [`Rule`]. Each trial gets a new clone of `operators`.
     pub fn ea(name: &'static str, operators: impl Operators + Clone + Send + Sync + 'static) -> Self {
         let make = move |params| boxed(OwnEa { params, operators: operators.clone() });
-        let entry = PlannerEntry::checked(name, make, |params, _| check_weights(params)).iterating();
+        let entry = PlannerEntry::checked(name, make, |params, _| check_weights(params))
+            .iterating()
+            .with_former_values(EA_FORMER_VALUES);
         Self { declared: Declarations::default(), entry: Box::new(|_| entry) }
     }
 

@@ -6,12 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::planner::{Plan, Planner, Precomputed, Rule, Task};
 use super::programs::{Command, Gppc};
-use crate::algorithms::evolve::{Evolved, PathObserver, ea, memetic};
+use crate::algorithms::evolve::{Evolved, Hooks, PathObserver, ea, memetic};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::params::Real;
 use crate::algorithms::search::{self, Found, Heuristic, Searcher, smooth};
 use crate::input::SettingError;
 use crate::kinds::PlannerEntry;
+
+/// The values at which the parameters that were added to `ea` give its earlier behaviour.
+pub const EA_FORMER_VALUES: &str =
+    r#"{"selection": "tournament", "tournament_size": null, "crossover": "guided", "smooth": false}"#;
 
 pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
     vec![
@@ -23,7 +27,8 @@ pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
         PlannerEntry::new("subgoals", boxed::<Subgoals>),
         PlannerEntry::checked("ea", boxed::<ea::Params>, |params, _| check_weights(params))
             .random()
-            .iterating(),
+            .iterating()
+            .with_former_values(EA_FORMER_VALUES),
         PlannerEntry::new("memetic", boxed::<memetic::Params>)
             .random()
             .iterating()
@@ -195,6 +200,7 @@ impl Planner for memetic::Params {
     }
 
     fn evolve(&self, searcher: &mut Searcher, task: Task, observer: PathObserver) -> Option<Evolved> {
-        Some(memetic::plan_observed(searcher, task.start, task.goal, self, task.seed, observer))
+        let hooks = Hooks { on_generation: Some(observer), ..Hooks::default() };
+        Some(memetic::run(searcher, task.start, task.goal, self, task.seed, hooks))
     }
 }

@@ -89,7 +89,10 @@ impl Adapter for Towers {
     fn planners() -> Vec<PlannerEntry<Planner>> {
         vec![
             PlannerEntry::new("random", Planner::Random).random(),
-            PlannerEntry::checked("ga", Planner::Ga, |params, _| check_elites(params)).random().iterating(),
+            PlannerEntry::checked("ga", Planner::Ga, |params, _| check_elites(params))
+                .random()
+                .iterating()
+                .with_former_values(r#"{"selection": "tournament"}"#),
             PlannerEntry::new("anneal", Planner::Anneal).random().iterating(),
         ]
     }

@@ -6,21 +6,19 @@ use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
 
 impl PathProblem<'_, '_> {
-    pub(super) fn apply(&mut self, mutation: Option<Mutation>, genome: &mut Vec<Cell>, rng: &mut Rng) {
+    pub(super) fn apply(&mut self, mutation: Mutation, genome: &mut Vec<Cell>, rng: &mut Rng) {
         let inner_genes = genome.len() - 2;
         match mutation {
-            Some(Mutation::Add) => {
-                genome.insert(1 + random::index(rng, inner_genes + 1), self.random_gene(rng))
-            }
-            Some(Mutation::Delete) if inner_genes > 0 => {
+            Mutation::Add => genome.insert(1 + random::index(rng, inner_genes + 1), self.random_gene(rng)),
+            Mutation::Delete if inner_genes > 0 => {
                 genome.remove(1 + random::index(rng, inner_genes));
             }
-            Some(Mutation::Change) if inner_genes > 0 => {
+            Mutation::Change if inner_genes > 0 => {
                 genome[1 + random::index(rng, inner_genes)] = self.random_gene(rng)
             }
-            Some(Mutation::Shorten) => self.shorten(genome),
-            Some(Mutation::Correct) => self.correct(genome),
-            Some(Mutation::Delete | Mutation::Change) | None => {}
+            Mutation::Shorten => self.shorten(genome),
+            Mutation::Correct => self.correct(genome),
+            Mutation::Delete | Mutation::Change => {}
         }
     }
 
@@ -49,8 +47,7 @@ impl PathProblem<'_, '_> {
         let (from, to) = (subpath[0], subpath[subpath.len() - 1]);
         self.segments.is_clear(from, to)
             && (!self.searcher.grid().has_costs()
-                || self.segments.base_cost(from, to)
-                    <= self.segments.cost_lower_bound(subpath, self.penalty).0 + 1e-9)
+                || self.segments.base_cost(from, to) <= self.segments.cost(subpath, self.penalty) + 1e-9)
     }
 
     /// Replaces each segment that is not clear with the turning points of an A* path.
@@ -60,6 +57,7 @@ impl PathProblem<'_, '_> {
                 continue;
             }
             let found = self.searcher.astar(genome[to - 1], genome[to], self.params.repair_heuristic);
+            self.has_new_repair = true;
             self.repairs += 1;
             self.expansions += found.expansions;
             genome.splice(to - 1..=to, found.path.expect("all genes are in one region"));

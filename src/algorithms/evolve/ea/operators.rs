@@ -72,12 +72,12 @@ impl Breeder<'_> {
         self.problem.published_mutate(path, self.rng);
     }
 
-    /// Overwrites `child` with the published crossover of two paths.
+    /// Overwrites `child` with a crossover of two paths, of the kind that the parameter `crossover` selects.
     ///
     /// # Panics
     /// If either path is empty.
     pub fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>) {
-        self.problem.published_cross(first, second, child);
+        self.problem.published_cross(first, second, child, self.rng);
     }
 }
 
@@ -86,7 +86,7 @@ impl Breeder<'_> {
 trait PublishedOperators {
     fn grid(&self) -> &Grid;
     fn published_mutate(&mut self, path: &mut Vec<Cell>, rng: &mut Rng);
-    fn published_cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>);
+    fn published_cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>, rng: &mut Rng);
 }
 
 impl PublishedOperators for PathProblem<'_, '_> {
@@ -99,8 +99,8 @@ impl PublishedOperators for PathProblem<'_, '_> {
         self.mutate(path, rng);
     }
 
-    fn published_cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>) {
-        self.crossover(first, second, child);
+    fn published_cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>, rng: &mut Rng) {
+        self.cross(first, second, child, rng);
     }
 }
 
@@ -124,28 +124,33 @@ pub(super) struct CustomProblem<'p, 'a, 'g> {
 }
 
 impl Problem for CustomProblem<'_, '_, '_> {
-    type Genome = Vec<Cell>;
+    type Gene = Cell;
 
-    fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, rng: &mut Rng) {
+    fn initial_genome(&mut self, earlier: &[Vec<Cell>], rng: &mut Rng) -> Vec<Cell> {
+        self.problem.initial_genome(earlier, rng)
+    }
+
+    fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>, rng: &mut Rng) {
         child.clear();
         self.operators.cross(first, second, child, &mut Breeder { problem: self.problem, rng });
         self.problem.make_valid(child);
     }
 
-    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) {
+    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) -> Option<&'static str> {
         self.operators.mutate(genome, &mut Breeder { problem: self.problem, rng });
         self.problem.make_valid(genome);
+        Some("mutation")
     }
 
     fn cost(&mut self, genome: &mut Vec<Cell>) -> f64 {
         self.problem.cost(genome)
     }
 
-    fn cost_lower_bound(&mut self, genome: &mut Vec<Cell>) -> (f64, bool) {
-        self.problem.cost_lower_bound(genome)
+    fn cost_within(&mut self, genome: &mut Vec<Cell>, limit: f64) -> Option<f64> {
+        self.problem.cost_within(genome, limit)
     }
 
-    fn is_solution(&mut self, genome: &Vec<Cell>) -> bool {
+    fn is_solution(&mut self, genome: &[Cell]) -> bool {
         self.problem.is_solution(genome)
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::algorithms::evolve::EvolutionSettings;
+use super::crossover::Crossover;
+use crate::algorithms::evolve::{EvolutionSettings, Selection};
 use crate::algorithms::params::{Ratio, Real, Span, Whole};
 use crate::algorithms::random::Rng;
 use crate::algorithms::search::Heuristic;
@@ -25,7 +26,7 @@ pub struct Params {
     /// The fraction of the population, taken from the best, that is copied unchanged into the next
     /// generation.
     pub elitism_ratio: Ratio,
-    /// The size of a tournament, as a fraction of the population.
+    /// The size of a tournament, as a fraction of the population. It is ignored if `tournament_size` is set.
     pub tournament_ratio: Ratio,
     /// The probability that a child is made by crossover. Otherwise it is a copy of its first parent.
     pub crossover_rate: Ratio,
@@ -42,6 +43,14 @@ pub struct Params {
     pub max_evaluations: Option<Whole<1, 4_000_000_000>>,
     /// Stop after this many generations without improvement, once the best path is clear.
     pub patience: Option<Whole<1, 1_000_000_000>>,
+    /// How each parent is chosen.
+    pub selection: Selection,
+    /// The number of paths in a tournament. If it is set, it takes the place of `tournament_ratio`.
+    pub tournament_size: Option<Whole<1, 100_000>>,
+    /// How a child is made from two parents.
+    pub crossover: Crossover,
+    /// Smooth the final path, if it is clear: remove each waypoint that can be skipped by a clear straight line.
+    pub smooth: bool,
 }
 
 impl Default for Params {
@@ -60,16 +69,25 @@ impl Default for Params {
             repair_heuristic: Heuristic::Octile,
             max_evaluations: None,
             patience: None,
+            selection: Selection::Tournament,
+            tournament_size: None,
+            crossover: Crossover::Guided,
+            smooth: false,
         }
     }
 }
 
 impl Params {
     pub(super) fn settings(&self) -> EvolutionSettings {
+        let population = self.population.get();
         EvolutionSettings {
+            population,
             generations: self.generations.get(),
-            elites: self.elitism_ratio.fraction_of(self.population.get()),
-            tournament: self.tournament_ratio.fraction_of(self.population.get()),
+            elites: self.elitism_ratio.fraction_of(population),
+            selection: self.selection,
+            tournament_size: self
+                .tournament_size
+                .map_or(self.tournament_ratio.fraction_of(population), Whole::get),
             crossover_rate: self.crossover_rate.get(),
             mutation_rate: self.mutation_rate.get(),
             max_evaluations: self.max_evaluations.map(Whole::get),
@@ -90,6 +108,17 @@ pub enum Mutation {
 
 impl Mutation {
     pub const ALL: [Self; 5] = [Self::Add, Self::Delete, Self::Change, Self::Shorten, Self::Correct];
+
+    /// The mutation's key in `mutation_weights`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Add => "add",
+            Self::Delete => "delete",
+            Self::Change => "change",
+            Self::Shorten => "shorten",
+            Self::Correct => "correct",
+        }
+    }
 }
 
 /// Relative weights of the five mutations.

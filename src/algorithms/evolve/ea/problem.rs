@@ -1,11 +1,17 @@
 //! The state of the EA on one case, and its connection to the generic evolution loop.
 
+use rand::RngExt;
+
+use super::crossover::one_point;
 use super::params::Params;
 use super::segment_cache::SegmentCache;
 use crate::algorithms::evolve::Problem;
 use crate::algorithms::grid::Cell;
-use crate::algorithms::random::Rng;
+use crate::algorithms::random::{self, Rng};
 use crate::algorithms::search::Searcher;
+
+/// The number of children between 2 checks of a deadline. Without a repair, they take a few microseconds.
+const CHILDREN_PER_CLOCK_READING: u64 = 32;
 
 /// The problem whose genomes are paths from `start` to `goal`.
 pub struct PathProblem<'a, 'g> {
@@ -21,6 +27,8 @@ pub struct PathProblem<'a, 'g> {
     pub penalty: f64,
     /// The input and the output of the last `shorten` mutation.
     pub last_shortened: (Vec<Cell>, Vec<Cell>),
+    /// Whether a repair has run since a deadline was last checked.
+    pub has_new_repair: bool,
     pub repairs: u64,
     pub expansions: u64,
 }
@@ -40,32 +48,65 @@ impl<'a, 'g> PathProblem<'a, 'g> {
             segments,
             penalty: params.collision_penalty.get() * max_cost,
             last_shortened: Default::default(),
+            has_new_repair: false,
             repairs: 0,
             expansions: 0,
         }
     }
+
+    pub fn random_gene(&self, rng: &mut Rng) -> Cell {
+        *random::pick(rng, self.region)
+    }
+
+    fn random_genome(&self, rng: &mut Rng) -> Vec<Cell> {
+        let length = rng.random_range(self.params.genome_length.get());
+        let between = (2..length).map(|_| self.random_gene(rng));
+        [self.start].into_iter().chain(between).chain([self.goal]).collect()
+    }
 }
 
 impl Problem for PathProblem<'_, '_> {
-    type Genome = Vec<Cell>;
+    type Gene = Cell;
 
-    fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, _: &mut Rng) {
-        self.crossover(first, second, child);
+    /// The first genomes are random paths, and the others are one-point crossovers of those paths.
+    fn initial_genome(&mut self, earlier: &[Vec<Cell>], rng: &mut Rng) -> Vec<Cell> {
+        let random_count = self.params.random_init_ratio.fraction_of(self.params.population.get()).max(1);
+        if earlier.len() < random_count {
+            return self.random_genome(rng);
+        }
+        let [first, second] = [(); 2].map(|()| random::pick(rng, &earlier[..random_count]));
+        let mut child = Vec::new();
+        one_point(first, second, &mut child, rng);
+        child
     }
 
-    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) {
-        self.apply(self.params.mutation_weights.draw(rng), genome, rng);
+    fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>, rng: &mut Rng) {
+        self.params.crossover.apply([first, second], child, self.goal, &mut self.segments, rng);
+    }
+
+    fn self_cross_is_copy(&self, genome: &[Cell]) -> bool {
+        self.params.crossover.copies(genome, self.goal)
+    }
+
+    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) -> Option<&'static str> {
+        let mutation = self.params.mutation_weights.draw(rng)?;
+        self.apply(mutation, genome, rng);
+        Some(mutation.name())
     }
 
     fn cost(&mut self, genome: &mut Vec<Cell>) -> f64 {
         self.segments.cost(genome, self.penalty)
     }
 
-    fn cost_lower_bound(&mut self, genome: &mut Vec<Cell>) -> (f64, bool) {
-        self.segments.cost_lower_bound(genome, self.penalty)
+    fn cost_within(&mut self, genome: &mut Vec<Cell>, limit: f64) -> Option<f64> {
+        self.segments.cost_within(genome, self.penalty, limit)
     }
 
-    fn is_solution(&mut self, genome: &Vec<Cell>) -> bool {
+    fn is_solution(&mut self, genome: &[Cell]) -> bool {
         genome.windows(2).all(|ends| self.segments.is_clear(ends[0], ends[1]))
+    }
+
+    fn should_read_clock(&mut self, evaluations: u64) -> bool {
+        std::mem::take(&mut self.has_new_repair) || evaluations.is_multiple_of(CHILDREN_PER_CLOCK_READING)
     }
 }

@@ -1,6 +1,9 @@
 //! The EA's cost function, with a cache so that each segment is traced only once in a trial.
 
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
+use std::hash::BuildHasherDefault;
+
+use rustc_hash::FxHasher;
 
 use super::staircase::staircase;
 use crate::algorithms::grid::{Cell, Grid};
@@ -11,19 +14,23 @@ const MAX_CACHED_SEGMENTS: usize = 1 << 21;
 /// The cached value for a segment that is known to be blocked, but was traced only as far as its first wall.
 const BLOCKED: f64 = -1.0;
 
+/// A number for each segment, by its [`key`]. `FxHashMap` would be slower, because the call that builds its
+/// hasher is not inlined.
+type SegmentMap = HashMap<u64, f64, BuildHasherDefault<FxHasher>>;
+
 /// What is known about the segments that one trial has evaluated.
 pub struct SegmentCache<'g> {
     grid: &'g Grid,
     /// The total length of each segment's illegal steps, or [`BLOCKED`].
-    illegal_lengths: FxHashMap<u64, f64>,
+    illegal_lengths: SegmentMap,
     /// The cost of each segment, ignoring walls. `None` on a plain grid, where that cost is the Euclidean
     /// length.
-    base_costs: Option<FxHashMap<u64, f64>>,
+    base_costs: Option<SegmentMap>,
 }
 
 impl<'g> SegmentCache<'g> {
     pub fn new(grid: &'g Grid) -> Self {
-        let new_cache = || FxHashMap::with_capacity_and_hasher(1700, Default::default());
+        let new_cache = || SegmentMap::with_capacity_and_hasher(1700, Default::default());
         Self {
             grid,
             illegal_lengths: new_cache(),
@@ -35,34 +42,37 @@ impl<'g> SegmentCache<'g> {
     pub fn cost(&mut self, path: &[Cell], penalty: f64) -> f64 {
         self.clear_if_full();
         let mut cost = 0.0;
-        for ends in path.windows(2) {
-            let base_cost = self.base_cost(ends[0], ends[1]);
-            let illegal = self.illegal_lengths.entry(key(ends[0], ends[1])).or_insert(BLOCKED);
-            if *illegal == BLOCKED {
-                *illegal = self.grid.illegal_length(ends[0], ends[1]);
-            }
-            cost += base_cost + penalty * *illegal;
+        for &[a, b] in path.array_windows() {
+            cost += self.base_cost(a, b) + penalty * self.illegal_length(a, b);
         }
         cost
     }
 
-    /// A lower bound on [`cost`](Self::cost), and whether the bound is exact. A new segment is traced only as
-    /// far as its first wall, and a blocked segment counts as 1 illegal step.
-    pub fn cost_lower_bound(&mut self, path: &[Cell], penalty: f64) -> (f64, bool) {
+    /// Like [`cost`](Self::cost), but returns `None` as soon as the cost is sure to be above `limit`. Most
+    /// mutations make a path too long, and then no segment is traced at all.
+    pub fn cost_within(&mut self, path: &[Cell], penalty: f64, limit: f64) -> Option<f64> {
         self.clear_if_full();
+        // The lower bound is summed in another order than the cost, so its last digits may be too high.
+        let limit = limit * (1.0 + 1e-9);
+        let mut lower_bound: f64 = path.array_windows().map(|&[a, b]| self.base_cost(a, b)).sum();
         let mut cost = 0.0;
-        let mut is_exact = true;
-        for ends in path.windows(2) {
-            let illegal = self.quick_illegal_length(ends[0], ends[1]);
-            is_exact &= illegal != BLOCKED;
-            cost +=
-                self.base_cost(ends[0], ends[1]) + penalty * if illegal == BLOCKED { 1.0 } else { illegal };
+        for &[a, b] in path.array_windows() {
+            // An illegal step is at least 1 long. If 1 is too much, a line-of-sight test is enough.
+            if lower_bound > limit || (lower_bound + penalty > limit && !self.is_clear(a, b)) {
+                return None;
+            }
+            let segment_penalty = penalty * self.illegal_length(a, b);
+            lower_bound += segment_penalty;
+            cost += self.base_cost(a, b) + segment_penalty;
         }
-        (cost, is_exact)
+        Some(cost)
     }
 
+    /// Whether no wall blocks the segment. A new segment is traced only as far as its first wall.
+    #[inline]
     pub fn is_clear(&mut self, a: Cell, b: Cell) -> bool {
-        self.quick_illegal_length(a, b) == 0.0
+        let trace = || if self.grid.has_line_of_sight(a, b) { 0.0 } else { BLOCKED };
+        *self.illegal_lengths.entry(key(a, b)).or_insert_with(trace) == 0.0
     }
 
     /// The cost of the segment, ignoring walls.
@@ -74,14 +84,14 @@ impl<'g> SegmentCache<'g> {
         }
     }
 
-    /// The segment's cached illegal length. A new segment gets only a line-of-sight test, and so 0 or
-    /// [`BLOCKED`].
+    /// The total length of the segment's illegal steps.
     #[inline]
-    fn quick_illegal_length(&mut self, a: Cell, b: Cell) -> f64 {
-        *self
-            .illegal_lengths
-            .entry(key(a, b))
-            .or_insert_with(|| if self.grid.has_line_of_sight(a, b) { 0.0 } else { BLOCKED })
+    fn illegal_length(&mut self, a: Cell, b: Cell) -> f64 {
+        let illegal = self.illegal_lengths.entry(key(a, b)).or_insert(BLOCKED);
+        if *illegal == BLOCKED {
+            *illegal = self.grid.illegal_length(a, b);
+        }
+        *illegal
     }
 
     fn clear_if_full(&mut self) {
@@ -97,7 +107,7 @@ impl<'g> SegmentCache<'g> {
 /// The cost of a segment, ignoring walls, on a grid that is not plain. This function is never inlined, so
 /// that the loops that call it stay small and fast on a plain grid.
 #[inline(never)]
-fn cached_base_cost(grid: &Grid, base_costs: &mut FxHashMap<u64, f64>, a: Cell, b: Cell) -> f64 {
+fn cached_base_cost(grid: &Grid, base_costs: &mut SegmentMap, a: Cell, b: Cell) -> f64 {
     *base_costs.entry(key(a, b)).or_insert_with(|| {
         if !grid.is_four_way() {
             grid.segment_cost(a, b)

@@ -1,11 +1,13 @@
 use std::f64::consts::SQRT_2;
+use std::time::{Duration, Instant};
 
 use super::params::Mutation;
 use super::*;
-use crate::algorithms::evolve::Problem;
+use crate::algorithms::evolve::{Budget, Problem, Selection, Statistics};
 use crate::algorithms::grid::samples::{drawn, random_cell, random_four_way, random_grids, random_terrain};
 use crate::algorithms::grid::{Corners, Map};
 use crate::algorithms::params::{Ratio, Whole};
+use crate::algorithms::random::Rng;
 
 fn cells<const N: usize>(points: [(u16, u16); N]) -> Vec<Cell> {
     points.map(|(x, y)| Cell::new(x, y)).into()
@@ -29,14 +31,14 @@ fn entering_a_wall_leaving_it_and_cutting_its_corner_are_all_penalised() {
 
 #[test]
 fn crossover_prefers_a_clear_gene_and_then_the_nearer_one() {
-    on_walled_case(|problem, _| {
+    on_walled_case(|problem, rng| {
         let mut child = Vec::new();
         let clear = cells([(0, 0), (2, 2), (4, 2), (6, 0)]);
-        problem.crossover(&cells([(0, 0), (6, 0)]), &clear, &mut child);
+        problem.cross(&cells([(0, 0), (6, 0)]), &clear, &mut child, rng);
         assert_eq!(child, clear);
-        problem.crossover(&cells([(0, 0), (0, 3), (6, 3), (6, 0)]), &clear, &mut child);
+        problem.cross(&cells([(0, 0), (0, 3), (6, 3), (6, 0)]), &clear, &mut child, rng);
         assert_eq!(child, clear);
-        problem.crossover(&cells([(0, 0), (4, 0), (6, 0)]), &cells([(0, 0), (6, 0)]), &mut child);
+        problem.cross(&cells([(0, 0), (4, 0), (6, 0)]), &cells([(0, 0), (6, 0)]), &mut child, rng);
         assert_eq!(child, cells([(0, 0), (6, 0)]));
     });
 }
@@ -45,7 +47,7 @@ fn crossover_prefers_a_clear_gene_and_then_the_nearer_one() {
 fn shorten_skips_to_the_farthest_gene_in_sight() {
     on_walled_case(|problem, rng| {
         let mut genome = cells([(0, 0), (5, 0), (1, 1), (2, 2), (4, 2), (5, 1), (6, 0)]);
-        problem.apply(Some(Mutation::Shorten), &mut genome, rng);
+        problem.apply(Mutation::Shorten, &mut genome, rng);
         assert_eq!(genome, cells([(0, 0), (2, 2), (4, 2), (6, 0)]));
     });
 }
@@ -54,7 +56,7 @@ fn shorten_skips_to_the_farthest_gene_in_sight() {
 fn correct_repairs_only_the_blocked_segments() {
     on_walled_case(|problem, rng| {
         let mut genome = cells([(0, 0), (2, 0), (4, 0), (6, 0)]);
-        problem.apply(Some(Mutation::Correct), &mut genome, rng);
+        problem.apply(Mutation::Correct, &mut genome, rng);
         assert_eq!((genome, problem.repairs), (cells([(0, 0), (2, 0), (2, 2), (4, 2), (4, 0), (6, 0)]), 1));
     });
 }
@@ -62,11 +64,11 @@ fn correct_repairs_only_the_blocked_segments() {
 #[test]
 fn initial_and_mutated_genomes_keep_their_start_and_goal() {
     on_walled_case(|problem, rng| {
-        let initial_genomes = problem.initial_population(rng);
-        assert!(
-            initial_genomes.len() == 40
-                && initial_genomes.iter().all(|genome| (2..=5).contains(&genome.len()))
-        );
+        let mut initial_genomes = Vec::new();
+        for _ in 0..40 {
+            initial_genomes.push(problem.initial_genome(&initial_genomes, rng));
+        }
+        assert!(initial_genomes.iter().all(|genome| (2..=5).contains(&genome.len())));
         for mut genome in initial_genomes {
             for _ in 0..50 {
                 problem.mutate(&mut genome, rng);
@@ -103,7 +105,7 @@ fn a_lake_is_gone_round_and_not_shortened_across() {
 
         let mut genome = cells([(0, 0), (0, 2), (0, 4), (8, 4), (8, 0)]);
         let problem = &mut PathProblem::new(searcher, start, goal, &params);
-        problem.apply(Some(Mutation::Shorten), &mut genome, &mut random::seeded(1));
+        problem.apply(Mutation::Shorten, &mut genome, &mut random::seeded(1));
         assert_eq!(genome, cells([(0, 0), (0, 4), (8, 4), (8, 0)]));
     }
 }
@@ -131,71 +133,117 @@ fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
     assert!(clear > 80, "{clear}");
 }
 
-/// The same problem without lower bounds, so that every child is evaluated in full.
+/// The same problem without its shortcuts, so that every crossover is made and every child is evaluated in full.
 struct EagerEvaluation<'a, 'g>(PathProblem<'a, 'g>);
 
 impl Problem for EagerEvaluation<'_, '_> {
-    type Genome = Vec<Cell>;
+    type Gene = Cell;
 
-    fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, rng: &mut Rng) {
+    fn initial_genome(&mut self, earlier: &[Vec<Cell>], rng: &mut Rng) -> Vec<Cell> {
+        self.0.initial_genome(earlier, rng)
+    }
+
+    fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>, rng: &mut Rng) {
         self.0.cross(first, second, child, rng);
     }
 
-    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) {
-        self.0.mutate(genome, rng);
+    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) -> Option<&'static str> {
+        self.0.mutate(genome, rng)
     }
 
     fn cost(&mut self, genome: &mut Vec<Cell>) -> f64 {
         self.0.cost(genome)
     }
+}
 
-    fn is_solution(&mut self, genome: &Vec<Cell>) -> bool {
-        self.0.is_solution(genome)
+/// Short runs with every selection and crossover, and with small tournaments, which select the worst ranks too.
+fn varied_params() -> impl Iterator<Item = Params> + Clone {
+    let short = Params { generations: Whole::of(25), ..Params::default() };
+    [
+        Params::default(),
+        Params { tournament_size: Some(Whole::of(2)), mutation_rate: Ratio::of(1.0), ..short.clone() },
+        Params { selection: Selection::Roulette, crossover: Crossover::OnePoint, ..short.clone() },
+        Params { selection: Selection::Rank, crossover: Crossover::TwoPoint, ..short.clone() },
+        Params { crossover: Crossover::Uniform, elitism_ratio: Ratio::of(0.0), ..short.clone() },
+        Params { max_evaluations: Some(Whole::of(333)), ..short },
+    ]
+    .into_iter()
+    .cycle()
+}
+
+/// Calls `test` with random cases that have a path, and with [`varied_params`].
+fn on_random_cases(count: u64, mut test: impl FnMut(&mut Searcher, Cell, Cell, Params)) {
+    let grids = random_grids(count).chain(random_terrain(count / 4).filter(|(grid, _)| !grid.is_four_way()));
+    for ((grid, mut rng), params) in grids.zip(varied_params()) {
+        let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
+        if grid.connects(start, goal) {
+            test(&mut Searcher::new(&grid), start, goal, params);
+        }
     }
 }
 
 #[test]
-fn lazy_evaluation_gives_the_same_generations_as_eager_evaluation() {
-    let published = Params::default();
-    // Small tournaments select the worst ranks too, and a population above 64 uses the other sorting
-    // algorithm.
-    let unselective = Params {
-        population: Whole::of(80),
-        generations: Whole::of(20),
-        tournament_ratio: Ratio::of(0.03),
-        mutation_rate: Ratio::of(1.0),
-        ..Params::default()
-    };
-    let mut bounds_used = 0;
-
-    let grids = random_grids(150).chain(random_terrain(30).filter(|(grid, _)| !grid.is_four_way()));
-    for ((grid, mut rng), params) in grids.zip([&published, &published, &unselective].into_iter().cycle()) {
-        let start = random_cell(&grid, &mut rng);
-        let goal = random_cell(&grid, &mut rng);
-        if !grid.connects(start, goal) {
-            continue;
-        }
-        let searcher = &mut Searcher::new(&grid);
-
-        let mut lazy_bests = Vec::new();
-        let lazy = plan_observed(searcher, [start, goal], params, 1, None, &mut |ranked, _| {
-            lazy_bests.push((ranked[0].genome.clone(), ranked[0].cost));
-            bounds_used += ranked.iter().filter(|individual| !individual.is_exact).count();
-        });
-
-        let rng = &mut random::seeded(1);
-        let mut eager = EagerEvaluation(PathProblem::new(searcher, start, goal, params));
-        let initial_genomes = eager.0.initial_population(rng);
-        let mut eager_bests = Vec::new();
-        let (path, evaluations) =
-            evolve(&mut eager, initial_genomes, &params.settings(), rng, &mut |ranked, _| {
-                eager_bests.push((ranked[0].genome.clone(), ranked[0].cost));
-            });
-
-        assert_eq!(lazy_bests, eager_bests, "{start} to {goal} on\n{}", grid.map());
+fn lazy_evaluation_gives_the_same_result_as_eager_evaluation() {
+    on_random_cases(150, |searcher, start, goal, params| {
+        let lazy = plan(searcher, start, goal, &params, 1);
+        let mut eager = EagerEvaluation(PathProblem::new(searcher, start, goal, &params));
+        let hooks = Hooks { on_generation: Some(&mut |_, _| {}), ..Hooks::default() };
+        let (path, evaluations) = evolve(&mut eager, &params.settings(), &mut random::seeded(1), hooks);
         assert_eq!((lazy.path, lazy.evaluations, lazy.repairs), (Some(path), evaluations, eager.0.repairs));
-    }
-    assert!(bounds_used > 1000, "only {bounds_used} evaluations were deferred");
+    });
+}
+
+#[test]
+fn observers_change_no_result_and_see_the_answer() {
+    on_random_cases(60, |searcher, start, goal, params| {
+        let params = Params { smooth: true, ..params };
+        let (mut best, mut last) = (None, Statistics::default());
+        let hooks = Hooks {
+            on_improvement: Some(&mut |path: &[Cell], _| best = Some(path.to_vec())),
+            on_statistics: Some(&mut |statistics: &Statistics| last = statistics.clone()),
+            ..Hooks::default()
+        };
+        let observed = run(searcher, start, goal, &params, 1, None, hooks);
+        assert_eq!(observed, plan(searcher, start, goal, &params, 1));
+        assert_eq!((best, last.evaluations), (observed.path, observed.evaluations));
+        for name in ["add", "change", "crossover", "delete", "shorten"] {
+            assert!(last.operators[name].applied > last.operators[name].improved);
+        }
+    });
+}
+
+#[test]
+fn a_run_that_a_deadline_stopped_is_repeated_from_its_evaluations() {
+    let mut durations = [0, 30, 300, 1000, 3000].map(Duration::from_micros).into_iter().cycle();
+    on_random_cases(60, |searcher, start, goal, params| {
+        let mut within = |budget| run(searcher, start, goal, &params, 1, None, Hooks::within(budget));
+        let deadline = Instant::now() + durations.next().unwrap();
+        let timed = within(Budget::Until(deadline));
+        assert!(Instant::now() >= deadline);
+        assert_eq!(within(Budget::Evaluations(timed.evaluations)), timed);
+
+        let limited = within(Budget::OwnLimits);
+        assert_eq!(within(Budget::Evaluations(limited.evaluations)), limited);
+    });
+}
+
+#[test]
+fn smoothing_shortens_a_clear_path_and_leaves_a_blocked_one() {
+    let mut shortened = 0;
+    on_random_cases(100, |searcher, start, goal, params| {
+        let [rough, taut] = [false, true].map(|smooth| {
+            let params = Params { smooth, generations: Whole::of(2), ..params.clone() };
+            plan(searcher, start, goal, &params, 1).path.unwrap()
+        });
+        let grid = searcher.grid();
+        if grid.is_walkable(&rough) {
+            assert!(grid.is_walkable(&taut) && grid.path_cost(&taut) <= grid.path_cost(&rough) + 1e-6);
+            shortened += usize::from(taut != rough);
+        } else {
+            assert_eq!(taut, rough);
+        }
+    });
+    assert!(shortened > 0);
 }
 
 #[test]

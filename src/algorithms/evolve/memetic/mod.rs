@@ -17,24 +17,25 @@ mod species;
 pub use params::Params;
 use species::ClearPathSpecies;
 
-use super::{Evolved, PathObserver, evolve};
+use super::{Evolved, Hooks, evolve};
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random;
 use crate::algorithms::search::{Searcher, smooth};
 
 /// Plans a clear path from `start` to `goal`. The same seed always gives the same path.
 pub fn plan(searcher: &mut Searcher, start: Cell, goal: Cell, params: &Params, seed: u64) -> Evolved {
-    plan_observed(searcher, start, goal, params, seed, &mut |_, _| {})
+    run(searcher, start, goal, params, seed, Hooks::default())
 }
 
-/// Like [`plan`], and also passes each generation to `watch`.
-pub(crate) fn plan_observed(
+/// Like [`plan`], with a budget such as a deadline, and with observers. The initial search always runs to its
+/// end. If no path can be better than its path, there is no evolution, and no observer is called.
+pub fn run(
     searcher: &mut Searcher,
     start: Cell,
     goal: Cell,
     params: &Params,
     seed: u64,
-    watch: PathObserver,
+    hooks: Hooks<Cell>,
 ) -> Evolved {
     let grid = searcher.grid();
     if !grid.has_costs() && grid.is_clear(start, goal) {
@@ -51,24 +52,18 @@ pub(crate) fn plan_observed(
     smooth(grid, &mut initial_path);
 
     let rng = &mut random::seeded(seed);
-    let mut species = ClearPathSpecies::new(searcher, params.detour_rate.get(), found.expansions);
-    let mut initial_genomes = vec![initial_path; params.population.get()];
-    if species.explores() && !grid.has_costs() && params.generations.get() > 0 {
-        // For diversity, every second individual starts as a detour of the whole path.
-        for genome in initial_genomes.iter_mut().skip(1).step_by(2) {
-            if let Some(detour) = species.detour(genome, rng) {
-                *genome = detour;
-            }
-        }
-    }
-
-    let (path, evaluations) = evolve(&mut species, initial_genomes, &params.schedule(), rng, watch);
+    let mut species = ClearPathSpecies::new(searcher, params, initial_path, found.expansions);
+    let (path, evaluations) = evolve(&mut species, &params.settings(), rng, hooks);
     Evolved { path: Some(path), evaluations, repairs: 0, expansions: species.expansions }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+    use std::time::{Duration, Instant};
+
     use super::*;
+    use crate::algorithms::evolve::{Budget, Statistics};
     use crate::algorithms::grid::samples::{random_cell, random_grids, random_terrain};
 
     #[test]
@@ -92,5 +87,27 @@ mod tests {
             }
         }
         assert!(shortened > 300, "{shortened}");
+    }
+
+    #[test]
+    fn a_run_that_a_deadline_stopped_is_repeated_and_observed_from_its_evaluations() {
+        let params = Params::default();
+        let mut operators = BTreeSet::new();
+        for (grid, mut rng) in random_grids(40).chain(random_terrain(10)) {
+            let searcher = &mut Searcher::new(&grid);
+            let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
+            let deadline = Instant::now() + Duration::from_micros(random::index(&mut rng, 3000) as u64);
+            let timed = run(searcher, start, goal, &params, 1, Hooks::within(Budget::Until(deadline)));
+            assert!(timed.path.as_ref().is_none_or(|path| grid.is_walkable(path)));
+
+            for expected in [timed, plan(searcher, start, goal, &params, 1)] {
+                let mut hooks = Hooks::within(Budget::Evaluations(expected.evaluations));
+                let observer =
+                    &mut |statistics: &Statistics| operators.extend(statistics.operators.keys().copied());
+                hooks.on_statistics = Some(observer);
+                assert_eq!(run(searcher, start, goal, &params, 1, hooks), expected);
+            }
+        }
+        assert_eq!(Vec::from_iter(operators), ["crossover", "detour", "local_search"]);
     }
 }

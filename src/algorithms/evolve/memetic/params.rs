@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::algorithms::evolve::EvolutionSettings;
+use crate::algorithms::evolve::{EvolutionSettings, Selection};
 use crate::algorithms::params::{Ratio, Whole};
 
 /// The memetic planner. It smooths a path from jump point search (A* on terrain), and shortens it by
@@ -39,11 +39,13 @@ impl Default for Params {
 }
 
 impl Params {
-    pub(super) fn schedule(&self) -> EvolutionSettings {
+    pub(super) fn settings(&self) -> EvolutionSettings {
         EvolutionSettings {
+            population: self.population.get(),
             generations: self.generations.get(),
             elites: 1,
-            tournament: 2,
+            selection: Selection::Tournament,
+            tournament_size: 2,
             crossover_rate: self.crossover_rate.get(),
             mutation_rate: 1.0,
             max_evaluations: None,

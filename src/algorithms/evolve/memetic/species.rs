@@ -3,6 +3,7 @@
 use super::crossover;
 use super::local_search::improve_bends;
 use super::merge::PathMerger;
+use super::params::Params;
 use crate::algorithms::evolve::Problem;
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::random::Rng;
@@ -30,6 +31,10 @@ impl Effort {
 pub struct ClearPathSpecies<'a, 'g> {
     pub grid: &'g Grid,
     pub searcher: &'a mut Searcher<'g>,
+    /// The smoothed path of the initial search.
+    initial_path: Vec<Cell>,
+    /// Whether the initial population includes detours.
+    starts_with_detours: bool,
     pub detour_rate: f64,
     pub merger: PathMerger,
     /// Local search writes its result here, and then swaps this buffer with the original path.
@@ -39,9 +44,25 @@ pub struct ClearPathSpecies<'a, 'g> {
 
 impl<'a, 'g> ClearPathSpecies<'a, 'g> {
     /// `expansions` is the number of cells that the initial search expanded.
-    pub fn new(searcher: &'a mut Searcher<'g>, detour_rate: f64, expansions: u64) -> Self {
+    pub fn new(
+        searcher: &'a mut Searcher<'g>,
+        params: &Params,
+        initial_path: Vec<Cell>,
+        expansions: u64,
+    ) -> Self {
         let grid = searcher.grid();
-        Self { grid, searcher, detour_rate, merger: PathMerger::default(), buffer: Vec::new(), expansions }
+        let detour_rate = params.detour_rate.get();
+        let starts_with_detours = detour_rate > 0.0 && !grid.has_costs() && params.generations.get() > 0;
+        Self {
+            grid,
+            searcher,
+            initial_path,
+            starts_with_detours,
+            detour_rate,
+            merger: PathMerger::default(),
+            buffer: Vec::new(),
+            expansions,
+        }
     }
 
     /// Whether mutation tries other routes. If not, all paths follow the route of the initial search.
@@ -68,9 +89,16 @@ impl<'a, 'g> ClearPathSpecies<'a, 'g> {
 }
 
 impl Problem for ClearPathSpecies<'_, '_> {
-    type Genome = Vec<Cell>;
+    type Gene = Cell;
 
-    fn cross(&mut self, first: &Vec<Cell>, second: &Vec<Cell>, child: &mut Vec<Cell>, _: &mut Rng) {
+    /// For diversity, every second individual may start as a detour of the whole path.
+    fn initial_genome(&mut self, earlier: &[Vec<Cell>], rng: &mut Rng) -> Vec<Cell> {
+        let path = self.initial_path.clone();
+        let is_detour = self.starts_with_detours && earlier.len() % 2 == 1;
+        if is_detour { self.detour(&path, rng).unwrap_or(path) } else { path }
+    }
+
+    fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>, _: &mut Rng) {
         crossover::cross(first, second, child, |subpaths, child| {
             if self.explores() {
                 self.merger.merge(self.grid, subpaths, child);
@@ -80,13 +108,18 @@ impl Problem for ClearPathSpecies<'_, '_> {
         });
     }
 
-    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) {
+    fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) -> Option<&'static str> {
         if self.grid.has_costs() {
             self.try_grafts(genome, rng);
         } else if self.explores() {
             self.try_detours(genome, rng);
         }
+        self.explores().then_some("detour")
+    }
+
+    fn refine(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) -> Option<&'static str> {
         self.local_search(genome, rng);
+        Some("local_search")
     }
 
     fn cost(&mut self, genome: &mut Vec<Cell>) -> f64 {
