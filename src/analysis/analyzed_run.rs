@@ -1,4 +1,4 @@
-//! One run, and its findings on one question.
+//! A run together with its findings, which is what `show` and the report lay out.
 
 use anyhow::Result;
 
@@ -6,9 +6,9 @@ use super::{AnalysisSpec, Answer, Band, Depth, Findings, Sample, Scope, SummaryR
 use crate::model::metric::MetricId;
 use crate::results::Run;
 
-/// Bands have about as many cases each, and are fewer if they would have under this many.
-const MOST_BANDS: usize = 4;
-const LEAST_IN_A_BAND: usize = 10;
+/// Cases are split into up to 4 bands of about equal size, or fewer if a band would have under 10 cases.
+const MAX_BANDS: usize = 4;
+const MIN_CASES_PER_BAND: usize = 10;
 
 pub struct Analysis<'a> {
     pub run: &'a Run,
@@ -21,10 +21,10 @@ impl<'a> Analysis<'a> {
         Ok(Self { run, findings: Findings::of(run, &spec)?, spec })
     }
 
-    /// The same question in each band of the baseline's value of `metric`, within one scope.
+    /// The same analysis in each band of the baseline's value of `metric`, within one scope.
     pub fn by_band(&self, scope: Scope, metric: MetricId) -> Vec<(Band, Self)> {
         let sample = Sample { run: self.run, spec: &self.spec, scope };
-        let count = (sample.cases().count() / LEAST_IN_A_BAND).clamp(2, MOST_BANDS);
+        let count = (sample.cases().count() / MIN_CASES_PER_BAND).clamp(2, MAX_BANDS);
         let analysis = |band| {
             let spec = AnalysisSpec { band: Some(band), ..self.spec.clone() };
             let findings =
@@ -46,20 +46,7 @@ impl<'a> Analysis<'a> {
         self.name(self.spec.baseline)
     }
 
-    /// The baseline's failures have no row of their own.
-    pub fn baseline_failed(&self, scope: Scope) -> usize {
-        match self.rows(scope, MetricId::Time).next() {
-            Some(row) => row.baseline_tally.failed,
-            None => self.run.tally(scope, self.spec.baseline).failed,
-        }
-    }
-
     pub fn row(&self, scope: Scope, variant: usize, metric: MetricId) -> Option<&SummaryRow> {
         self.findings.summary.get(scope, variant, metric)
-    }
-
-    /// The row for one metric of each contender that is asked about.
-    pub fn rows(&self, scope: Scope, metric: MetricId) -> impl Iterator<Item = &SummaryRow> {
-        self.spec.variants.iter().filter_map(move |&variant| self.row(scope, variant, metric))
     }
 }

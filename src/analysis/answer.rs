@@ -1,19 +1,46 @@
-//! The answer to a run's question, picked out of its findings.
+//! The answer to an experiment: what may be concluded from its findings, in one scope.
 
-use super::{AnalysisSpec, Findings, ParameterEffect, RankingRow, Scope};
-use crate::model::metric::MetricId;
+use super::{AnalysisSpec, Exception, Findings, ParameterEffect, RankingRow, Scope};
+use crate::model::metric::{MetricId, Stat};
+use crate::model::precision;
 use crate::results::Manifest;
-use crate::stats::Rival;
+use crate::stats::{Comparison, Rival};
+
+/// A pooled figure needs the range over the maps if the highest ratio to the baseline is this many times the lowest.
+const LARGE_RATIO_SPREAD: f64 = 1.5;
+
+/// It also needs the range if the maps' gains are this many percentage points apart, and further apart than the pooled
+/// gain is from 0.
+const LARGE_GAIN_SPREAD: f64 = 1.0;
 
 pub struct Answer<'a> {
     pub manifest: &'a Manifest,
     pub spec: &'a AnalysisSpec,
     pub findings: &'a Findings,
     pub scope: Scope,
-    /// The best, or if nothing is within the limits, the nearest.
+    /// The variant that ranks first. If no variant is within the limits, it is the nearest.
     pub first: &'a RankingRow,
-    /// Those that may be as good.
+    /// The other variants that are not significantly worse than the first.
     pub ties: Vec<&'a RankingRow>,
+}
+
+/// The strongest statement that the ranking supports. Each row is the fastest of the variants with its results.
+#[derive(Clone, Copy)]
+pub enum Conclusion<'a> {
+    /// No variant is within the limits.
+    NoneWithinLimits { nearest: &'a RankingRow },
+    /// No contender within the limits is significantly better than the baseline. `nearest` is the best contender.
+    BaselineUnbeaten { nearest: Option<&'a RankingRow> },
+    /// This variant is significantly better than every other that is within the limits and has different results.
+    Winner(&'a RankingRow),
+    /// The baseline is beaten, or is out of the running, but the leader's lead on some other variants is not significant.
+    SharedLead { leader: &'a RankingRow },
+}
+
+/// The maps on which a variant does worst and best against the baseline, each with its comparison.
+pub struct MapRange<'a> {
+    pub worst: (usize, &'a Comparison),
+    pub best: (usize, &'a Comparison),
 }
 
 impl<'a> Answer<'a> {
@@ -33,6 +60,7 @@ impl<'a> Answer<'a> {
         self.findings.ranking_in(self.scope)
     }
 
+    /// The contender that ranks highest.
     pub fn best_contender(&self) -> Option<&'a RankingRow> {
         self.ranking().iter().find(|row| row.variant != self.spec.baseline && row.score.is_some())
     }
@@ -42,7 +70,7 @@ impl<'a> Answer<'a> {
         self.ties.iter().filter(|row| row.rival == Some(Rival::Twin)).count()
     }
 
-    /// About how many cases on each map would tell the best from most of the other ties.
+    /// About how many cases on each map would separate the first from most of its ties.
     pub fn cases_needed(&self) -> Option<u64> {
         let needed = |row: &&RankingRow| match row.rival? {
             Rival::Close { cases_needed } => Some(cases_needed.unwrap_or(u64::MAX)),
@@ -65,14 +93,82 @@ impl<'a> Answer<'a> {
         by_contender
     }
 
-    /// The maps on which the best over all is clearly not the best, each with the variant that is.
-    pub fn exceptions(&self) -> Vec<&'a RankingRow> {
-        let exception = |map| {
-            let ranking = self.findings.ranking_in(Scope::Map(map));
-            let holds_here =
-                ranking.iter().any(|row| row.variant == self.first.variant && row.is_tied_with_best());
-            ranking.first().filter(|best| best.can_win() && !holds_here)
+    pub fn conclusion(&self) -> Conclusion<'a> {
+        if !self.first.can_win() {
+            return Conclusion::NoneWithinLimits { nearest: self.first };
+        }
+        let is_baseline = |row: &RankingRow| row.variant == self.spec.baseline;
+        let eligible = || self.ranking().iter().filter(|row| row.can_win());
+        if eligible().any(is_baseline) && !eligible().any(RankingRow::beats_baseline) {
+            return Conclusion::BaselineUnbeaten {
+                nearest: self.best_contender().map(|row| self.fastest_equal_to(row)),
+            };
+        }
+        let leader = self.fastest_equal_to(self.first);
+        if self.ties.len() == self.twins() {
+            Conclusion::Winner(leader)
+        } else {
+            Conclusion::SharedLead { leader }
+        }
+    }
+
+    /// The variant that the conclusion recommends: the first, or the fastest of those with the same results.
+    pub fn recommended(&self) -> &'a RankingRow {
+        let twins = self.ties.iter().copied().filter(|row| row.rival == Some(Rival::Twin));
+        self.fastest([self.first].into_iter().chain(twins)).unwrap_or(self.first)
+    }
+
+    /// The fastest contender that has the same results as `row`, and the same standing to the limits.
+    fn fastest_equal_to(&self, row: &'a RankingRow) -> &'a RankingRow {
+        let results = |row: &RankingRow| {
+            let Comparison { mean, won, tied, lost, .. } = row.against_baseline;
+            (mean.map(precision::round), won, tied, lost, row.tally, row.can_win())
         };
-        self.scope.maps(self.manifest).filter(|_| self.first.can_win()).filter_map(exception).collect()
+        let is_equal =
+            |other: &&RankingRow| other.variant != self.spec.baseline && results(other) == results(row);
+        self.fastest(self.ranking().iter().filter(is_equal)).unwrap_or(row)
+    }
+
+    /// Without times, the first of `rows`.
+    fn fastest(&self, rows: impl Iterator<Item = &'a RankingRow>) -> Option<&'a RankingRow> {
+        let slowness = |row: &RankingRow| {
+            let time = self.findings.summary.get(self.scope, row.variant, MetricId::Time);
+            0.0 - time.and_then(|row| row.comparison.gain).unwrap_or(0.0)
+        };
+        rows.min_by(|a, b| slowness(a).total_cmp(&slowness(b)))
+    }
+
+    /// The range of a variant's figure over the maps, if they differ so much that the pooled figure would mislead.
+    pub fn range_over_maps(&self, variant: usize, metric: MetricId) -> Option<MapRange<'a>> {
+        let comparison = |scope| Some(&self.findings.summary.get(scope, variant, metric)?.comparison);
+        let pooled = comparison(self.scope)?.diff_pct()?;
+        let gain_on = |map| Some((comparison(Scope::Map(map))?.diff_pct()?, map));
+        let gains: Vec<_> = self.scope.maps(self.manifest).filter_map(gain_on).collect();
+        let &(low, worst) = gains.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let &(high, best) = gains.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+
+        let is_large = if metric == MetricId::Time {
+            100.0 - low >= LARGE_RATIO_SPREAD * (100.0 - high)
+        } else {
+            high - low >= LARGE_GAIN_SPREAD.max(pooled.abs())
+        };
+        let on = |map| Some((map, comparison(Scope::Map(map))?));
+        if is_large { Some(MapRange { worst: on(worst)?, best: on(best)? }) } else { None }
+    }
+
+    /// The maps on which the leader over all maps is not the best. Empty for the answer of a single map.
+    pub fn exceptions(&self) -> &'a [Exception] {
+        if self.scope == Scope::AllMaps { &self.findings.exceptions } else { &[] }
+    }
+
+    /// The kind's warning if comparing `metric` with this baseline is unfair.
+    pub fn caution_about(&self, metric: MetricId) -> Option<String> {
+        let baseline_mean = |name: &str| {
+            let row =
+                self.findings.summary.of_baseline(self.scope, self.manifest.metric_named(name).ok()?)?;
+            Some(row.figures.get(Stat::Mean))
+        };
+        let baseline = &self.manifest.variants[self.spec.baseline].name;
+        self.manifest.kind().ok()?.caution(self.manifest.metric(metric), baseline, &baseline_mean)
     }
 }

@@ -1,27 +1,29 @@
-//! How near each traced variant has come to the baseline after so many evaluations.
+//! Convergence curves: how good each traced variant's answers are after a number of evaluations.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Depth, Sample, Scope};
+use super::{AnalysisSpec, CaseResult, Depth, Sample, Scope, Scorer};
+use crate::model::metric::MetricId;
+use crate::model::objective::Objective;
 use crate::model::trace::{self, Trace};
+use crate::model::trial::Status;
 use crate::results::{Cell, Column, TableRow};
+use crate::stats;
 
-/// At [`Depth::Verdicts`], a curve is taken from at most this many trials, evenly spread.
-const MOST_GLANCED_AT: usize = 1000;
-
-/// Of the trials that ever have a solution, the share that must have one for a curve to be drawn.
-const SETTLED: f64 = 0.9;
-
-/// Over a variant's trials on the cases that the baseline solved.
+/// One point of one variant's curve, over the cases that the baseline solved.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CurveRow {
     pub scope: Scope,
     pub variant: usize,
     pub evaluations: u64,
-    /// The trials that have a solution by now.
+    /// The percentage of the trials that have a solution by now.
     pub solved_pct: f64,
-    /// Of those trials' best so far, each over the baseline's value on its case.
+    /// The quartiles of those trials' values, each divided by the baseline's value on its case. Present only at
+    /// [`Depth::Full`].
     pub quartiles: Option<[f64; 3]>,
+    /// The score that the variant would have if it had stopped here, with unsolved trials priced as failures. It is by
+    /// the traced metric. If that is the objective's, a curve's last score is the variant's score in the ranking.
+    pub score: Option<f64>,
 }
 
 impl TableRow for CurveRow {
@@ -30,74 +32,96 @@ impl TableRow for CurveRow {
         ("variant", |row, run| Cell::Text(&run.variants[row.variant].name)),
         ("evaluations", |row, _| Cell::Count(row.evaluations as usize)),
         ("solved_pct", |row, _| Cell::percent(Some(row.solved_pct))),
-        ("p25", |row, _| Cell::amount(row.quartiles.map(|[lower, _, _]| lower))),
-        ("p50", |row, _| Cell::amount(row.quartiles.map(|[_, median, _]| median))),
-        ("p75", |row, _| Cell::amount(row.quartiles.map(|[_, _, upper]| upper))),
+        ("p25", |row, _| Cell::Amount(row.quartiles.map(|[lower, _, _]| lower))),
+        ("p50", |row, _| Cell::Amount(row.quartiles.map(|[_, median, _]| median))),
+        ("p75", |row, _| Cell::Amount(row.quartiles.map(|[_, _, upper]| upper))),
+        ("score", |row, _| Cell::percent(row.score)),
     ];
 }
 
 impl CurveRow {
-    /// By variant, and then by evaluations. Empty unless the run is traced.
+    /// Sorted by variant, and then by evaluations. Empty unless the run is traced.
     pub fn all(sample: Sample, depth: Depth) -> Vec<Self> {
-        let Sample { run, scope, .. } = sample;
-        let Some(metric) = run.manifest.traced_metric() else { return Vec::new() };
-        let cases: Vec<_> = sample.solved_by_baseline(metric).collect();
+        let Some(metric) = sample.run.manifest.traced_metric() else { return Vec::new() };
+        let objective = Objective { metric, limits: Vec::new(), ..sample.spec.objective };
+        let spec = AnalysisSpec { objective, ..sample.spec.clone() };
+        let sample = Sample { spec: &spec, ..sample };
+        let scorer = sample.scorer();
 
-        let curve = |variant| {
-            let traced = cases.iter().flat_map(|&((map, case), baseline)| {
-                let numbers = run.layout.repeats(map, case, variant);
-                numbers.filter_map(move |number| Some((run.trials.trace(number)?, baseline)))
-            });
-            let stride = match depth {
-                Depth::Verdicts => traced.clone().count().div_ceil(MOST_GLANCED_AT).max(1),
-                Depth::Full => 1,
-            };
-            let trials: Vec<_> = traced.step_by(stride).collect();
-            counts_of(&trials)
-                .into_iter()
-                .map(move |evaluations| Self::of(scope, variant, evaluations, &trials))
-        };
-        (0..run.manifest.variants.len()).flat_map(curve).collect()
+        let mut rows = Vec::new();
+        for variant in 0..sample.run.manifest.variants.len() {
+            let curve = Curve::new(sample, variant, metric);
+            rows.extend(curve.evaluation_counts().into_iter().map(|count| curve.row(count, &scorer, depth)));
+        }
+        rows
+    }
+}
+
+/// One variant's traced trials.
+struct Curve<'a> {
+    sample: Sample<'a>,
+    variant: usize,
+    /// The traces on the cases that the baseline solved, each with the baseline's value.
+    traces: Vec<(&'a Trace, f64)>,
+}
+
+impl<'a> Curve<'a> {
+    fn new(sample: Sample<'a>, variant: usize, metric: MetricId) -> Self {
+        let run = sample.run;
+        let traces = sample.solved_by_baseline(metric).flat_map(|((map, case), baseline)| {
+            run.layout
+                .repeats(map, case, variant)
+                .filter_map(move |number| Some((run.trials.trace(number)?, baseline)))
+        });
+        Self { sample, variant, traces: traces.collect() }
     }
 
-    /// Of one curve's rows, those from where most of its trials have a solution. The easy cases are solved first, so
-    /// before that the quartiles rise with every hard one that joins them, and would seem to show things getting worse.
-    pub fn settled<'a>(rows: impl Iterator<Item = &'a Self> + Clone) -> impl Iterator<Item = &'a Self> {
-        let in_the_end = rows.clone().map(|row| row.solved_pct).fold(0.0, f64::max);
-        rows.filter(move |row| row.solved_pct >= SETTLED * in_the_end)
+    /// The checkpoints from the first evaluated answer on, and the most evaluations that any trial made.
+    fn evaluation_counts(&self) -> Vec<u64> {
+        let counts = || self.traces.iter().flat_map(|(trace, _)| trace.evaluations());
+        let Some(last) = counts().max() else { return Vec::new() };
+        let first = counts().filter(|&evaluations| evaluations > 0).min().unwrap_or(last);
+        trace::checkpoints()
+            .filter(|checkpoint| (first..last).contains(checkpoint))
+            .chain([last.max(1)])
+            .collect()
     }
 
-    /// Each of `trials` comes with the baseline's value on its case.
-    fn of(scope: Scope, variant: usize, evaluations: u64, trials: &[(&Trace, f64)]) -> Self {
+    fn row(&self, evaluations: u64, scorer: &Scorer, depth: Depth) -> CurveRow {
         let ratio = |&(trace, baseline): &(&Trace, f64)| {
             trace.value_after(evaluations).map(|value| if value == baseline { 1.0 } else { value / baseline })
         };
-        let mut ratios: Vec<_> = trials.iter().filter_map(ratio).collect();
-        let solved_pct = ratios.len() as f64 / trials.len() as f64 * 100.0;
+        let ratios: Vec<_> = self.traces.iter().filter_map(ratio).collect();
+        CurveRow {
+            scope: self.sample.scope,
+            variant: self.variant,
+            evaluations,
+            solved_pct: ratios.len() as f64 / self.traces.len() as f64 * 100.0,
+            quartiles: if depth == Depth::Full { quartiles(ratios) } else { None },
+            score: scorer.score_of(&self.results_after(evaluations)),
+        }
+    }
 
-        ratios.retain(|ratio| ratio.is_finite());
-        Self { scope, variant, evaluations, solved_pct, quartiles: quartiles(ratios) }
+    /// The result on each case if every trial had stopped after this many evaluations.
+    fn results_after(&self, evaluations: u64) -> Vec<CaseResult> {
+        let run = self.sample.run;
+        let trial = |number| {
+            let value = run.trials.trace(number).and_then(|trace| trace.value_after(evaluations));
+            (if value.is_some() { Status::Ok } else { Status::NoPath }, value)
+        };
+        let result = |(map, case)| {
+            let done = run
+                .layout
+                .repeats(map, case, self.variant)
+                .filter(|&number| run.trials.status(number).is_some());
+            CaseResult::of(done.map(trial))
+        };
+        self.sample.cases().map(result).collect()
     }
 }
 
-/// Between two neighbours if need be, as the summaries' percentiles are.
 fn quartiles(mut values: Vec<f64>) -> Option<[f64; 3]> {
-    let last = values.len().checked_sub(1)?;
-    values.sort_unstable_by(f64::total_cmp);
-    Some([0.25, 0.5, 0.75].map(|share| {
-        let place = last as f64 * share;
-        let below = values[place as usize];
-        below + (values[place.ceil() as usize] - below) * place.fract()
-    }))
-}
-
-/// The checkpoints from the first evaluated answer on, and the most evaluations that any trial made.
-fn counts_of(trials: &[(&Trace, f64)]) -> Vec<u64> {
-    let steps = || trials.iter().flat_map(|(trace, _)| trace.evaluations());
-    let Some(last) = steps().max() else { return Vec::new() };
-    let first = steps().filter(|&evaluations| evaluations > 0).min().unwrap_or(last);
-    trace::checkpoints()
-        .filter(|checkpoint| (first..last).contains(checkpoint))
-        .chain([last.max(1)])
-        .collect()
+    values.retain(|value| value.is_finite());
+    let [lower, median, upper] = [0.25, 0.5, 0.75].map(|share| stats::percentile(&mut values, share));
+    Some([lower?, median?, upper?])
 }

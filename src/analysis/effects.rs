@@ -8,7 +8,10 @@ use super::{Sample, Scope};
 use crate::model::metric::MetricId;
 use crate::model::trial::Variant;
 use crate::results::{Cell, Column, TableRow};
-use crate::stats::{Design, Effect, Evidence, Level};
+use crate::stats::{Comparison, Design, Effect, Evidence};
+
+/// Of only 2 values, the better is always at an edge.
+const MIN_VALUES_FOR_AN_EDGE: usize = 3;
 
 /// What one parameter, or the interaction of two, does to one metric.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,14 +22,15 @@ pub struct ParameterEffect {
     pub metric: MetricId,
     /// A dotted key, or `a x b`.
     pub parameter: String,
+    /// The share of the variance among the contender's variants that this effect explains.
     pub share: Option<f64>,
     pub evidence: Evidence,
-    /// In the order of the sweep. An interaction has none.
-    pub values: Vec<(String, Level)>,
+    /// Each of the parameter's values against the baseline, in the order of the sweep. Empty for an interaction.
+    pub values: Vec<(String, Comparison)>,
 }
 
 impl ParameterEffect {
-    /// By contender, and the largest share first. On the objective's metric failures are penalised, as in the
+    /// All effects on one metric, by contender and then the largest share first. On the objective's metric failures are penalised, as in the
     /// ranking.
     pub fn all(sample: Sample, metric: MetricId) -> Vec<Self> {
         let variants = &sample.run.manifest.variants;
@@ -91,8 +95,9 @@ impl ParameterEffect {
         effects
     }
 
+    /// The value whose variants are best on average.
     pub fn best_value(&self) -> Option<&str> {
-        let gain = |level: &Level| level.gain.unwrap_or(f64::MIN);
+        let gain = |level: &Comparison| level.gain.unwrap_or(f64::MIN);
         self.values
             .iter()
             .rev()
@@ -106,12 +111,13 @@ impl ParameterEffect {
         let best = self.best_value().and_then(|value| value.parse::<f64>().ok()).filter(|&best| best != 0.0);
         let Some((numbers, best)) = numbers.zip(best) else { return false };
         self.evidence == Evidence::Real
+            && numbers.len() >= MIN_VALUES_FOR_AN_EDGE
             && (numbers.iter().all(|&other| other <= best) || numbers.iter().all(|&other| other >= best))
     }
 
-    /// One for each value, or for an interaction a single one.
+    /// The rows of `effects.csv`: one for each value, or a single row for an interaction.
     pub fn rows(&self) -> Vec<EffectRow> {
-        let row = |(value, level): (String, Level)| EffectRow {
+        let row = |(value, level): (String, Comparison)| EffectRow {
             effect: Self {
                 values: Vec::new(),
                 contender: self.contender.clone(),
@@ -133,7 +139,7 @@ impl ParameterEffect {
 pub struct EffectRow {
     effect: ParameterEffect,
     value: String,
-    level: Level,
+    level: Comparison,
 }
 
 impl TableRow for EffectRow {
@@ -151,11 +157,11 @@ impl TableRow for EffectRow {
     ];
 }
 
-/// One that has several values among a contender's variants.
+/// A parameter that has several values among a contender's variants.
 struct Parameter<'a> {
     key: &'a str,
     values: Vec<String>,
-    /// For each variant, the place of its value.
+    /// For each variant, the index of its value.
     levels: Vec<usize>,
 }
 
@@ -169,11 +175,11 @@ impl<'a> Parameter<'a> {
     }
 
     fn of(key: &'a str, variants: &[&Variant]) -> Self {
-        let mut places = HashMap::new();
+        let mut indices = HashMap::new();
         let mut parameter = Self { key, values: Vec::new(), levels: Vec::new() };
         for variant in variants {
             let value = variant.value_of(key).unwrap_or_else(|| "none".into());
-            let level = *places.entry(value).or_insert_with_key(|value| {
+            let level = *indices.entry(value).or_insert_with_key(|value| {
                 parameter.values.push(value.clone());
                 parameter.values.len() - 1
             });

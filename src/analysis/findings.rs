@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AnalysisSpec, CurveRow, Depth, ParameterEffect, RankingRow, Sample, Scope, Summary, VariationRow,
+    AnalysisSpec, CurveRow, Depth, Exception, ParameterEffect, RankingRow, Sample, Scope, Summary,
+    VariationRow,
 };
 use crate::input::printable;
 use crate::model::metric::MetricId;
@@ -31,16 +32,17 @@ pub struct Findings {
     pub summary: Summary,
     /// By scope, and then by rank.
     pub ranking: Vec<RankingRow>,
+    /// The maps on which the leader over all maps is not the best.
+    pub exceptions: Vec<Exception>,
     /// By scope, and then by metric.
     pub effects: Vec<ParameterEffect>,
     pub variation: Vec<VariationRow>,
     /// By scope, then variant, then evaluations.
-    #[serde(default)]
     pub curves: Vec<CurveRow>,
 }
 
 impl Findings {
-    /// Everything.
+    /// The findings for every scope and metric.
     pub fn of(run: &Run, spec: &AnalysisSpec) -> Result<Self> {
         if let Some(cached) = Self::cached(run, spec) {
             return Ok(cached);
@@ -50,7 +52,7 @@ impl Findings {
         Ok(Self { variation: VariationRow::all(run)?, ..findings })
     }
 
-    /// All but the variation, and only for these scopes and metrics.
+    /// The findings for some scopes and metrics, without the variation. `scopes` must be in order.
     pub fn part(
         run: &Run,
         spec: &AnalysisSpec,
@@ -61,7 +63,7 @@ impl Findings {
         let samples: Vec<_> = scopes.iter().map(|&scope| Sample { run, spec, scope }).collect();
         let by_metric: Vec<_> =
             samples.iter().flat_map(|&sample| metrics.iter().map(move |&metric| (sample, metric))).collect();
-        Self {
+        let mut findings = Self {
             summary: Summary::of(run, spec, scopes, metrics, depth),
             ranking: in_parallel(&samples, |&sample| {
                 RankingRow::all(&sample.scorer(), &spec.variants, sample.scope)
@@ -71,10 +73,17 @@ impl Findings {
                 .concat(),
             curves: in_parallel(&samples, |&sample| CurveRow::all(sample, depth)).concat(),
             ..Self::default()
+        };
+        if let Some(leader) = findings.ranking_in(Scope::AllMaps).first().filter(|first| first.can_win()) {
+            let on_map = |&sample: &Sample| {
+                Exception::on_map(sample, findings.ranking_in(sample.scope), leader.variant)
+            };
+            findings.exceptions = samples.iter().filter_map(on_map).collect();
         }
+        findings
     }
 
-    /// The best first.
+    /// The ranking of one scope, the best first.
     pub fn ranking_in(&self, scope: Scope) -> &[RankingRow] {
         let first = self.ranking.partition_point(|row| row.scope < scope);
         &self.ranking[first..self.ranking.partition_point(|row| row.scope <= scope)]
@@ -92,13 +101,13 @@ impl Findings {
         Self::deserialize(&run.cache.as_ref()?.findings).ok().filter(|findings| findings.fit(&run.manifest))
     }
 
-    /// Whether every map, variant and metric that they name is one of the run's.
+    /// Whether every map, variant and metric in the findings is one of the run's. A cache may come from anyone.
     fn fit(&self, manifest: &Manifest) -> bool {
         let scopes = Scope::every(manifest);
         let metrics = manifest.all_metrics();
         let exists = |scope, variant| scopes.contains(&scope) && variant < manifest.variants.len();
         let is_known = |limit| !matches!(limit, Limit::On { metric, .. } if !metrics.contains(&metric));
-        let is_harmless = |effect: &ParameterEffect| {
+        let is_printable = |effect: &ParameterEffect| {
             let mut texts =
                 effect.values.iter().map(|(value, _)| value).chain([&effect.contender, &effect.parameter]);
             texts.all(|text| printable(text) == *text)
@@ -113,8 +122,9 @@ impl Findings {
                 exists(row.scope, row.variant) && row.breach.is_none_or(|breach| is_known(breach.limit))
             })
             && self.effects.iter().all(|effect| {
-                scopes.contains(&effect.scope) && metrics.contains(&effect.metric) && is_harmless(effect)
+                scopes.contains(&effect.scope) && metrics.contains(&effect.metric) && is_printable(effect)
             })
+            && self.exceptions.iter().all(|found| exists(Scope::Map(found.map), found.variant))
             && self.curves.iter().all(|row| exists(row.scope, row.variant))
             && self.variation.iter().all(|row| exists(Scope::Map(row.map), row.variant))
     }

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scorer::{FailurePrice, paired};
-use super::{Scorer, Tally};
+use super::Scorer;
 use crate::model::metric::{Better, MetricId, Stat};
 use crate::model::objective::{Bound, Limit, Objective};
 use crate::stats::{Pair, Percentiles};
@@ -45,7 +44,7 @@ impl Scorer<'_> {
 
     fn check(&self, limit: Limit, variant: usize) -> LimitCheck {
         let (found, allowed, better) = match limit {
-            Limit::Failed(share) => (Some(self.failed_share(variant)), share, Better::Lower),
+            Limit::Failed(share) => (Some(self.tally(variant).failed_share()), share, Better::Lower),
             Limit::On { metric, stat, bound: Bound::Amount(amount) } => {
                 (self.amount(variant, metric, stat), amount, self.better(metric))
             }
@@ -53,23 +52,9 @@ impl Scorer<'_> {
                 (self.multiple_of_baseline(variant, metric, stat), times, self.better(metric))
             }
         };
-        let excess =
-            |found| -Pair { baseline: allowed, contender: found }.lead(better) / allowed.abs().max(1e-3);
+        let scale = if allowed == 0.0 { 1e-3 } else { allowed.abs() };
+        let excess = |found| -Pair { baseline: allowed, contender: found }.lead(better) / scale;
         LimitCheck { limit, found, excess: found.map_or(f64::MAX, excess).min(f64::MAX) }
-    }
-
-    /// A case that no variant solved is left out, because failing it is no fault.
-    fn failed_share(&self, variant: usize) -> f64 {
-        let mut tally = Tally::default();
-        for (result, &is_solvable) in
-            self.results(variant, self.objective.metric).iter().zip(&self.is_solvable)
-        {
-            if is_solvable {
-                tally.trials += (result.solved + result.failed) as usize;
-                tally.failed += result.failed as usize;
-            }
-        }
-        tally.failed_share()
     }
 
     fn amount(&self, variant: usize, metric: MetricId, stat: Stat) -> Option<f64> {
@@ -90,8 +75,8 @@ impl Scorer<'_> {
 
     /// The baseline's and the variant's `stat`, over the same cases.
     fn figures(&self, variant: usize, metric: MetricId, stat: Stat) -> Option<Pair> {
-        let values = |variant| self.priced_values(variant, metric, FailurePrice::Expected);
-        let pairs = paired(&values(self.baseline), &values(variant));
+        let values = |variant| self.values_at_usual(variant, metric);
+        let pairs = Pair::zip(&values(self.baseline), &values(variant));
         let figure =
             |side: fn(&Pair) -> f64| Percentiles::of(pairs.iter().map(side)).map(|all| all.get(stat));
         Some(Pair { baseline: figure(|pair| pair.baseline)?, contender: figure(|pair| pair.contender)? })

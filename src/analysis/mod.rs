@@ -5,10 +5,12 @@
 
 mod analyzed_run;
 mod answer;
+mod case_result;
 mod curves;
 pub mod diff;
 mod drift;
 mod effects;
+mod exceptions;
 mod findings;
 mod limits;
 mod pareto;
@@ -26,9 +28,11 @@ mod tally;
 mod variation;
 
 pub use analyzed_run::Analysis;
-pub use answer::Answer;
+pub use answer::{Answer, Conclusion, MapRange};
+pub use case_result::CaseResult;
 pub use curves::CurveRow;
 pub use effects::{EffectRow, ParameterEffect};
+pub use exceptions::Exception;
 pub use findings::{Findings, skim};
 pub use limits::{LimitCheck, limits_of};
 pub use pareto::ParetoPoint;
@@ -36,7 +40,7 @@ pub use preparation::{Payoff, PreparationCost};
 pub use ranking::RankingRow;
 pub use sample::Sample;
 pub use scope::Scope;
-pub use scorer::{CaseResult, Scorer};
+pub use scorer::Scorer;
 pub use spec::{AnalysisSpec, Band};
 pub use summary::{Depth, Summary, SummaryRow};
 pub use tables::{restore_tables, write_tables};

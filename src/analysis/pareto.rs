@@ -4,14 +4,14 @@ use super::{Scope, Summary, Tally};
 use crate::model::metric::MetricId;
 use crate::results::Run;
 
-/// A variant's place in the trade between time and quality, each as its gain on the baseline.
+/// A variant's position in the trade-off between time and quality, each as its gain on the baseline.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ParetoPoint {
     pub variant: usize,
     pub speed: f64,
     pub quality: f64,
     pub tally: Tally,
-    /// It seldom fails, and no other variant is as fast and as good while failing no more often.
+    /// Whether it is on the front: it seldom fails, and no other variant is as fast, as good and as reliable.
     pub is_unbeaten: bool,
 }
 
@@ -44,13 +44,15 @@ fn ranked(mut points: Vec<ParetoPoint>) -> Vec<ParetoPoint> {
         points.iter().map(|point| point.tally).min_by(|a, b| a.failed_share().total_cmp(&b.failed_share()));
     let mut faster: Vec<ParetoPoint> = Vec::new();
     for point in &mut points {
-        // Lengths are saved to six decimals, so equal paths may differ by a hair.
+        // Lengths are saved to six decimals, so equal paths may differ very slightly.
         let beats_it = |other: &ParetoPoint| {
             other.quality + 1e-4 >= point.quality && other.tally.failed_share() <= point.tally.failed_share()
         };
         point.is_unbeaten =
             !point.tally.fails_often(most_reliable.unwrap_or_default()) && !faster.iter().rev().any(beats_it);
-        faster.extend(point.is_unbeaten.then_some(*point));
+        if point.is_unbeaten {
+            faster.push(*point);
+        }
     }
     points
 }
@@ -60,7 +62,7 @@ mod tests {
     use super::*;
 
     /// From each variant's speed, quality and failures.
-    fn unbeaten(places: &[(f64, f64, usize)]) -> Vec<usize> {
+    fn unbeaten(figures: &[(f64, f64, usize)]) -> Vec<usize> {
         let point = |(variant, &(speed, quality, failed))| ParetoPoint {
             variant,
             speed,
@@ -69,7 +71,7 @@ mod tests {
             is_unbeaten: false,
         };
 
-        let all = ranked(places.iter().enumerate().map(point).collect());
+        let all = ranked(figures.iter().enumerate().map(point).collect());
         all.iter().filter(|point| point.is_unbeaten).map(|point| point.variant).collect()
     }
 

@@ -16,9 +16,10 @@ pub struct PreparationCost {
     pub payoff: Option<Payoff>,
 }
 
+/// When a preparation has paid for itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Payoff {
-    /// With this many queries on one map, it has taken no longer in all than the baseline.
+    /// After this many queries on one map, the variant's total time is no more than the baseline's.
     After(u64),
     /// Its queries are slower than the baseline's.
     Never,
@@ -27,7 +28,7 @@ pub enum Payoff {
 }
 
 impl PreparationCost {
-    /// Of each variant that has prepared a map of `scope`.
+    /// The cost for each variant that has prepared a map of `scope`.
     pub fn all(preparations: &[Preparation], summary: &Summary, scope: Scope) -> Vec<Self> {
         let is_in_scope = |row: &&Preparation| scope == Scope::AllMaps || scope == Scope::Map(row.map);
         let rows: Vec<_> = preparations.iter().filter(is_in_scope).collect();
@@ -66,7 +67,7 @@ impl TableRow for PreparationCost {
         ("bytes", |row, _| Cell::Number(row.bytes, 0)),
         ("pays_off_after", |row, _| match row.payoff {
             Some(Payoff::After(queries)) => Cell::Count(queries as usize),
-            _ => Cell::amount(None),
+            _ => Cell::Amount(None),
         }),
     ];
 }

@@ -1,4 +1,4 @@
-//! One variant's results as curves over its cases.
+//! Performance profiles: one variant's results as curves over time, case length and map size.
 
 use super::{Sample, Scope};
 use crate::algorithms::geometry::Point;
@@ -6,9 +6,9 @@ use crate::model::metric::MetricId;
 use crate::model::trial::Status;
 use crate::stats;
 
-const MOST_STEPS: usize = 100;
-const MOST_BANDS: usize = 12;
-const LEAST_IN_A_BAND: usize = 5;
+const MAX_STEPS: usize = 100;
+const MAX_BANDS: usize = 12;
+const MIN_CASES_PER_BAND: usize = 5;
 
 /// For each time in nanoseconds, the percentage of the trials that were solved within it. Failures keep it below 100.
 pub fn solved_within(sample: Sample, variant: usize) -> Vec<Point> {
@@ -19,10 +19,10 @@ pub fn solved_within(sample: Sample, variant: usize) -> Vec<Point> {
     let mut times: Vec<_> = solved.filter_map(|&number| trials.value(number, MetricId::Time)).collect();
     times.sort_unstable_by(f64::total_cmp);
 
-    let steps = times.len().min(MOST_STEPS);
+    let steps = times.len().min(MAX_STEPS);
     let point = |step: usize| {
-        let place = step * (times.len() - 1) / (steps - 1).max(1);
-        Point::new(times[place], (place + 1) as f64 / done.len() as f64 * 100.0)
+        let index = step * (times.len() - 1) / (steps - 1).max(1);
+        Point::new(times[index], (index + 1) as f64 / done.len() as f64 * 100.0)
     };
     (0..steps).map(point).collect()
 }
@@ -34,11 +34,11 @@ pub fn by_length(sample: Sample, variant: usize, metric: MetricId, length: Metri
     let mut points: Vec<_> = sample.solved_by_baseline(length).filter_map(value).collect();
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
 
-    let bands = (points.len() / LEAST_IN_A_BAND).clamp(2, MOST_BANDS);
-    points.chunks(points.len().div_ceil(bands).max(1)).filter_map(middle).collect()
+    let bands = (points.len() / MIN_CASES_PER_BAND).clamp(2, MAX_BANDS);
+    points.chunks(points.len().div_ceil(bands).max(1)).filter_map(centroid).collect()
 }
 
-/// The mean of `metric` on the maps of each size. `sizes` has a map's place and its size.
+/// The mean of `metric` on the maps of each size. `sizes` has each map's index and its size.
 pub fn by_map_size(sample: Sample, variant: usize, metric: MetricId, sizes: &[(usize, f64)]) -> Vec<Point> {
     let on_map = |&(map, size): &(usize, f64)| {
         let cases = Sample { scope: Scope::Map(map), ..sample }.cases();
@@ -49,10 +49,10 @@ pub fn by_map_size(sample: Sample, variant: usize, metric: MetricId, sizes: &[(u
     };
     let mut points: Vec<_> = sizes.iter().filter_map(on_map).collect();
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
-    points.chunk_by(|a, b| a.x == b.x).filter_map(middle).collect()
+    points.chunk_by(|a, b| a.x == b.x).filter_map(centroid).collect()
 }
 
-fn middle(points: &[Point]) -> Option<Point> {
+fn centroid(points: &[Point]) -> Option<Point> {
     let mean = |coordinate: fn(&Point) -> f64| stats::mean(points.iter().map(coordinate));
     Some(Point::new(mean(|point| point.x)?, mean(|point| point.y)?))
 }

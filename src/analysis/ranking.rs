@@ -1,24 +1,27 @@
 //! Which variant is best by the objective, and which others may be.
 
-use std::cmp::Ordering;
-
 use serde::{Deserialize, Serialize};
 
-use super::{LimitCheck, Scope, Scorer};
+use super::{LimitCheck, Scope, Scorer, Tally};
+use crate::model::precision;
 use crate::results::{Cell, Column, TableRow};
-use crate::stats::{self, Rival};
+use crate::stats::{self, Comparison, Rival, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RankingRow {
     pub scope: Scope,
     pub variant: usize,
-    /// From 1. Those within the limits come first, by score, and then the others, the nearest first.
+    /// Counted from 1. Variants within the limits come first, by score. The others follow, the nearest first.
     pub rank: usize,
-    /// The gain on the objective's metric, over the cases that the baseline solved and with failures penalised.
+    /// The gain on the objective's metric, over the cases that the baseline solved and with failures priced.
     pub score: Option<f64>,
-    /// The limit that it is furthest from keeping.
+    /// The comparison that the score is the gain of. All contenders are one family.
+    pub against_baseline: Comparison,
+    /// Over the cases that some variant solved.
+    pub tally: Tally,
+    /// The limit that the variant breaks by the most.
     pub breach: Option<LimitCheck>,
-    /// How it stands to the first, if both are within the limits.
+    /// How the variant stands to the leader, if both can win.
     pub rival: Option<Rival>,
 }
 
@@ -39,65 +42,108 @@ impl RankingRow {
         if scorer.scored_cases() == 0 {
             return Vec::new();
         }
-        let row = |&variant: &usize| Self {
+        let samples: Vec<_> =
+            variants.iter().map(|&variant| scorer.paired(scorer.baseline, variant)).collect();
+        let row = |(&variant, against_baseline): (&usize, Comparison)| Self {
             scope,
             variant,
             rank: 0,
-            score: scorer.score(variant),
+            score: against_baseline.gain,
+            against_baseline,
+            tally: scorer.tally(variant),
             breach: scorer.breach(variant),
             rival: None,
         };
-        let mut rows: Vec<_> = variants.iter().map(row).collect();
-        rows.sort_by(Self::best_first);
+        let mut rows =
+            sorted(variants.iter().zip(stats::compare_jointly(&samples)).map(row).collect(), scorer);
+        drop(samples);
         for (row, rank) in rows.iter_mut().zip(1..) {
             row.rank = rank;
         }
-
-        if let Some(leader) = rows.first().filter(|first| first.can_win()).map(|first| first.variant) {
-            // The baseline stays the reference, so that a tie with it agrees with the leader's verdict.
-            let compare = |row: &Self| {
-                if row.variant == scorer.baseline {
-                    scorer.compare(row.variant, leader)
-                } else {
-                    scorer.compare(leader, row.variant)
-                }
-            };
-            let rivals = stats::rivals_of(rows.iter().map(compare).collect());
-            for (row, rival) in rows.iter_mut().zip(rivals) {
-                row.rival = row.can_win().then_some(rival);
-            }
+        if rows.first().is_some_and(Self::can_win) {
+            find_rivals(&mut rows, scorer);
         }
         rows
     }
 
+    /// Whether the variant keeps the limits and has solved something.
     pub fn can_win(&self) -> bool {
-        self.breach.is_none() && self.score.is_some()
+        self.breach.is_none() && self.score.is_some() && !self.solves_nothing()
     }
 
-    /// The best itself is.
+    /// Whether the variant is the leader, or is not significantly worse than the leader.
     pub fn is_tied_with_best(&self) -> bool {
         self.rival.is_some_and(|rival| rival != Rival::Beaten)
     }
 
-    fn best_first(&self, other: &Self) -> Ordering {
-        let excess = |row: &Self| row.breach.map_or(0.0, |breach| breach.excess);
-        // To the decimals that are saved, so that equal scores keep the order of their variants.
-        let score = |row: &Self| row.score.map_or(f64::MIN, |score| (score * 1e4).round() + 0.0);
-        excess(self).total_cmp(&excess(other)).then(score(other).total_cmp(&score(self)))
+    pub fn beats_baseline(&self) -> bool {
+        self.against_baseline.verdict() == Verdict::Better
+    }
+
+    fn solves_nothing(&self) -> bool {
+        self.tally.failed == self.tally.trials
+    }
+}
+
+/// Variants with equal scores and failures keep their order.
+fn sorted(rows: Vec<RankingRow>, scorer: &Scorer) -> Vec<RankingRow> {
+    let score = |row: &RankingRow| row.score.map_or(f64::MIN, |score| precision::round(score) + 0.0);
+    // A very bad answer can cost more than a failure. Even so, a variant never gets ahead of another by failing
+    // where that one answers, if the two are otherwise equal.
+    let capped_score = |row: &RankingRow| {
+        if row.tally.failed == 0 {
+            return score(row);
+        }
+        let is_outdone_by = |other: &&RankingRow| {
+            other.tally.failed < row.tally.failed && scorer.adds_nothing_to(row.variant, other.variant)
+        };
+        rows.iter().filter(is_outdone_by).map(score).fold(score(row), f64::min)
+    };
+    let scores: Vec<_> = rows.iter().map(capped_score).collect();
+
+    let excess = |row: &RankingRow| row.breach.map_or(0.0, |breach| breach.excess);
+    let mut rows: Vec<_> = rows.into_iter().zip(scores).collect();
+    rows.sort_by(|(a, a_score), (b, b_score)| {
+        (a.solves_nothing().cmp(&b.solves_nothing()))
+            .then(excess(a).total_cmp(&excess(b)))
+            .then(b_score.total_cmp(a_score))
+            .then(a.tally.failed_share().total_cmp(&b.tally.failed_share()))
+    });
+    rows.into_iter().map(|(row, _)| row).collect()
+}
+
+/// Compares each variant that can win with the leader, which is the first of `rows`.
+fn find_rivals(rows: &mut [RankingRow], scorer: &Scorer) {
+    let (leader, leader_against_baseline) = (rows[0].variant, rows[0].against_baseline.clone());
+    let samples: Vec<_> = rows.iter().map(|row| scorer.paired(leader, row.variant)).collect();
+    let family = stats::family_size(&samples);
+    for (row, sample) in rows.iter_mut().zip(&samples).filter(|(row, _)| row.can_win()) {
+        // A tie with the baseline comes from the same comparison as the verdict against it, so the two agree.
+        row.rival = Some(if leader == scorer.baseline {
+            Rival::of(&row.against_baseline)
+        } else if row.variant == scorer.baseline {
+            Rival::of(&leader_against_baseline)
+        } else if sample.is_significant(family) {
+            Rival::Beaten
+        } else {
+            Rival::of(&sample.compare(family))
+        });
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::RngExt;
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::algorithms::random;
     use crate::analysis::CaseResult;
     use crate::model::metric::Metric;
     use crate::model::objective::Objective;
     use crate::model::trial::Status;
 
-    const METRICS: &[Metric] = &[Metric::real("length")];
+    const METRICS: &[Metric] = &[Metric::real("length"), Metric::real("reward").higher_is_better()];
 
     /// Each variant is its length on each case, or `None` where it failed. The first is the baseline.
     fn rank(objective: Value, variants: &[&[Option<f64>]]) -> Vec<RankingRow> {
@@ -115,9 +161,11 @@ mod tests {
     }
 
     #[test]
-    fn a_failure_counts_as_twice_the_baseline() {
+    fn a_failure_counts_as_twice_the_worse_of_the_baseline_and_the_usual_value() {
         let rows = rank(Value::Null, &[&[Some(10.0); 4], &[Some(5.0), Some(5.0), Some(5.0), None]]);
         assert_eq!((order(&rows), rows[0].score), (vec![1, 0], Some(12.5)));
+        let rows = rank(Value::Null, &[&[Some(10.0); 4], &[Some(50.0), Some(50.0), Some(50.0), None]]);
+        assert_eq!(rows[1].score, Some(-525.0));
     }
 
     #[test]
@@ -138,5 +186,71 @@ mod tests {
         let rows = rank(json!({"limits": {"length.max": "1.1x"}}), &variants);
         assert_eq!(order(&rows), [0, 3, 2, 1]);
         assert_eq!(rows.iter().map(RankingRow::can_win).collect::<Vec<_>>(), [true, true, false, false]);
+    }
+
+    /// Values of every sort: positive, mostly 0, all 0, negative, of both signs, tiny, and with huge outliers.
+    fn any_values(rng: &mut random::Rng, cases: usize) -> Vec<Option<f64>> {
+        let (sort, size) = (rng.random_range(0..6), 10_f64.powi(rng.random_range(-9..4)));
+        let mut value = |_| {
+            let uniform = rng.random_range(0.5..2.0);
+            let is_rare = random::chance(rng, 0.15);
+            Some(
+                size * match sort {
+                    0 => uniform,
+                    1 if is_rare => uniform,
+                    1 | 2 => 0.0,
+                    3 => -uniform,
+                    4 => uniform - 1.2,
+                    _ => {
+                        if is_rare {
+                            500.0 * uniform
+                        } else {
+                            uniform
+                        }
+                    }
+                },
+            )
+        };
+        (0..cases).map(&mut value).collect()
+    }
+
+    #[test]
+    fn failing_more_ranks_lower_and_solving_nothing_ranks_last_for_any_metric_and_baseline() {
+        for seed in 0..3000 {
+            let rng = &mut random::seeded(seed);
+            let cases = rng.random_range(4..30);
+            let baseline = any_values(rng, cases);
+            let mut sound = any_values(rng, cases);
+            sound[cases - rng.random_range(0..cases - 2)..].fill(None);
+            let mut quitter = sound.clone();
+            quitter[rng.random_range(0..2)] = None;
+
+            let objective = json!({
+                "metric": *random::pick(rng, &["length", "reward"]),
+                "penalty": *random::pick(rng, &[1.0, 2.0, 10.0]),
+                "limits": {"failed": *random::pick(rng, &["0%", "50%", "100%"])},
+            });
+            let order = order(&rank(objective, &[&baseline, &vec![None; cases], &quitter, &sound]));
+            let position = |variant| order.iter().position(|&other| other == variant);
+            assert!(position(3) < position(2) && position(1) == Some(3), "seed {seed}: {order:?}");
+        }
+    }
+
+    #[test]
+    fn a_failure_lowers_the_score_even_where_the_baseline_is_zero_or_far_ahead() {
+        for (metric, baseline, value) in [
+            ("length", 0.0, 0.0),
+            ("length", 0.0, 7.0),
+            ("length", 1.0, 500.0),
+            ("length", -3.0, -9.0),
+            ("reward", 0.0, 0.0),
+            ("reward", 500.0, 1.0),
+            ("reward", -1.0, -500.0),
+        ] {
+            let failing = [Some(value), Some(value), None];
+            let rows = rank(json!(metric), &[&[Some(baseline); 3], &[Some(value); 3], &failing, &[None; 3]]);
+            let score = |variant| rows.iter().find(|row| row.variant == variant).unwrap().score;
+            assert!(score(1) > score(2) && score(2) > score(3), "{metric}, {baseline}, {value}");
+        }
     }
 }

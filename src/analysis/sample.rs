@@ -14,7 +14,7 @@ pub struct Sample<'a> {
 }
 
 impl Sample<'_> {
-    /// Each as its map and its number there.
+    /// Each case, as the index of its map and its number on that map.
     pub fn cases(self) -> impl Iterator<Item = (usize, usize)> {
         self.scope.cases(&self.run.manifest).filter(move |&(map, case)| {
             self.spec.band.is_none_or(|Band { metric, least, most }| {
@@ -25,7 +25,7 @@ impl Sample<'_> {
         })
     }
 
-    /// The cases that the baseline solved, each with its value there.
+    /// The cases that the baseline solved, each with the baseline's value.
     pub fn solved_by_baseline(self, metric: MetricId) -> impl Iterator<Item = ((usize, usize), f64)> {
         self.cases().filter_map(move |(map, case)| {
             Some(((map, case), self.run.case_mean(map, case, self.spec.baseline, metric)?))

@@ -14,7 +14,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    /// Each map, and then all of them if there are several.
+    /// The scope of each map, and then the scope of all maps if there are several.
     pub fn every(manifest: &Manifest) -> Vec<Self> {
         let maps = manifest.maps.len();
         (0..maps).map(Self::Map).chain((maps > 1).then_some(Self::AllMaps)).collect()
@@ -37,12 +37,12 @@ impl Scope {
         self.maps(manifest).flat_map(|map| (0..manifest.maps[map].cases).map(move |case| (map, case)))
     }
 
-    /// As tables have it.
+    /// The text in the `map` column of a table.
     pub fn name(self, manifest: &Manifest) -> &str {
         if let Self::Map(map) = self { &manifest.maps[map].name } else { ALL_MAPS }
     }
 
-    /// As people are shown it.
+    /// The name for people to read.
     pub fn title(self, manifest: &Manifest) -> String {
         match self {
             Self::Map(map) => manifest.maps[map].title(),

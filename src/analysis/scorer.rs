@@ -1,69 +1,19 @@
 //! Scores variants by the objective, with a price on every failed trial.
 //!
+//! Suppose that the baseline's path on a case is 100 long, and that a variant's paths are usually 1.3 times as long as
+//! the baseline's. With the default penalty of 2, a failure on that case counts as 260. The rule is that a failure
+//! counts as the penalty times the worse of the baseline's value and the variant's usual value.
+//!
 //! The scorer works on plain values for each case, so a finished run, a round of a tuning and a unit test all use it
 //! in the same way.
 
 use std::collections::BTreeMap;
 
+use super::case_result::UsualValue;
+use super::{CaseResult, Tally};
 use crate::model::metric::{Better, Metric, MetricId};
 use crate::model::objective::{Limit, Objective};
-use crate::model::trial::Status;
-use crate::stats::{Comparison, Drift, Pair};
-
-/// One variant's repeats on one case, for one metric.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CaseResult {
-    /// The sum of the solved repeats' values.
-    sum: f64,
-    /// How many solved repeats have a value. A planner may lack a metric.
-    measured: u32,
-    pub solved: u32,
-    pub failed: u32,
-}
-
-impl CaseResult {
-    /// From the status and the value of each repeat that has run.
-    pub fn of(repeats: impl IntoIterator<Item = (Status, Option<f64>)>) -> Self {
-        let mut result = Self::default();
-        for (status, value) in repeats {
-            if status != Status::Ok {
-                result.failed += 1;
-                continue;
-            }
-            result.solved += 1;
-            if let Some(value) = value {
-                result.sum += value;
-                result.measured += 1;
-            }
-        }
-        result
-    }
-
-    /// The mean of the solved repeats.
-    pub fn mean(self) -> Option<f64> {
-        (self.measured > 0).then(|| self.sum / f64::from(self.measured))
-    }
-
-    /// The mean of all repeats, where each failed one counts as `price`.
-    fn mean_with_failures_at(self, price: Option<f64>) -> Option<f64> {
-        match price {
-            Some(price) if self.failed > 0 => {
-                Some((self.sum + price * f64::from(self.failed)) / f64::from(self.measured + self.failed))
-            }
-            _ => self.mean(),
-        }
-    }
-}
-
-/// What a failed trial counts as. With either price, giving up on hard cases improves no figure.
-#[derive(Clone, Copy)]
-pub enum FailurePrice {
-    /// The variant's expected value: the baseline's value on the case, times the ratio of the variant to the baseline
-    /// on the cases that both solved.
-    Expected,
-    /// The objective's penalty, or the expected value if that is worse.
-    Penalty,
-}
+use crate::stats::{self, Drift, Pair, PairedSample};
 
 /// How much slower the machine was for the second variant's times than for the first's.
 type TimeDrift<'a> = Box<dyn Fn(usize, usize) -> Drift + 'a>;
@@ -75,7 +25,7 @@ pub struct Scorer<'a> {
     /// For each metric that the objective or a limit names: by variant, and then by case.
     results: BTreeMap<MetricId, Vec<Vec<CaseResult>>>,
     /// By case, whether any variant solved it.
-    pub(super) is_solvable: Vec<bool>,
+    is_solvable: Vec<bool>,
     time_drift: TimeDrift<'a>,
 }
 
@@ -111,50 +61,138 @@ impl<'a> Scorer<'a> {
         self.results(self.baseline, self.objective.metric).iter().filter_map(|result| result.mean()).count()
     }
 
-    /// A variant's value of the objective on each case that the baseline solved. `None` where it has not run.
+    /// A variant's value of the objective on each case that the baseline solved, with its failures priced. `None`
+    /// where it has not run yet.
     pub fn values(&self, variant: usize) -> Vec<Option<f64>> {
-        self.priced_values(variant, self.objective.metric, FailurePrice::Penalty)
+        let results = self.objective_results(variant);
+        self.priced(results, &self.prices(&[results]))
     }
 
     /// A variant's gain on the baseline. `None` if they have no case in common.
     pub fn score(&self, variant: usize) -> Option<f64> {
-        let metric = self.objective.metric;
-        let means = Pair::of_means(paired(&self.values(self.baseline), &self.values(variant)))?;
-        Some(self.drift(metric, self.baseline, variant).taken_out_of(means).gain(self.better(metric)))
+        let drift = self.drift(self.objective.metric, self.baseline, variant);
+        self.gain(self.objective_results(variant), drift)
     }
 
-    /// What `variant` gains on `reference`, with its interval.
-    pub fn compare(&self, reference: usize, variant: usize) -> Comparison {
-        let metric = self.objective.metric;
-        let pairs = paired(&self.values(reference), &self.values(variant));
-        Comparison::across_runs(&pairs, self.better(metric), self.drift(metric, reference, variant))
+    /// The score of a variant that had these results on the objective's metric.
+    pub fn score_of(&self, results: &[CaseResult]) -> Option<f64> {
+        self.gain(results, Drift::NONE)
     }
 
-    pub(super) fn priced_values(
-        &self,
-        variant: usize,
-        metric: MetricId,
-        price: FailurePrice,
-    ) -> Vec<Option<f64>> {
-        let cases = self.results(self.baseline, metric).iter().zip(self.results(variant, metric));
-        let cases = cases.filter_map(|(baseline, &own)| Some((baseline.mean()?, own)));
-        let solved =
-            cases.clone().filter_map(|(baseline, own)| Some(Pair { baseline, contender: own.mean()? }));
-        let ratio = Pair::of_means(solved).map(|means| means.contender / means.baseline);
-        let ratio = ratio.filter(|ratio| ratio.is_finite());
+    /// The values from which `variant` is compared with `reference`. A failure costs both of them the same.
+    pub fn paired(&self, reference: usize, variant: usize) -> PairedSample {
+        let metric = self.objective.metric;
+        let pairs = self.pairs(self.objective_results(reference), self.objective_results(variant));
+        PairedSample { pairs, better: self.better(metric), drift: self.drift(metric, reference, variant) }
+    }
+
+    /// The part of `variant`'s gain on `reference` that comes from the cases which either of them failed. The rest
+    /// of the gain comes from better answers.
+    pub fn gain_from_failures(&self, reference: usize, variant: usize) -> Option<f64> {
+        let results = [reference, variant].map(|variant| self.objective_results(variant));
+        let prices = self.prices(&results);
+        let [before, after] = results.map(|results| self.priced(results, &prices));
+        let failures = self
+            .scored(self.objective.metric, results[0])
+            .zip(self.scored(self.objective.metric, results[1]));
+        let only_failures =
+            |((&before, &after), ((_, a), (_, b))): (_, ((_, CaseResult), (_, CaseResult)))| {
+                let (before, after): (f64, f64) = Option::zip(before, after)?;
+                Some(Pair {
+                    baseline: before,
+                    contender: if a.failed + b.failed > 0 { after } else { before },
+                })
+            };
+        let means = Pair::of_means(before.iter().zip(&after).zip(failures).filter_map(only_failures))?;
+        Some(means.gain(self.better(self.objective.metric)))
+    }
+
+    /// How many of a variant's trials have run and failed, over the cases that some variant solved. Failing a case
+    /// that nobody can solve is no fault.
+    pub fn tally(&self, variant: usize) -> Tally {
+        let mut tally = Tally::default();
+        for (result, &is_solvable) in self.objective_results(variant).iter().zip(&self.is_solvable) {
+            if is_solvable {
+                tally.trials += (result.solved + result.failed) as usize;
+                tally.failed += result.failed as usize;
+            }
+        }
+        tally
+    }
+
+    /// Whether `variant` has the same value as `other` on every case that it solved, and fails wherever `other` does.
+    pub(super) fn adds_nothing_to(&self, variant: usize, other: usize) -> bool {
+        let is_covered = |(own, other): (&CaseResult, &CaseResult)| {
+            let is_equal = |(baseline, contender)| Pair { baseline, contender }.is_tie();
+            own.failed >= other.failed
+                && (own.solved == 0 || own.mean().zip(other.mean()).is_some_and(is_equal))
+        };
+        self.objective_results(variant).iter().zip(self.objective_results(other)).all(is_covered)
+    }
+
+    /// A variant's values of any metric, where each failure counts as the variant's usual value. So giving up on the
+    /// hard cases does not lower a figure such as its time.
+    pub(super) fn values_at_usual(&self, variant: usize, metric: MetricId) -> Vec<Option<f64>> {
+        let results = self.results(variant, metric);
+        let usual = UsualValue::of(self.scored(metric, results));
+        let value = |(baseline, own): (f64, CaseResult)| {
+            own.mean_with_failures_at(usual.map(|usual| usual.at(baseline)))
+        };
+        self.scored(metric, results).map(value).collect()
+    }
+
+    fn gain(&self, results: &[CaseResult], drift: Drift) -> Option<f64> {
+        let means = Pair::of_means(self.pairs(self.objective_results(self.baseline), results))?;
+        Some(drift.taken_out_of(means).gain(self.better(self.objective.metric)))
+    }
+
+    fn pairs(&self, reference: &[CaseResult], results: &[CaseResult]) -> Vec<Pair> {
+        let prices = self.prices(&[reference, results]);
+        Pair::zip(&self.priced(reference, &prices), &self.priced(results, &prices))
+    }
+
+    /// `prices` may be empty if nothing failed.
+    fn priced(&self, results: &[CaseResult], prices: &[f64]) -> Vec<Option<f64>> {
+        let cases = self.scored(self.objective.metric, results).enumerate();
+        cases.map(|(case, (_, own))| own.mean_with_failures_at(prices.get(case).copied())).collect()
+    }
+
+    /// The price of a failure on each scored case, for the variants that have these results. Empty if none failed.
+    fn prices(&self, variants: &[&[CaseResult]]) -> Vec<f64> {
+        if variants.iter().copied().flatten().all(|result| result.failed == 0) {
+            return Vec::new();
+        }
+        let metric = self.objective.metric;
+        let usual_of = |results: &[CaseResult]| UsualValue::of(self.scored(metric, results));
+        // A variant that solved nothing has no usual value, and is priced like the worst of all the others.
+        let usual_values: Option<Vec<_>> = variants.iter().map(|results| usual_of(results)).collect();
+        let usual_values = usual_values.unwrap_or_else(|| {
+            self.results[&metric].iter().filter_map(|results| usual_of(results)).collect()
+        });
 
         let better = self.better(metric);
-        let price_on = |baseline: f64| {
-            let expected = ratio.map(|ratio| ratio * baseline);
-            let penalty = self.objective.price_of_failure(baseline, better);
-            let is_worse =
-                |&expected: &f64| Pair { baseline: penalty, contender: expected }.lead(better) < 0.0;
-            match price {
-                FailurePrice::Expected => expected,
-                FailurePrice::Penalty => expected.filter(is_worse).or(Some(penalty)),
-            }
-        };
-        cases.map(|(baseline, own)| own.mean_with_failures_at(price_on(baseline))).collect()
+        let worse_of = if better == Better::Lower { f64::max } else { f64::min };
+        let baseline =
+            self.scored(metric, self.objective_results(self.baseline)).map(|(baseline, _)| baseline);
+        let worst =
+            |baseline: f64| usual_values.iter().map(|usual| usual.at(baseline)).fold(baseline, worse_of);
+        let sizes = baseline.clone().map(|baseline| worst(baseline).abs().max(baseline.abs()));
+        let scale = stats::mean(sizes).filter(|&size| size > 0.0).unwrap_or(1.0);
+        baseline.map(|baseline| self.objective.price_of_failure(worst(baseline), scale, better)).collect()
+    }
+
+    /// The cases that the baseline solved, each as the baseline's value and the result in `results`.
+    fn scored(
+        &self,
+        metric: MetricId,
+        results: &[CaseResult],
+    ) -> impl Iterator<Item = (f64, CaseResult)> + Clone {
+        let cases = self.results(self.baseline, metric).iter().zip(results);
+        cases.filter_map(|(baseline, &own)| Some((baseline.mean()?, own)))
+    }
+
+    fn objective_results(&self, variant: usize) -> &[CaseResult] {
+        self.results(variant, self.objective.metric)
     }
 
     pub(super) fn results(&self, variant: usize, metric: MetricId) -> &[CaseResult] {
@@ -168,12 +206,4 @@ impl<'a> Scorer<'a> {
     pub(super) fn drift(&self, metric: MetricId, reference: usize, variant: usize) -> Drift {
         if metric == MetricId::Time { (self.time_drift)(reference, variant) } else { Drift::NONE }
     }
-}
-
-/// The cases on which both sides have a value.
-pub(super) fn paired(baseline: &[Option<f64>], contender: &[Option<f64>]) -> Vec<Pair> {
-    let pair = |(&baseline, &contender): (&Option<f64>, &Option<f64>)| {
-        Some(Pair { baseline: baseline?, contender: contender? })
-    };
-    baseline.iter().zip(contender).filter_map(pair).collect()
 }

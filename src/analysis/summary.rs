@@ -1,4 +1,4 @@
-//! Each variant against the baseline, by map and metric. It is always worked out from the trials.
+//! The summary: each contender against the baseline, by map and metric.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use super::{AnalysisSpec, Sample, Scope, Tally};
 use crate::model::metric::{MetricId, Stat};
 use crate::model::parallel::in_parallel;
 use crate::results::{Manifest, Run};
-use crate::stats::{self, Comparison, Pair, Percentiles};
+use crate::stats::{self, Comparison, Pair, PairedSample, Percentiles};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SummaryRow {
@@ -18,7 +18,7 @@ pub struct SummaryRow {
     pub tally: Tally,
     pub baseline_tally: Tally,
     pub comparison: Comparison,
-    /// The baseline's and the variant's, over the same cases. Only at [`Depth::Full`].
+    /// The baseline's percentiles and the variant's, over the same cases. Present only at [`Depth::Full`].
     percentiles: Option<[Percentiles; 2]>,
 }
 
@@ -27,6 +27,7 @@ impl SummaryRow {
         (self.scope, self.variant, self.metric)
     }
 
+    /// The baseline's and the variant's value of a statistic.
     pub fn figures(&self, stat: Stat) -> Option<Pair> {
         self.percentiles
             .map(|[baseline, own]| Pair { baseline: baseline.get(stat), contender: own.get(stat) })
@@ -35,12 +36,6 @@ impl SummaryRow {
     /// The share that failed, if the variant fails often, and otherwise zero.
     pub fn unreliability(&self) -> f64 {
         if self.tally.fails_often(self.baseline_tally) { self.tally.failed_share() } else { 0.0 }
-    }
-
-    /// Puts the better row first: by its gain, but those that often fail last, and by how often.
-    pub fn best_first(&self, other: &Self) -> std::cmp::Ordering {
-        let gain = |row: &Self| row.comparison.gain.unwrap_or(f64::MIN);
-        self.unreliability().total_cmp(&other.unreliability()).then(gain(other).total_cmp(&gain(self)))
     }
 }
 
@@ -91,24 +86,10 @@ impl Run {
         }
         coverage
     }
-
-    /// The cases that both variants solved, each as its map, its number and the two means.
-    pub fn pairs(
-        &self,
-        scope: Scope,
-        [baseline, variant]: [usize; 2],
-        metric: MetricId,
-    ) -> impl Iterator<Item = (usize, usize, Pair)> {
-        scope.cases(&self.manifest).filter_map(move |(map, case)| {
-            let mean = |variant| self.case_mean(map, case, variant, metric);
-            Some((map, case, Pair { contender: mean(variant)?, baseline: mean(baseline)? }))
-        })
-    }
 }
 
 impl Summary {
     pub fn of(run: &Run, spec: &AnalysisSpec, scopes: &[Scope], metrics: &[MetricId], depth: Depth) -> Self {
-        // The variants on one map and metric are a family.
         let families: Vec<_> =
             scopes.iter().flat_map(|&scope| metrics.iter().map(move |&metric| (scope, metric))).collect();
         let variants = 0..run.manifest.variants.len();
@@ -146,59 +127,54 @@ impl Summary {
         self.rows
             .binary_search_by_key(&(scope, variant, metric), SummaryRow::key)
             .ok()
-            .map(|place| &self.rows[place])
+            .map(|index| &self.rows[index])
     }
 
     pub fn of_baseline(&self, scope: Scope, metric: MetricId) -> Option<&BaselineRow> {
-        self.own.binary_search_by_key(&(scope, metric), |row| row.key).ok().map(|place| &self.own[place])
+        self.own.binary_search_by_key(&(scope, metric), |row| row.key).ok().map(|index| &self.own[index])
     }
 
-    /// A program cannot be told that `(all)` lacks maps, and so is not given it until it has them all.
+    /// Whether CSV and JSON may include a scope. They cannot say that `(all)` lacks some maps, so they leave that scope
+    /// out until every map has begun.
     pub fn suits_programs(&self, scope: Scope, manifest: &Manifest) -> bool {
         scope != Scope::AllMaps || self.coverage.begun == manifest.maps.len()
     }
 }
 
-/// For a metric that the baseline does not give, over the cases that both solved.
+/// A variant's mean of a metric that the baseline does not give, over the cases that both solved.
 fn own_mean(sample: Sample, variant: usize, metric: MetricId) -> Option<f64> {
     let cases = sample.solved_by_baseline(sample.run.manifest.first_quality());
-    let values: Vec<_> =
-        cases.filter_map(|((map, case), _)| sample.run.case_mean(map, case, variant, metric)).collect();
-    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+    stats::mean(cases.filter_map(|((map, case), _)| sample.run.case_mean(map, case, variant, metric)))
 }
 
+/// Every contender's row for one scope and metric. These rows are one family of comparisons.
 fn family(sample: Sample, metric: MetricId, tallies: &[Tally], depth: Depth) -> Vec<SummaryRow> {
     let Sample { run, spec: &AnalysisSpec { baseline, .. }, scope } = sample;
+    let contenders = (0..tallies.len()).filter(|&variant| variant != baseline);
+    let paired = |variant| PairedSample {
+        pairs: sample.pairs(variant, metric).collect(),
+        better: run.manifest.metric(metric).better,
+        drift: sample.drift(metric, &[baseline], &[variant]),
+    };
+    let samples: Vec<_> = contenders.clone().map(paired).collect();
+    let family = stats::family_size(&samples);
+    let baseline_lacks_metric = sample.solved_by_baseline(metric).next().is_none();
+
     let mut rows = Vec::new();
-    let mut pairs = Vec::new();
-    for (variant, &tally) in tallies.iter().enumerate().filter(|(variant, _)| *variant != baseline) {
-        pairs.clear();
-        pairs.extend(sample.pairs(variant, metric));
-        let drift = sample.drift(metric, &[baseline], &[variant]);
-        let mut comparison = Comparison::across_runs(&pairs, run.manifest.metric(metric).better, drift);
-        if pairs.is_empty() && sample.solved_by_baseline(metric).next().is_none() {
+    for (variant, paired) in contenders.zip(samples) {
+        let mut comparison = paired.compare(family);
+        if baseline_lacks_metric {
             comparison.mean = own_mean(sample, variant, metric);
         }
         let mut percentiles = None;
         if depth == Depth::Full {
-            let of = |side: fn(&Pair) -> f64| Percentiles::of(pairs.iter().map(side));
+            let of = |side: fn(&Pair) -> f64| Percentiles::of(paired.pairs.iter().map(side));
             percentiles = of(|pair| pair.baseline).zip(of(|pair| pair.contender)).map(Into::into);
-            pairs.iter_mut().for_each(|pair| *pair = drift.taken_out_of(*pair));
-            comparison = comparison.with_typical_case(&pairs);
+            comparison.typical = paired.typical_case();
         }
-        rows.push(SummaryRow {
-            scope,
-            variant,
-            metric,
-            tally,
-            baseline_tally: tallies[baseline],
-            comparison,
-            percentiles,
-        });
+        let (tally, baseline_tally) = (tallies[variant], tallies[baseline]);
+        rows.push(SummaryRow { scope, variant, metric, tally, baseline_tally, comparison, percentiles });
     }
-
-    let mut family: Vec<_> = rows.iter_mut().map(|row| &mut row.comparison).collect();
-    stats::hold_jointly(&mut family);
-    stats::correct_by_holm(family.into_iter().filter_map(|comparison| comparison.typical.as_mut()));
+    stats::correct_by_holm(rows.iter_mut().filter_map(|row| row.comparison.typical.as_mut()));
     rows
 }

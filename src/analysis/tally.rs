@@ -25,8 +25,8 @@ impl Tally {
         self.failed as f64 / self.trials.max(1) as f64
     }
 
-    /// Past this, a variant's means are over the easy cases only, and must not put it ahead of others. Cases
-    /// that `other` fails too, such as those with no path, are not held against it.
+    /// Whether the share of failures is more than 10 points above that of `other`, as 16% is above 5%. The means of
+    /// such a variant cover only the easy cases, and so must not put it ahead of others.
     pub fn fails_often(self, other: Self) -> bool {
         self.failed_share() > other.failed_share() + 0.1
     }

@@ -17,7 +17,7 @@ use crate::stats::mean;
 const SAMPLES: usize = 32;
 
 /// Routes are compared among this many repeats at most, as the pairs grow with the square.
-const MOST_COMPARED: usize = 50;
+const MAX_COMPARED: usize = 50;
 
 /// To a player's eye, two routes differ if somewhere they are this far apart, and this share of their length.
 const VISIBLE_GAP: f64 = 3.0;
@@ -50,11 +50,11 @@ impl TableRow for VariationRow {
         ("variant", |row, run| Cell::Text(&run.variants[row.variant].name)),
         ("cases", |row, _| Cell::Count(row.cases)),
         ("repeats", |row, run| Cell::Count(run.variants[row.variant].repeats as usize)),
-        ("distinct_routes", |row, _| Cell::amount(Some(row.variation.distinct_routes))),
-        ("mean_distance", |row, _| Cell::amount(Some(row.variation.mean_distance))),
-        ("turns", |row, _| Cell::amount(Some(row.variation.turns))),
-        ("turn_degrees", |row, _| Cell::amount(Some(row.variation.turn_degrees))),
-        ("visible_routes", |row, _| Cell::amount(Some(row.variation.visible_routes))),
+        ("distinct_routes", |row, _| Cell::Amount(Some(row.variation.distinct_routes))),
+        ("mean_distance", |row, _| Cell::Amount(Some(row.variation.mean_distance))),
+        ("turns", |row, _| Cell::Amount(Some(row.variation.turns))),
+        ("turn_degrees", |row, _| Cell::Amount(Some(row.variation.turn_degrees))),
+        ("visible_routes", |row, _| Cell::Amount(Some(row.variation.visible_routes))),
     ];
 }
 
@@ -67,9 +67,9 @@ impl VariationRow {
             return Ok(Vec::new());
         }
 
-        let places = (0..manifest.maps.len())
+        let groups = (0..manifest.maps.len())
             .flat_map(|map| (0..manifest.variants.len()).map(move |variant| (map, variant)));
-        places.filter_map(|(map, variant)| Self::of(run, map, variant).transpose()).collect()
+        groups.filter_map(|(map, variant)| Self::of(run, map, variant).transpose()).collect()
     }
 
     fn of(run: &Run, map: usize, variant: usize) -> Result<Option<Self>> {
@@ -81,7 +81,9 @@ impl VariationRow {
                 |number| run.detail(number).map(|text| geometry::corners(&geometry::read_route(&text)));
             let mut routes = solved.map(route).collect::<Result<Vec<_>>>()?;
             routes.retain(|route| !route.is_empty());
-            by_case.extend((!routes.is_empty()).then(|| Variation::of(&routes)));
+            if !routes.is_empty() {
+                by_case.push(Variation::of(&routes));
+            }
         }
 
         let mean_of = |figure: fn(&Variation) -> f64| mean(by_case.iter().map(figure)).unwrap_or_default();
@@ -101,7 +103,7 @@ impl Variation {
     fn of(routes: &[Vec<Point>]) -> Self {
         let bits =
             |route: &Vec<Point>| route.iter().map(|p| (p.x.to_bits(), p.y.to_bits())).collect::<Vec<_>>();
-        let compared = &routes[..routes.len().min(MOST_COMPARED)];
+        let compared = &routes[..routes.len().min(MAX_COMPARED)];
         let samples: Vec<_> = compared.iter().map(|route| sample(route)).collect();
         let pairs =
             samples.iter().enumerate().flat_map(|(index, a)| samples[..index].iter().map(move |b| (a, b)));

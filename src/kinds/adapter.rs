@@ -45,8 +45,8 @@ impl Detail {
 }
 
 /// The parts of an experiment that a kind's metrics may depend on.
-#[expect(dead_code, reason = "no kind's metrics depend on its settings or its baseline yet")]
 pub struct MeasureContext<'a, S, P> {
+    #[expect(dead_code, reason = "no kind's metrics depend on its settings yet")]
     pub settings: &'a S,
     /// Whether any map has terrain costs.
     pub has_costs: bool,
@@ -72,6 +72,16 @@ pub trait Adapter: Sized + Send + Sync + 'static {
 
     /// What the kind measures in one experiment. `None` if the maps have costs and the kind cannot use them.
     fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures>;
+
+    /// A warning if comparing `metric` with the baseline named `baseline` is unfair to the baseline. `baseline_mean`
+    /// gives the baseline's mean of a metric, by the metric's name.
+    fn caution(
+        _metric: &Metric,
+        _baseline: &str,
+        _baseline_mean: &dyn Fn(&str) -> Option<f64>,
+    ) -> Option<String> {
+        None
+    }
 
     /// The planners that come with exp.
     fn planners() -> Vec<PlannerEntry<Self::Planner>>;
@@ -152,13 +162,14 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     /// Validates and measures an answer, without trusting what the planner says about it.
     fn judge(&self, planner: &Self::Planner, case: &Self::Case, answer: Self::Answer) -> Result<Outcome>;
 
-    /// Solves a case again, untimed, and records how the answer improves. This is called only for a planner that is
+    /// Solves a case again, untimed, and records how the answer's `metric` improves. This is called only for a planner that is
     /// [`iterating`](PlannerEntry::iterating).
     fn trace(
         &self,
         _planner: &Self::Planner,
         _case: &Self::Case,
         _seed: u64,
+        _metric: &Metric,
         _scratch: &mut Self::Scratch<'_>,
     ) -> Trace {
         Trace::default()

@@ -27,6 +27,13 @@ pub trait Kind: Send + Sync {
         has_costs: bool,
         baseline: Option<&BuiltPlanner>,
     ) -> Result<Measures>;
+    /// See [`Adapter::caution`].
+    fn caution(
+        &self,
+        metric: &Metric,
+        baseline: &str,
+        baseline_mean: &dyn Fn(&str) -> Option<f64>,
+    ) -> Option<String>;
     fn planners(&self) -> Vec<PlannerInfo>;
     fn settings_schema(&self, generator: &mut SchemaGenerator) -> Schema;
     fn entry_schema(&self, generator: &mut SchemaGenerator) -> Schema;
@@ -75,8 +82,8 @@ pub struct DynPrepared {
 
 /// A type-erased map, opened for trials.
 pub trait DynMap: Send + Sync {
-    /// Sets whether solvers add a trace to each outcome of a planner that iterates. The default is `false`.
-    fn set_tracing(&mut self, is_tracing: bool);
+    /// Has solvers trace this metric for each planner that iterates. By default they trace nothing.
+    fn set_traced_metric(&mut self, metric: Option<Metric>);
     /// See [`Adapter::set_upcoming_cases`].
     fn set_upcoming_cases(&mut self, cases: &mut dyn Iterator<Item = &[f64]>);
     fn prepare(&self, planner: &BuiltPlanner) -> Result<DynPrepared>;
@@ -142,6 +149,15 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         A::measures(MeasureContext { settings, has_costs, baseline }).with_context(|| {
             format!("`kind: {}` cannot work with terrain costs; leave out the costs", A::INFO.name)
         })
+    }
+
+    fn caution(
+        &self,
+        metric: &Metric,
+        baseline: &str,
+        baseline_mean: &dyn Fn(&str) -> Option<f64>,
+    ) -> Option<String> {
+        A::caution(metric, baseline, baseline_mean)
     }
 
     fn planners(&self) -> Vec<PlannerInfo> {
@@ -214,18 +230,18 @@ impl<A: Adapter> Kind for ErasedKind<A> {
     }
 
     fn open(&self, map: &MapFile, settings: &Settings) -> Result<Box<dyn DynMap>> {
-        Ok(Box::new(ErasedMap { map: A::open(map, typed_settings::<A>(settings)?)?, is_tracing: false }))
+        Ok(Box::new(ErasedMap { map: A::open(map, typed_settings::<A>(settings)?)?, traced: None }))
     }
 }
 
 struct ErasedMap<A> {
     map: A,
-    is_tracing: bool,
+    traced: Option<Metric>,
 }
 
 impl<A: Adapter> DynMap for ErasedMap<A> {
-    fn set_tracing(&mut self, is_tracing: bool) {
-        self.is_tracing = is_tracing;
+    fn set_traced_metric(&mut self, metric: Option<Metric>) {
+        self.traced = metric;
     }
 
     fn set_upcoming_cases(&mut self, cases: &mut dyn Iterator<Item = &[f64]>) {
@@ -241,7 +257,7 @@ impl<A: Adapter> DynMap for ErasedMap<A> {
     fn solver<'a>(&'a self) -> Box<dyn Solver<'a> + 'a> {
         Box::new(ErasedSolver {
             map: &self.map,
-            is_tracing: self.is_tracing,
+            traced: self.traced.as_ref(),
             scratch: self.map.scratch(),
             trial: None,
             answer: None,
@@ -259,7 +275,7 @@ impl<A: Adapter> DynMap for ErasedMap<A> {
 
 struct ErasedSolver<'a, A: Adapter> {
     map: &'a A,
-    is_tracing: bool,
+    traced: Option<&'a Metric>,
     scratch: A::Scratch<'a>,
     trial: Option<Trial<'a, A>>,
     answer: Option<Result<A::Answer>>,
@@ -270,7 +286,7 @@ struct Trial<'a, A: Adapter> {
     prepared: &'a A::Prepared,
     case: A::Case,
     seed: u64,
-    is_traced: bool,
+    traced: Option<&'a Metric>,
 }
 
 impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
@@ -281,10 +297,10 @@ impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
         case: &[f64],
         seed: u64,
     ) -> Result<bool> {
-        let is_traced = self.is_tracing && planner.iterates;
+        let traced = self.traced.filter(|_| planner.iterates);
         let planner = downcast(&*planner.value)?;
         let prepared = downcast(&*prepared.value)?;
-        self.trial = Some(Trial { planner, prepared, case: self.map.case(case)?, seed, is_traced });
+        self.trial = Some(Trial { planner, prepared, case: self.map.case(case)?, seed, traced });
         self.answer = None;
         self.map.before_trial(planner)
     }
@@ -298,8 +314,8 @@ impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
     fn judge(&mut self) -> Result<Outcome> {
         let (trial, answer) = self.trial.take().zip(self.answer.take()).context("no trial was run")?;
         let mut outcome = self.map.judge(trial.planner, &trial.case, answer?)?;
-        if trial.is_traced {
-            outcome.trace = self.map.trace(trial.planner, &trial.case, trial.seed, &mut self.scratch);
+        if let Some(metric) = trial.traced {
+            outcome.trace = self.map.trace(trial.planner, &trial.case, trial.seed, metric, &mut self.scratch);
         }
         Ok(outcome)
     }

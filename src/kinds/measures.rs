@@ -11,22 +11,28 @@ pub struct Measures {
     pub default_objective: String,
     /// The metric that defines a case's length. The length is the baseline's value of this metric on the case.
     pub length: Option<String>,
-    /// The metric that convergence curves follow. `None` if no planner of the kind iterates.
-    pub traced: Option<String>,
+    /// The metrics that can be measured on an unfinished answer, so that a convergence curve can follow them.
+    pub traceable: Vec<String>,
 }
 
 impl Measures {
     pub fn new(metrics: &[Metric], default_objective: &Metric) -> Self {
         let default_objective = default_objective.name.to_string();
-        Self { metrics: metrics.into(), default_objective, length: None, traced: None }
+        Self { metrics: metrics.into(), default_objective, length: None, traceable: Vec::new() }
     }
 
     pub fn with_length(self, metric: &Metric) -> Self {
         Self { length: Some(metric.name.to_string()), ..self }
     }
 
-    pub fn with_trace(self, metric: &Metric) -> Self {
-        Self { traced: Some(metric.name.to_string()), ..self }
+    pub fn with_traceable(self, metrics: &[Metric]) -> Self {
+        Self { traceable: metrics.iter().map(|metric| metric.name.to_string()).collect(), ..self }
+    }
+
+    /// The metric that traces follow: the objective if it is traceable, or else the default objective.
+    pub fn traced_for(&self, objective: &str) -> Option<String> {
+        let is_traceable = |name: &&str| self.traceable.iter().any(|traceable| traceable == name);
+        [objective, &self.default_objective].into_iter().find(is_traceable).map(String::from)
     }
 
     /// Adds the metrics that a planner declares. Planners that declare the same metric share its column.

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-/// The most that a run may have, besides time.
+/// The most metrics that a run may have, not counting time.
 pub const MAX_METRICS: usize = 64;
 
 /// One of a run's metrics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum MetricId {
-    /// What the runner measures, for every kind. It differs from run to run.
+    /// Wall-clock time, which the runner measures for every kind. It differs from run to run.
     Time,
-    /// One that the kind judges a trial by, as its place among the columns of `trials.csv`.
+    /// A metric that the kind measures when it judges an answer, by its index among the metrics of `trials.csv`.
     Judged(usize),
 }
 
@@ -22,7 +22,7 @@ impl MetricId {
         [Self::Time].into_iter().chain((0..judged.len()).map(Self::Judged)).collect()
     }
 
-    /// `line length` will do for `line_length`, as that is how screens spell it.
+    /// Finds a metric by name. `line length` is accepted for `line_length`, because screens spell it that way.
     pub fn named(name: &str, judged: &[Metric]) -> Result<Self, String> {
         let ids = Self::all(judged);
         let names: Vec<_> = ids.iter().map(|id| &*id.among(judged).name).collect();
@@ -30,6 +30,7 @@ impl MetricId {
         found.copied().ok_or_else(|| crate::input::unknown("metric", name, &names))
     }
 
+    /// The metric that this id stands for, in a run whose other metrics are `judged`.
     pub fn among(self, judged: &[Metric]) -> &Metric {
         match self {
             Self::Time => const { &Metric::TIME },
@@ -38,7 +39,7 @@ impl MetricId {
     }
 }
 
-/// One figure for a metric's values over the cases.
+/// A statistic that sums up a metric's values over the cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stat {
     #[default]
@@ -62,7 +63,8 @@ impl Stat {
         }
     }
 
-    /// The fewest cases that support it. With fewer, over 5% of samples have no case beyond the true percentile.
+    /// The fewest cases from which this statistic can be estimated. With fewer, over 5% of samples have no case
+    /// beyond the true percentile.
     pub fn least_cases(self) -> usize {
         match self {
             Self::Mean | Self::Max => 1,

@@ -1,9 +1,10 @@
-//! The nouns that the layers above have in common.
+//! The types that all the layers above share: trials, metrics, objectives, scenes and tables.
 
 pub mod hash;
 pub mod metric;
 pub mod objective;
 pub mod parallel;
+pub mod precision;
 pub mod scene;
 pub mod setting;
 pub mod table;

@@ -11,7 +11,7 @@ use crate::algorithms::geometry::round6;
 use crate::algorithms::params::Real;
 use crate::input::{self, SettingError, Settings, WithKey, typed};
 
-const USUAL_PENALTY: f64 = 2.0;
+const DEFAULT_PENALTY: f64 = 2.0;
 
 /// The key of the limit on the share of trials that fail.
 const FAILED: &str = "failed";
@@ -22,15 +22,15 @@ const TIME_UNITS: [(&str, f64); 6] =
 #[derive(Clone, Debug, PartialEq)]
 pub struct Objective {
     pub metric: MetricId,
-    /// A failed trial counts as this many times as bad as the baseline on its case.
+    /// A failed trial counts as this many times as bad as the baseline or the variant itself, whichever is worse.
     pub penalty: f64,
     pub limits: Vec<Limit>,
 }
 
-/// The worst that a variant may be: the most where lower is better, and the least where higher is.
+/// The worst value that a variant may have: a maximum if lower is better, and a minimum if higher is better.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Limit {
-    /// A share of its trials.
+    /// The greatest share of its trials that may fail.
     Failed(f64),
     On {
         metric: MetricId,
@@ -47,33 +47,34 @@ pub enum Bound {
     Times(f64),
 }
 
-/// What the best variant is best at. The metric's name alone will do.
+/// What variants are ranked by. A metric's name alone is enough.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct WrittenObjective {
-    /// The metric to rank by; each kind has a default.
+    /// The metric to rank by. Each kind has a default.
     metric: Option<String>,
-    /// A failed trial counts as this many times as bad as the baseline on its case; 2 by default.
+    /// A failed trial counts as this many times the worse of the baseline's value and the variant's usual value; 2 by default.
     penalty: Option<Real<1, 1_000_000>>,
-    /// What the best must keep to, as in {time: 5x, time.p99: 2ms, failed: 1%}.
+    /// Limits that the best variant must keep, such as {time: 5x, time.p99: 2ms, failed: 1%}.
     limits: Option<Settings>,
 }
 
 impl Objective {
-    /// `metrics` are the run's, time aside. `usual` counts if `written` names none.
-    pub fn read(written: &Value, metrics: &[Metric], usual: &str) -> Result<Self, SettingError> {
+    /// Reads the `objective:` key. `metrics` are the run's, without time. `default` is used if no metric is named.
+    pub fn read(written: &Value, metrics: &[Metric], default: &str) -> Result<Self, SettingError> {
         let long_form: WrittenObjective = match written {
             Value::String(name) => {
                 return Ok(Self {
                     metric: MetricId::named(name, metrics)?,
-                    ..Self::read(&Value::Null, metrics, usual)?
+                    ..Self::read(&Value::Null, metrics, default)?
                 });
             }
             _ => typed(written)?,
         };
         let mut objective = Self {
-            metric: MetricId::named(long_form.metric.as_deref().unwrap_or(usual), metrics).under("metric")?,
-            penalty: long_form.penalty.map_or(USUAL_PENALTY, Real::get),
+            metric: MetricId::named(long_form.metric.as_deref().unwrap_or(default), metrics)
+                .under("metric")?,
+            penalty: long_form.penalty.map_or(DEFAULT_PENALTY, Real::get),
             limits: Vec::new(),
         };
         for (key, bound) in long_form.limits.iter().flatten() {
@@ -83,46 +84,56 @@ impl Objective {
         Ok(objective)
     }
 
-    /// A score is a difference from the baseline, which gives only the first so many `metrics`.
+    /// Refuses to compare with the baseline on a metric that it lacks. The baseline gives the first `given` metrics.
     pub fn check_against_baseline(&self, metrics: &[Metric], given: usize) -> Result<(), String> {
         let multiple_of = |limit: &Limit| match *limit {
             Limit::On { metric, bound: Bound::Times(_), .. } => Some(metric),
             _ => None,
         };
         let mut needed = [self.metric].into_iter().chain(self.limits.iter().filter_map(multiple_of));
-        needed.find(|&metric| metric >= MetricId::Judged(given)).map_or(Ok(()), |metric| {
-            let name = &metric.among(metrics).name;
-            Err(format!(
-                "the baseline gives no `{name}` to compare with; make a planner that does the `baseline`"
-            ))
-        })
+        let Some(missing) = needed.find(|&metric| metric >= MetricId::Judged(given)) else { return Ok(()) };
+        let name = &missing.among(metrics).name;
+        Err(format!(
+            "the baseline gives no `{name}` to compare with; use a planner that gives it as the `baseline`"
+        ))
     }
 
-    /// Replaces any limit of the same key. `None` only lifts it.
+    /// Sets the limit with this key, in place of any earlier one. A `bound` of `None` removes the limit.
     pub fn set_limit(&mut self, key: &str, bound: Option<&str>, metrics: &[Metric]) -> Result<(), String> {
         let limit = Limit::read(key, bound.unwrap_or(if key == FAILED { "0" } else { "1x" }), metrics)?;
         self.limits.retain(|other| other.key(metrics) != limit.key(metrics));
-        self.limits.extend(bound.map(|_| limit));
+        if bound.is_some() {
+            self.limits.push(limit);
+        }
         Ok(())
     }
 
-    /// With every default written out.
+    /// The objective as an experiment file would have it, with every default written out.
     pub fn written_out(&self, metrics: &[Metric]) -> Value {
         let limits: Settings =
             self.limits.iter().map(|limit| (limit.key(metrics), limit.bound().to_string().into())).collect();
         json!({"metric": self.metric.among(metrics).name, "penalty": self.penalty, "limits": limits})
     }
 
-    /// If so, the ranking differs from run to run.
+    /// Whether the metric or a limit is about time. If so, the ranking differs from run to run.
     pub fn involves_time(&self) -> bool {
         let is_on_time = |limit: &Limit| matches!(limit, Limit::On { metric: MetricId::Time, .. });
         self.metric == MetricId::Time || self.limits.iter().any(is_on_time)
     }
 
-    /// What a failed trial counts as, where the baseline had this value.
-    pub fn price_of_failure(&self, baseline: f64, better: Better) -> f64 {
-        let worse_is_larger = (better == Better::Lower) == (baseline >= 0.0);
-        if worse_is_larger { baseline * self.penalty } else { baseline / self.penalty }
+    /// What a failed trial counts as, where `value` is what a solved one would have had.
+    ///
+    /// No multiple of 0 is worse than 0. So for a `value` of 0, the price is as far from it as the penalty would move
+    /// a value of size `scale`.
+    pub fn price_of_failure(&self, value: f64, scale: f64, better: Better) -> f64 {
+        let worse = if better == Better::Lower { 1.0 } else { -1.0 };
+        if value == 0.0 {
+            worse * scale * (self.penalty - 1.0)
+        } else if value * worse > 0.0 {
+            value * self.penalty
+        } else {
+            value / self.penalty
+        }
     }
 }
 
@@ -132,7 +143,8 @@ impl Limit {
         let number = |unit: &str| {
             bound.strip_suffix(unit)?.trim().parse().ok().filter(|number: &f64| number.is_finite())
         };
-        let wrong = |advice: &str| format!("`{:.40}` is no limit; write {advice}", input::printable(&bound));
+        let wrong =
+            |advice: &str| format!("`{:.40}` is not a limit; write {advice}", input::printable(&bound));
         if key == FAILED {
             let percent = number("%")
                 .or(number("").filter(|&zero| zero == 0.0))
@@ -172,7 +184,7 @@ impl Limit {
         }
     }
 
-    /// As in `time.p99`.
+    /// The limit's key, such as `time.p99`.
     pub fn key(&self, metrics: &[Metric]) -> String {
         match *self {
             Self::Failed(_) => FAILED.into(),
@@ -181,7 +193,7 @@ impl Limit {
         }
     }
 
-    /// As in `5x`, `2ms` or `1%`.
+    /// The limit's value, such as `5x`, `2ms` or `1%`.
     pub fn bound(&self) -> impl fmt::Display {
         match *self {
             Self::Failed(share) => format!("{}%", round6(share * 100.0)),
@@ -241,8 +253,9 @@ mod tests {
 
     #[test]
     fn a_failure_is_worse_than_the_baseline_whichever_way_is_better() {
-        let price = |baseline, better| read(Value::Null).unwrap().price_of_failure(baseline, better);
+        let price = |baseline, better| read(Value::Null).unwrap().price_of_failure(baseline, 3.0, better);
         assert_eq!([price(10.0, Better::Lower), price(10.0, Better::Higher)], [20.0, 5.0]);
         assert_eq!([price(-10.0, Better::Lower), price(-10.0, Better::Higher)], [-5.0, -20.0]);
+        assert_eq!([price(0.0, Better::Lower), price(0.0, Better::Higher)], [3.0, -3.0]);
     }
 }

@@ -1,4 +1,4 @@
-//! A picture of a trial, in terms that neither a kind nor a renderer owns.
+//! A picture of a trial, as shapes. Each kind describes its trials this way, and each renderer draws the shapes.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::model::trial::Role;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ink {
     Floor,
-    /// Floor that costs less than 1, in one of [`CHEAP_SHADES`]. The higher, the dearer.
+    /// Floor that costs less than 1, in one of [`CHEAP_SHADES`]. A higher shade costs more.
     Cheap(u8),
     /// Floor that costs more than 1, in one of [`DEAR_SHADES`].
     Dear(u8),
@@ -37,14 +37,14 @@ pub const CHEAP_SHADES: usize = 2;
 pub const DEAR_SHADES: usize = 4;
 
 impl Ink {
-    /// For each of the map's [kinds](Map::kinds) of cell. Costs share a shade only when there are too few.
+    /// The ink for each of the map's [kinds](Map::kinds) of cell. Costs share a shade only if there are too few shades.
     pub fn of_ground(map: &Map) -> Vec<Self> {
         let costs = map.costs();
         let cheap = costs.partition_point(|&cost| cost < 1.0);
         let first_dear = costs.partition_point(|&cost| cost <= 1.0);
-        let ink = |place: usize| match place.checked_sub(first_dear) {
+        let ink = |index: usize| match index.checked_sub(first_dear) {
             Some(rank) => Self::Dear((rank * DEAR_SHADES / (costs.len() - first_dear)) as u8),
-            None if place < cheap => Self::Cheap((place * CHEAP_SHADES / cheap) as u8),
+            None if index < cheap => Self::Cheap((index * CHEAP_SHADES / cheap) as u8),
             None => Self::Floor,
         };
         [Self::Wall].into_iter().chain((0..costs.len()).map(ink)).collect()
@@ -106,7 +106,7 @@ impl Scene {
 
     pub fn of_cells(map: Arc<Map>) -> Self {
         let far = Point::new(f64::from(map.width()) - 0.5, f64::from(map.height()) - 0.5);
-        let legend = if map.has_costs() { key_to_costs(&map) } else { Vec::new() };
+        let legend = if map.has_costs() { cost_legend(&map) } else { Vec::new() };
         Self {
             shapes: vec![Shape::Cells(map)],
             legend,
@@ -127,6 +127,7 @@ impl Scene {
         self.shapes.push(Shape::Marker { at, radius, ink, letter: letter.into() });
     }
 
+    /// Adds an entry to the legend, unless this ink has one.
     pub fn explain(&mut self, ink: Ink, meaning: &str) {
         if self.legend.iter().all(|(known, _)| *known != ink) {
             self.legend.push((ink, meaning.into()));
@@ -134,7 +135,7 @@ impl Scene {
     }
 }
 
-fn key_to_costs(map: &Map) -> Vec<(Ink, String)> {
+fn cost_legend(map: &Map) -> Vec<(Ink, String)> {
     let shaded: Vec<_> = Ink::of_ground(map).into_iter().skip(1).zip(map.costs()).collect();
     let entry = |alike: &[(Ink, &f64)]| match alike {
         [(ink, least), .., (_, most)] => (*ink, format!("cost {least} to {most}")),
@@ -147,14 +148,14 @@ fn key_to_costs(map: &Map) -> Vec<(Ink, String)> {
 #[derive(Clone, Debug, Default)]
 pub struct Replay {
     pub frames: Vec<Scene>,
-    /// A value for each frame, and what it is.
+    /// A value for each frame, such as the best cost so far. `curve_name` says what it is.
     pub curve: Vec<f64>,
     pub curve_name: &'static str,
-    /// What the trial did this time. It is shown only if that is what was saved.
+    /// The trial's detail in this replay. The replay is shown only if that equals the saved detail.
     pub detail: String,
 }
 
-/// Keeps an evenly spaced few of a sequence of unknown length.
+/// Keeps an evenly spaced sample of a sequence whose length is not known in advance.
 pub struct Sampler<T> {
     kept: Vec<T>,
     seen: usize,
@@ -162,19 +163,19 @@ pub struct Sampler<T> {
 }
 
 impl<T> Sampler<T> {
-    const MOST: usize = 1024;
+    const MAX_KEPT: usize = 1024;
 
     pub fn new() -> Self {
         Self { kept: Vec::new(), seen: 0, stride: 1 }
     }
 
-    /// `item` is given its place in the sequence, and is called only if that place is kept.
+    /// Offers the next item. `item` is given its index in the sequence, and is called only if the item is kept.
     pub fn offer(&mut self, item: impl FnOnce(usize) -> T) {
         if self.seen.is_multiple_of(self.stride) {
             self.kept.push(item(self.seen));
         }
         self.seen += 1;
-        if self.kept.len() > Self::MOST {
+        if self.kept.len() > Self::MAX_KEPT {
             self.kept = std::mem::take(&mut self.kept).into_iter().step_by(2).collect();
             self.stride *= 2;
         }
@@ -193,7 +194,7 @@ mod tests {
     fn each_cost_has_its_own_shade_until_they_run_out() {
         let key = |costs: &[f64]| {
             let map = Map::from_fn(costs.len() as u16, 1, |_| true).unwrap();
-            key_to_costs(&map.with_costs(|cell| costs[usize::from(cell.x)]).unwrap())
+            cost_legend(&map.with_costs(|cell| costs[usize::from(cell.x)]).unwrap())
         };
         let inks = key(&[8.0, 0.5, 1.0, 3.0]).into_iter().map(|(ink, _)| ink);
         assert!(inks.eq([Ink::Cheap(0), Ink::Floor, Ink::Dear(0), Ink::Dear(2)]));
@@ -204,7 +205,7 @@ mod tests {
     #[test]
     fn a_long_sequence_is_thinned_evenly() {
         let mut sampler = Sampler::new();
-        (0..5000).for_each(|_| sampler.offer(|place| place));
+        (0..5000).for_each(|_| sampler.offer(|index| index));
         assert!(sampler.into_vec().into_iter().eq((0..5000).step_by(8)));
     }
 }

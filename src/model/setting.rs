@@ -1,4 +1,4 @@
-//! One parameter among a planner's settings: reaching it by its dotted key, and showing its value.
+//! Reads, writes and shows one of a planner's parameters by its dotted key, such as `mutation_weights.correct`.
 
 use serde_json::{Value, json};
 
@@ -27,18 +27,21 @@ pub fn put(settings: &mut Settings, dotted: &str, value: Value) {
 pub fn remove(settings: &mut Settings, dotted: &str) {
     match dotted.split_once('.') {
         Some((head, rest)) => {
-            settings.get_mut(head).and_then(Value::as_object_mut).into_iter().for_each(|s| remove(s, rest))
+            if let Some(Value::Object(inner)) = settings.get_mut(head) {
+                remove(inner, rest);
+            }
         }
         None => _ = settings.shift_remove(dotted),
     }
 }
 
-/// 2 and 2.0 are.
+/// Whether two settings are equal. Numbers compare by value, so 2 equals 2.0.
 pub fn is_same(a: &Value, b: &Value) -> bool {
     a == b || a.as_f64().is_some_and(|a| Some(a) == b.as_f64())
 }
 
-/// A value as a variant's name shows it: with no comma, and as nothing that a spreadsheet takes for a date.
+/// A value as a variant's name shows it. It has no comma, and a range is `2..5`, which a spreadsheet does not
+/// take for a date.
 pub fn show(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),

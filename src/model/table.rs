@@ -12,15 +12,15 @@ use crate::model::trial::CaseColumn;
 pub struct Row<'a> {
     record: &'a csv::StringRecord,
     names: &'a [&'a str],
-    places: &'a [usize],
+    indices: &'a [usize],
     /// Where the row lies in its file.
     pub bytes: Range<u64>,
 }
 
 impl Row<'_> {
-    /// `column` counts within the names that were asked for.
+    /// A cell's text. `column` is an index into the names that were passed to [`read`].
     pub fn text(&self, column: usize) -> &str {
-        &self.record[self.places[column]]
+        &self.record[self.indices[column]]
     }
 
     /// `None` for an empty cell.
@@ -34,15 +34,19 @@ impl Row<'_> {
                 .filter(|n: &f64| n.is_finite())
                 .ok_or_else(|| self.wrong(column))
         };
-        Some(self.text(column)).filter(|text| !text.is_empty()).map(finite).transpose()
+        match self.text(column) {
+            "" => Ok(None),
+            text => finite(text).map(Some),
+        }
     }
 
     pub fn parse<T: std::str::FromStr>(&self, column: usize) -> Result<T> {
         self.text(column).parse().map_err(|_| self.wrong(column))
     }
 
+    /// The error for a cell whose text is not valid.
     pub fn wrong(&self, column: usize) -> anyhow::Error {
-        anyhow!("`{:.40}` is no valid {}", crate::input::printable(self.text(column)), self.names[column])
+        anyhow!("`{:.40}` is not a valid {}", crate::input::printable(self.text(column)), self.names[column])
     }
 }
 
@@ -51,26 +55,28 @@ pub fn read(file: &File, path: &Path, names: &[&str], mut each: impl FnMut(Row) 
     let mut reader = csv::ReaderBuilder::new().buffer_capacity(1 << 16).from_reader(file);
     let mut read_rows = || {
         let header = reader.headers()?;
-        let place = |name: &&str| {
+        let index_of = |name: &&str| {
             header.iter().position(|found| found == *name).with_context(|| {
-                format!("it has no column `{name}` (the first line must name the columns, parted by commas)")
+                format!(
+                    "it has no column `{name}` (the first line must name the columns, separated by commas)"
+                )
             })
         };
 
-        let places = names.iter().map(place).collect::<Result<Vec<_>>>()?;
+        let indices = names.iter().map(index_of).collect::<Result<Vec<_>>>()?;
         let mut record = csv::StringRecord::new();
         let mut start = reader.position().byte();
         while reader.read_record(&mut record)? {
             let bytes = std::mem::replace(&mut start, reader.position().byte())..start;
             let line = || format!("row {}", reader.position().record());
-            each(Row { record: &record, names, places: &places, bytes }).with_context(line)?;
+            each(Row { record: &record, names, indices: &indices, bytes }).with_context(line)?;
         }
         anyhow::Ok(())
     };
     read_rows().with_context(|| format!("{} is damaged", path.display()))
 }
 
-/// The rows of a `cases.csv`, end to end, by map.
+/// Reads a `cases.csv`. Each map's name leads to its cases' values, one row after another.
 pub fn read_cases(file: &File, path: &Path, columns: &[CaseColumn]) -> Result<HashMap<String, Vec<f64>>> {
     let names: Vec<_> =
         ["map", "case"].into_iter().chain(columns.iter().map(|column| &*column.name)).collect();

@@ -11,7 +11,7 @@ pub fn checkpoints() -> impl Iterator<Item = u64> {
     [1, 2, 3, 5, 7].into_iter().chain(decades)
 }
 
-/// Empty for a trial that was not traced.
+/// A trial's best value so far, at some counts of evaluations. It is empty for a trial that was not traced.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace(Vec<Step>);
 
@@ -24,7 +24,7 @@ struct Step {
 }
 
 impl Trace {
-    /// Adds a step, in the order of evaluations. It replaces the one before, unless a checkpoint has seen that.
+    /// Adds a step. Steps must come in order. Only the last step up to each checkpoint is kept.
     pub fn note(&mut self, evaluations: u64, value: Option<f64>) {
         let next_checkpoint = |evaluations| checkpoints().find(|&checkpoint| checkpoint >= evaluations);
         self.0.pop_if(|last| next_checkpoint(last.evaluations) == next_checkpoint(evaluations));
@@ -40,7 +40,8 @@ impl Trace {
         self.0.iter().map(|step| step.evaluations)
     }
 
-    /// `None` while there is no solution. A planner that has stopped keeps its answer.
+    /// The best value after this many evaluations. `None` while there is no solution. A planner that has stopped
+    /// keeps its last answer.
     pub fn value_after(&self, evaluations: u64) -> Option<f64> {
         self.0.iter().rfind(|step| step.evaluations <= evaluations)?.value
     }
@@ -49,9 +50,11 @@ impl Trace {
 /// As in `40: 76:131.5 4000:120`.
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (place, Step { evaluations, value }) in self.0.iter().enumerate() {
-            write!(f, "{}{evaluations}:", if place == 0 { "" } else { " " })?;
-            value.iter().try_for_each(|value| write!(f, "{value}"))?;
+        for (index, Step { evaluations, value }) in self.0.iter().enumerate() {
+            write!(f, "{}{evaluations}:", if index == 0 { "" } else { " " })?;
+            if let Some(value) = value {
+                write!(f, "{value}")?;
+            }
         }
         Ok(())
     }

@@ -6,8 +6,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::metric::Metric;
-use super::setting;
 use super::trace::Trace;
+use super::{precision, setting};
+use crate::algorithms::geometry::round6;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -15,7 +16,7 @@ use serde_json::{Map, Value};
 /// The most trials a run may have.
 pub const MAX_TRIALS: u64 = 50_000_000;
 
-/// The place of a run's own baseline among its variants.
+/// The index of a run's own baseline among its variants.
 pub const BASELINE: usize = 0;
 
 /// What stands in the `map` column of a row over all maps.
@@ -37,7 +38,7 @@ impl Role {
     }
 }
 
-/// A planner with every parameter settled.
+/// A planner with a value for every parameter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variant {
     pub name: String,
@@ -45,7 +46,7 @@ pub struct Variant {
     pub label: String,
     pub role: Role,
     pub planner: String,
-    /// Trials on each case.
+    /// The number of trials on each case.
     pub repeats: u32,
     /// The swept parameters by dotted key, with their values as the name shows them.
     pub swept: Vec<(String, String)>,
@@ -53,7 +54,7 @@ pub struct Variant {
     /// The SHA-256 of each file that its program's command names, by the name that it has there.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
-    /// Whether its times are its own word, and not the runner's.
+    /// Whether it reports its own times, in place of the runner's measurements.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub self_timed: bool,
 }
@@ -154,7 +155,7 @@ pub struct Outcome {
     pub trace: Trace,
     /// The time that a self-timed planner says it took.
     pub claimed_ns: Option<u64>,
-    /// What the user should hear once, each to follow the planner's name.
+    /// Warnings for the user. Each is shown once, after the planner's name.
     pub warnings: Vec<String>,
 }
 
@@ -171,9 +172,17 @@ impl Outcome {
         }
     }
 
-    /// Adds a reading, unless it is `None`.
-    pub fn with(mut self, metric: &Metric, value: impl Into<Option<f64>>) -> Self {
-        self.readings.extend(value.into().map(|value| (metric.name.clone(), value)));
+    /// Adds a value that the kind has measured, unless it is `None`. Digits past 6 decimals are rounding noise, and
+    /// are dropped.
+    pub fn with(self, metric: &Metric, value: impl Into<Option<f64>>) -> Self {
+        self.with_reported(metric, value.into().map(round6))
+    }
+
+    /// Adds a value that a user's planner has reported, unless it is `None`. A small value keeps its digits.
+    pub fn with_reported(mut self, metric: &Metric, value: Option<f64>) -> Self {
+        if let Some(value) = value {
+            self.readings.push((metric.name.clone(), precision::round(value)));
+        }
         self
     }
 

@@ -9,8 +9,8 @@ use crate::input;
 
 pub const MAX_BUDGET: u32 = 1_000_000;
 
-/// A range has about this many values at least, which is finer than any race can tell apart.
-const FINENESS: f64 = 200.0;
+/// A range of real numbers is rounded to at least about this many steps. No race can tell finer steps apart.
+const MIN_STEPS: f64 = 200.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tuning {
@@ -27,7 +27,8 @@ pub struct Parameter {
     pub domain: Domain,
 }
 
-/// The values that a parameter may take. Each has a share: how far along it lies, from 0 to 1.
+/// The values that a parameter may take. The optimizer knows a value by its share: its position in the domain,
+/// from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Domain {
@@ -49,7 +50,7 @@ impl Tuning {
         self.parameters.iter().filter(move |parameter| parameter.contender == contender)
     }
 
-    /// Whether it is one that an experiment file with these variants could have given.
+    /// Whether an experiment file with these variants could have declared this tuning.
     pub fn is_valid(&self, variants: &[Variant]) -> bool {
         let is_valid = |Parameter { contender, key, domain }: &Parameter| {
             let has_values = match domain {
@@ -79,13 +80,13 @@ impl Domain {
         }
     }
 
-    /// `None` for a value that it does not hold.
+    /// A value's position in the domain. `None` if the domain does not contain the value.
     pub fn share_of(&self, value: &Value) -> Option<f64> {
         match self {
             Self::Range(span) => span.share_of(value.as_f64()?),
             Self::Choice(values) => {
-                let place = values.iter().position(|known| setting::is_same(known, value))?;
-                Some((place as f64 + 0.5) / values.len() as f64)
+                let index = values.iter().position(|known| setting::is_same(known, value))?;
+                Some((index as f64 + 0.5) / values.len() as f64)
             }
         }
     }
@@ -98,12 +99,12 @@ impl Domain {
         }
     }
 
-    /// Whether its values lie along a line.
+    /// Whether the values are numbers, and so have an order.
     pub fn is_ordered(&self) -> bool {
         self.landmarks().iter().all(Value::is_number)
     }
 
-    /// As an experiment file has it.
+    /// The domain as an experiment file would have it.
     pub fn written_out(&self) -> Value {
         match self {
             Self::Range(span) => json!({
@@ -121,7 +122,8 @@ impl Span {
         if self.is_log { libm::log(value) } else { value }
     }
 
-    /// On its scale. Whole ends get as much room as the numbers between them.
+    /// The ends on the range's scale. For whole numbers they are moved out by 0.5, so that an end is drawn as often
+    /// as any other value.
     fn ends(self) -> (f64, f64) {
         let spare = if self.is_whole { 0.5 } else { 0.0 };
         (self.scaled(self.from - spare), self.scaled(self.to + spare))
@@ -131,7 +133,7 @@ impl Span {
         let (low, high) = self.ends();
         let scaled = low + (high - low) * share;
         let exact = if self.is_log { libm::exp(scaled) } else { scaled };
-        let step = (high - low) / FINENESS * if self.is_log { exact } else { 1.0 };
+        let step = (high - low) / MIN_STEPS * if self.is_log { exact } else { 1.0 };
         let decimals = if self.is_whole { 0.0 } else { -libm::log10(step).floor().clamp(-300.0, 0.0) };
         let tidy: f64 = format!("{exact:.*}", decimals as usize).parse().unwrap_or(exact);
         self.written(tidy.max(self.from).min(self.to))

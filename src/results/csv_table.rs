@@ -5,6 +5,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{Folder, Manifest, write_atomically};
+use crate::model::precision;
 
 /// Formats a number with a fixed number of decimals. `None`, NaN and infinity give an empty string, and `-0`
 /// gives `0`.
@@ -12,6 +13,11 @@ pub fn fixed(value: impl Into<Option<f64>>, decimals: u8) -> String {
     let finite = value.into().filter(|value| value.is_finite());
     let text = finite.map(|value| format!("{value:.*}", decimals.into())).unwrap_or_default();
     if text.bytes().all(|byte| b"-0.".contains(&byte)) { text.replace('-', "") } else { text }
+}
+
+/// Formats a value in a metric's own unit. It has 6 decimals, or more if it is small.
+pub fn amount(value: Option<f64>) -> String {
+    value.filter(|value| value.is_finite()).map(precision::to_text).unwrap_or_default()
 }
 
 pub type CsvOut<'a> = csv::Writer<&'a mut dyn std::io::Write>;
@@ -32,6 +38,8 @@ pub enum Cell<'a> {
     Flag(bool),
     /// A value and its number of decimals.
     Number(Option<f64>, u8),
+    /// A value in a metric's own unit.
+    Amount(Option<f64>),
     Probability(Option<f64>),
 }
 
@@ -40,17 +48,13 @@ impl Cell<'_> {
         Self::Number(value, 4)
     }
 
-    /// A value in a metric's own unit.
-    pub fn amount(value: Option<f64>) -> Self {
-        Self::Number(value, 6)
-    }
-
     pub fn to_text(&self) -> String {
         match *self {
             Self::Text(text) => text.into(),
             Self::Count(count) => count.to_string(),
             Self::Flag(flag) => flag.to_string(),
             Self::Number(value, decimals) => fixed(value, decimals),
+            Self::Amount(value) => amount(value),
             Self::Probability(p) => p.map(|p| format!("{p:.4e}")).unwrap_or_default(),
         }
     }
@@ -60,7 +64,9 @@ impl Cell<'_> {
             Self::Text(text) => text.into(),
             Self::Count(count) => count.into(),
             Self::Flag(flag) => flag.into(),
-            Self::Number(..) | Self::Probability(_) => self.to_text().parse::<f64>().ok().into(),
+            Self::Number(..) | Self::Amount(_) | Self::Probability(_) => {
+                self.to_text().parse::<f64>().ok().into()
+            }
         }
     }
 }

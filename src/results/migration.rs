@@ -20,7 +20,7 @@ fn add_measures(manifest: &mut Manifest, kind: &dyn Kind) {
     let measures = |has_costs| kind.measures(&manifest.settings, has_costs, None).ok();
     let with_costs = measures(true).filter(|measures| measures.metrics.iter().all(is_saved));
     let has_costs = with_costs.is_some();
-    let Some(Measures { metrics, default_objective, length, traced }) =
+    let Some(Measures { metrics, default_objective, length, traceable }) =
         with_costs.or_else(|| measures(false))
     else {
         return;
@@ -33,7 +33,8 @@ fn add_measures(manifest: &mut Manifest, kind: &dyn Kind) {
     }
     manifest.has_costs = has_costs;
     manifest.length = length;
-    manifest.traced = traced;
+    // These formats always traced the default objective.
+    manifest.traced = traceable.contains(&default_objective).then(|| default_objective.clone());
     if manifest.objective.is_null() {
         manifest.objective = default_objective.into();
     }

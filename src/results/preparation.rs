@@ -18,6 +18,6 @@ impl TableRow for Preparation {
         ("map", |row, manifest| Cell::Text(&manifest.maps[row.map].name)),
         ("variant", |row, manifest| Cell::Text(&manifest.variants[row.variant].name)),
         ("wall_ns", |row, _| Cell::Count(row.wall_ns as usize)),
-        ("bytes", |row, _| row.bytes.map_or(Cell::amount(None), |bytes| Cell::Count(bytes as usize))),
+        ("bytes", |row, _| row.bytes.map_or(Cell::Amount(None), |bytes| Cell::Count(bytes as usize))),
     ];
 }

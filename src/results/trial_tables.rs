@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::byte_range::ByteRange;
-use super::csv_table::{fixed, write_table};
+use super::csv_table::{amount, fixed, write_table};
 use super::files::{PATHS, TIMES, TRACES, TRIALS};
 use super::trials::Trials;
 use super::{Folder, Layout, Manifest, Times, TimingSession, TrialId};
@@ -60,8 +60,10 @@ pub fn outcome_cells(
     reading: impl Fn(usize) -> Option<f64>,
     error: &str,
 ) -> Vec<String> {
-    let values =
-        manifest.metrics.iter().enumerate().map(|(index, metric)| fixed(reading(index), metric.decimals));
+    let values = manifest.metrics.iter().enumerate().map(|(index, metric)| match metric.decimals {
+        0 => fixed(reading(index), 0),
+        _ => amount(reading(index)),
+    });
     [status.to_string()].into_iter().chain(values).chain([error.into()]).collect()
 }
 

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::experiment::{Experiment, PlannedMap};
 use crate::model::hash::sha256;
+use crate::model::objective::Objective;
 use crate::model::trial::BASELINE;
 use crate::results::{Cases, FORMAT, Folder, Manifest, MapInfo};
 
@@ -25,6 +26,8 @@ pub(super) fn manifest_and_cases(experiment: &mut Experiment) -> Result<(Manifes
     let kind = experiment.kind.info();
     let baseline = experiment.kind.build(&experiment.variants[BASELINE])?;
     let measures = experiment.kind.measures(&experiment.settings, experiment.has_costs, Some(&baseline))?;
+    let objective = Objective::read(&experiment.objective, &experiment.metrics, &measures.default_objective)?;
+    let traced = measures.traced_for(&objective.metric.among(&experiment.metrics).name);
     let rows = experiment.maps.iter_mut().map(|map| std::mem::take(&mut map.cases)).collect();
     let cases = Cases::new(kind.case_columns, rows);
     let info = |(index, map): (usize, &PlannedMap)| MapInfo {
@@ -52,7 +55,7 @@ pub(super) fn manifest_and_cases(experiment: &mut Experiment) -> Result<(Manifes
         metrics: experiment.metrics.clone(),
         has_costs: experiment.has_costs,
         length: measures.length,
-        traced: measures.traced,
+        traced,
         detail: kind.detail.column().into(),
         objective: experiment.objective.clone(),
         variants: experiment.variants.clone(),

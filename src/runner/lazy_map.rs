@@ -54,7 +54,7 @@ impl LazyMap {
         let file = folder.read_map(info)?;
         let mut dyn_map = panics::catch("the map loader", || context.kind.open(&file, &manifest.settings))
             .with_context(|| format!("cannot prepare {}", info.name))?;
-        dyn_map.set_tracing(manifest.trace);
+        dyn_map.set_traced_metric(manifest.traced_metric().map(|id| manifest.metric(id).clone()));
 
         if (0..manifest.variants.len()).any(|variant| planners[variant].program.is_some()) {
             let will_run = |&case: &usize| {

@@ -2,31 +2,42 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::interval::{FEW_CASES, Interval, Spread};
-use super::{Pair, TypicalCase};
+use super::interval::GainEstimator;
+use super::{Drift, Interval, Pair, TypicalCase};
 use crate::model::metric::Better;
+
+/// A sample with fewer cases than this may lack the rare cases that decide a mean.
+pub const FEW_CASES: usize = 50;
+
+/// The values that one comparison is made from.
+#[derive(Clone)]
+pub struct PairedSample {
+    /// As measured, with any drift still in them.
+    pub pairs: Vec<Pair>,
+    pub better: Better,
+    pub drift: Drift,
+}
 
 /// A figure that does not exist is `None`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Comparison {
     pub cases: usize,
+    /// The two means are as measured. All other figures allow for drift.
     pub baseline_mean: Option<f64>,
     pub mean: Option<f64>,
-    /// Positive when the contender is better. It is in percent of the baseline's mean, or if that is zero, in
-    /// the metric's own unit.
+    /// Positive if the contender is better. It is in percent of the baseline's mean or, if that mean is 0, in the
+    /// metric's own unit.
     pub gain: Option<f64>,
-    /// Holds the true gain 95% of the time.
+    /// The 95% confidence interval of the gain.
     pub interval: Option<Interval>,
-    /// As `interval`, but for every comparison of a family at once; see [`hold_jointly`].
+    /// The wider interval that holds together with the others of its family, 95% of the time.
     pub joint: Option<Interval>,
-    /// The cases on which the contender is better, the same, and worse.
+    /// The numbers of cases on which the contender is better, equal and worse.
     pub won: usize,
     pub tied: usize,
     pub lost: usize,
-    /// Only where it was asked for, as it is slow to work out and decides nothing.
+    /// Present only if it was asked for, because it is slow to compute and decides no verdict.
     pub typical: Option<TypicalCase>,
-    #[serde(skip)]
-    spread: Option<Spread>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,9 +45,9 @@ pub struct Comparison {
 pub enum Verdict {
     Better,
     Worse,
-    /// The means are the same.
+    /// The means are equal.
     Equal,
-    /// The joint interval holds zero.
+    /// The difference is not significant: the joint interval includes 0.
     Noise,
     /// No case was solved by both.
     Unknown,
@@ -54,63 +65,75 @@ impl Verdict {
     }
 }
 
-/// What sets the times of two runs apart, the planners aside.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Drift {
-    /// How many times as long the same work took in the contender's run.
-    pub factor: f64,
-    /// The standard error of that, as a share of it.
-    pub error: f64,
-}
-
-impl Drift {
-    pub const NONE: Self = Self { factor: 1.0, error: 0.0 };
-
-    /// The pair as it would be had both runs been equally fast.
-    pub fn taken_out_of(self, pair: Pair) -> Pair {
-        Pair { contender: pair.contender / self.factor, ..pair }
-    }
-}
-
-impl Comparison {
-    /// Until it joins a family, its joint interval is its own.
-    pub fn of(pairs: &[Pair], better: Better) -> Self {
-        Self::across_runs(pairs, better, Drift::NONE)
+impl PairedSample {
+    /// For values from one run.
+    pub fn new(pairs: Vec<Pair>, better: Better) -> Self {
+        Self { pairs, better, drift: Drift::NONE }
     }
 
-    /// For values from two runs. The means stay as measured, and all else allows for the drift.
-    pub fn across_runs(measured: &[Pair], better: Better, drift: Drift) -> Self {
-        let Some(measured_means) = Pair::of_means(measured.iter().copied()) else { return Self::default() };
+    /// Whether any case is not a tie.
+    pub fn differs(&self) -> bool {
+        self.corrected().any(|pair| !pair.is_tie())
+    }
 
-        let means = drift.taken_out_of(measured_means);
-        let pairs = measured.iter().map(|&pair| drift.taken_out_of(pair));
-        let won = pairs.clone().filter(|pair| !pair.is_tie() && pair.lead(better) > 0.0).count();
-        let tied = pairs.clone().filter(|pair| pair.is_tie()).count();
+    /// The comparison, as one of a family of `family` comparisons. See [`family_size`].
+    pub fn compare(&self, family: usize) -> Comparison {
+        let Some(means) = Pair::of_means(self.pairs.iter().copied()) else { return Comparison::default() };
+        let cases = self.pairs.len();
+        let tied = self.corrected().filter(|pair| pair.is_tie()).count();
+        let won = self.corrected().filter(|pair| !pair.is_tie() && pair.lead(self.better) > 0.0).count();
 
-        let cases = measured.len();
-        let spread = (cases > 1).then(|| Spread::of(pairs, means, better, cases - tied, drift.error));
-        let interval = spread.map(|spread| spread.interval(1));
-        Self {
+        let estimator = GainEstimator::new(&self.pairs, self.better, self.drift);
+        let interval = estimator.as_ref().map(|estimator| estimator.interval(1));
+        let joint = if family > 1 { estimator.map(|estimator| estimator.interval(family)) } else { interval };
+        Comparison {
             cases,
-            baseline_mean: Some(measured_means.baseline),
-            mean: Some(measured_means.contender),
-            gain: Some(means.gain(better)),
+            baseline_mean: Some(means.baseline),
+            mean: Some(means.contender),
+            gain: Some(self.drift.taken_out_of(means).gain(self.better)),
             interval,
-            joint: interval,
+            joint,
             won,
             tied,
             lost: cases - won - tied,
             typical: None,
-            spread,
         }
     }
 
-    /// Adds the figures about the typical one of the `pairs` that it was made from.
-    pub fn with_typical_case(self, pairs: &[Pair]) -> Self {
-        Self { typical: TypicalCase::of(pairs), ..self }
+    /// Whether [`compare`](Self::compare) would give the verdict "better" or "worse".
+    pub fn is_significant(&self, family: usize) -> bool {
+        let estimator = GainEstimator::new(&self.pairs, self.better, self.drift);
+        estimator.is_some_and(|estimator| estimator.excludes_zero(family))
     }
 
-    /// A difference is real exactly when the joint interval excludes zero.
+    pub fn typical_case(&self) -> Option<TypicalCase> {
+        TypicalCase::of(&self.corrected().collect::<Vec<_>>())
+    }
+
+    fn corrected(&self) -> impl Iterator<Item = Pair> {
+        self.pairs.iter().map(|&pair| self.drift.taken_out_of(pair))
+    }
+}
+
+/// The number of comparisons that Bonferroni's correction must allow for. A comparison in which every case is a tie
+/// cannot give a wrong verdict, and so is not counted.
+pub fn family_size<'a>(samples: impl IntoIterator<Item = &'a PairedSample>) -> usize {
+    samples.into_iter().filter(|sample| sample.differs()).count().max(1)
+}
+
+/// The comparisons of one family, whose joint intervals all hold together 95% of the time.
+pub fn compare_jointly(samples: &[PairedSample]) -> Vec<Comparison> {
+    let family = family_size(samples);
+    samples.iter().map(|sample| sample.compare(family)).collect()
+}
+
+impl Comparison {
+    /// A comparison that stands alone, so that its joint interval is its own.
+    pub fn of(pairs: &[Pair], better: Better) -> Self {
+        PairedSample::new(pairs.into(), better).compare(1)
+    }
+
+    /// A difference is significant exactly when the joint interval excludes 0.
     pub fn verdict(&self) -> Verdict {
         match (self.gain, self.joint) {
             (None, _) => Verdict::Unknown,
@@ -142,7 +165,7 @@ impl Comparison {
         (1..FEW_CASES).contains(&self.cases)
     }
 
-    /// How many cases go against the mean, if that is most of them.
+    /// The number of cases that go the other way than the mean, if they are the majority.
     pub fn dissent(&self) -> Option<usize> {
         let against = match self.gain? {
             0.0 => 0,
@@ -150,14 +173,5 @@ impl Comparison {
             _ => self.lost,
         };
         (2 * against > self.cases).then_some(against)
-    }
-}
-
-/// Widens the joint intervals by Bonferroni's rule, so that all of them hold at once 95% of the time. A
-/// comparison in which every case is a tie cannot go wrong, and costs the others nothing.
-pub fn hold_jointly(family: &mut [&mut Comparison]) {
-    let size = family.iter().filter(|comparison| comparison.tied < comparison.cases).count();
-    for comparison in family {
-        comparison.joint = comparison.spread.map(|spread| spread.interval(size.max(1)));
     }
 }

@@ -1,51 +1,53 @@
-//! What each parameter of a sweep does to a metric, averaged over the other parameters.
+//! The main effects and interactions of a sweep's parameters, as in the analysis of a factorial design.
+//!
+//! A parameter's main effect is what it does to a metric, averaged over the other parameters. A level is one of a
+//! parameter's values.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Pair, Verdict, hold_jointly, mean};
+use super::{Comparison, Pair, PairedSample, mean};
 use crate::model::metric::Better;
 
-/// Two parameters that go together more than this, by Cramér's V, cannot be told apart. Every combination gives 0,
-/// and values that are paired up give 1.
-const MOST_ASSOCIATION: f64 = 0.25;
+/// Two parameters are confounded if their Cramér's V is above this. A sweep of every combination has 0, and one that
+/// pairs the values up has 1.
+const MAX_ASSOCIATION: f64 = 0.25;
 
-/// The least share of the variance for which an interaction is reported.
-const LARGE_SHARE: f64 = 0.1;
+/// An interaction is reported only if it explains at least this share of the variance.
+const MIN_INTERACTION_SHARE: f64 = 0.1;
 
 /// A sweep, and what it measured.
 pub struct Design<'a> {
-    /// For each parameter and variant, which of the parameter's values the variant has, counted from 0.
+    /// For each parameter and then each variant, the index of the variant's level.
     pub levels: &'a [Vec<usize>],
-    /// By case.
+    /// The baseline's value on each case.
     pub baseline: &'a [f64],
-    /// By variant and case; `None` where it has no value.
-    pub values: &'a [Vec<Option<f64>>],
+    /// Each variant's value on each case.
+    pub values: &'a [CaseValues],
     pub better: Better,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Effect {
-    /// One parameter, or two for their interaction.
+    /// One parameter for a main effect, or two for an interaction.
     pub parameters: Vec<usize>,
-    /// Of the variance among the variants' gains. `None` if they do not vary, or if the sweep cannot tell.
+    /// The share of the variance among the variants' gains that it explains. `None` if the gains do not vary, or if
+    /// the parameter is confounded.
     pub share: Option<f64>,
     pub evidence: Evidence,
-    /// For each of one parameter's values.
-    pub levels: Vec<Level>,
+    /// For each level of a main effect, its variants' average against the baseline.
+    pub levels: Vec<Comparison>,
 }
-
-/// The variants that have one value, against the baseline.
-pub type Level = Comparison;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Evidence {
+    /// The effect is significant.
     Real,
-    /// No value differs significantly from the average of all.
+    /// No level differs significantly from the average of all levels.
     Noise,
-    /// Its values go together with another parameter's.
+    /// The parameter is confounded with another, so the sweep cannot separate their effects.
     Unbalanced,
 }
 
@@ -59,124 +61,113 @@ impl Evidence {
     }
 }
 
-/// A value for each case.
-type Profile = Vec<Option<f64>>;
+/// A value for each case, or `None` where there is none.
+type CaseValues = Vec<Option<f64>>;
+
+/// An effect, and its contrasts. The effect is significant if any contrast is.
+struct Hypothesis {
+    effect: Effect,
+    contrasts: Vec<PairedSample>,
+}
 
 impl Design<'_> {
-    /// Each parameter's, in their order, and then any large interactions.
+    /// Each parameter's main effect, in order, and then the interactions that are large and significant.
     pub fn effects(&self) -> Vec<Effect> {
         let gains: Vec<_> = self.values.iter().map(|values| self.gain(values)).collect();
-        let overall = self.average(0..self.values.len());
+        let grand_mean = self.average(0..self.values.len());
         let parameters = 0..self.levels.len();
-        let profiles: Vec<Vec<Profile>> =
-            parameters.clone().map(|parameter| self.profiles(&[parameter]).into_values().collect()).collect();
+        let level_means: Vec<Vec<_>> = parameters
+            .clone()
+            .map(|parameter| self.group_means(&[parameter]).into_values().collect())
+            .collect();
 
-        // Each effect, with the comparisons of which one must be significant for it to be real.
-        let mut candidates = Vec::new();
-        for parameter in parameters.clone() {
-            let levels = profiles[parameter].iter().map(|profile| self.against_baseline(profile)).collect();
-            let is_balanced =
-                parameters.clone().all(|other| other == parameter || self.are_apart(parameter, other));
-            let effect = match is_balanced {
-                true => Effect {
-                    parameters: vec![parameter],
-                    share: self.share(&[parameter], &gains),
-                    evidence: Evidence::Noise,
-                    levels,
-                },
-                false => Effect {
-                    parameters: vec![parameter],
-                    share: None,
-                    evidence: Evidence::Unbalanced,
-                    levels,
-                },
-            };
-            let tests = profiles[parameter]
-                .iter()
-                .filter(|_| is_balanced)
-                .map(|profile| self.compare(&overall, profile));
-            candidates.push((effect, tests.collect::<Vec<_>>()));
+        let mut hypotheses = Vec::new();
+        for (parameter, means) in level_means.iter().enumerate() {
+            let levels = means.iter().map(|mean| self.against_baseline(mean)).collect();
+            let mut effect =
+                Effect { parameters: vec![parameter], share: None, evidence: Evidence::Unbalanced, levels };
+            let mut contrasts = Vec::new();
+            if parameters.clone().all(|other| other == parameter || !self.are_confounded(parameter, other)) {
+                effect.share = self.share(&[parameter], &gains);
+                effect.evidence = Evidence::Noise;
+                contrasts = means.iter().map(|mean| self.contrast(&grand_mean, mean)).collect();
+            }
+            hypotheses.push(Hypothesis { effect, contrasts });
         }
 
-        for (a, b) in parameters.clone().flat_map(|b| (0..b).map(move |a| (a, b))) {
-            let alone = candidates[a].0.share.zip(candidates[b].0.share);
-            let share = alone.zip(self.share(&[a, b], &gains)).map(|((a, b), both)| both - a - b);
-            if share.is_some_and(|share| share >= LARGE_SHARE) {
-                let test = |(levels, profile): (Vec<usize>, Profile)| {
-                    let parts = profiles[a][levels[0]].iter().zip(&profiles[b][levels[1]]).zip(&overall);
-                    let added_up: Profile =
-                        parts.map(|((&a, &b), &overall)| Some(a? + b? - overall?)).collect();
-                    self.compare(&added_up, &profile)
+        for (a, b) in parameters.flat_map(|b| (0..b).map(move |a| (a, b))) {
+            let main_shares = hypotheses[a].effect.share.zip(hypotheses[b].effect.share);
+            let share = main_shares.zip(self.share(&[a, b], &gains)).map(|((a, b), both)| both - a - b);
+            if share.is_some_and(|share| share >= MIN_INTERACTION_SHARE) {
+                // Each combination of levels, against what the two main effects alone would predict.
+                let contrast = |(levels, mean): (Vec<usize>, CaseValues)| {
+                    let parts =
+                        level_means[a][levels[0]].iter().zip(&level_means[b][levels[1]]).zip(&grand_mean);
+                    let additive = parts.map(|((&a, &b), &grand_mean)| Some(a? + b? - grand_mean?)).collect();
+                    self.contrast(&additive, &mean)
                 };
                 let effect =
                     Effect { parameters: vec![a, b], share, evidence: Evidence::Noise, levels: Vec::new() };
-                candidates.push((effect, self.profiles(&[a, b]).into_iter().map(test).collect()));
+                let contrasts = self.group_means(&[a, b]).into_iter().map(contrast).collect();
+                hypotheses.push(Hypothesis { effect, contrasts });
             }
         }
-        judged(candidates)
+        tested(hypotheses)
     }
 
-    /// The variants, by their levels of these parameters.
+    /// The variants, grouped by their levels of these parameters.
     fn groups(&self, parameters: &[usize]) -> BTreeMap<Vec<usize>, Vec<usize>> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for variant in 0..self.values.len() {
-            groups
-                .entry(parameters.iter().map(|&parameter| self.levels[parameter][variant]).collect())
-                .or_default()
-                .push(variant);
+            let levels = parameters.iter().map(|&parameter| self.levels[parameter][variant]).collect();
+            groups.entry(levels).or_default().push(variant);
         }
         groups
     }
 
-    fn profiles(&self, parameters: &[usize]) -> BTreeMap<Vec<usize>, Profile> {
-        self.groups(parameters)
-            .into_iter()
-            .map(|(levels, variants)| (levels, self.average(variants.into_iter())))
-            .collect()
+    fn group_means(&self, parameters: &[usize]) -> BTreeMap<Vec<usize>, CaseValues> {
+        let groups = self.groups(parameters).into_iter();
+        groups.map(|(levels, variants)| (levels, self.average(variants.into_iter()))).collect()
     }
 
-    fn average(&self, variants: impl Iterator<Item = usize> + Clone) -> Profile {
+    fn average(&self, variants: impl Iterator<Item = usize> + Clone) -> CaseValues {
         (0..self.baseline.len())
             .map(|case| mean(variants.clone().filter_map(|variant| self.values[variant][case])))
             .collect()
     }
 
-    fn pairs_with_baseline(&self, profile: &Profile) -> impl Iterator<Item = Pair> {
+    fn pairs_with_baseline(&self, values: &CaseValues) -> impl Iterator<Item = Pair> {
         self.baseline
             .iter()
-            .zip(profile)
+            .zip(values)
             .filter_map(|(&baseline, &value)| Some(Pair { baseline, contender: value? }))
     }
 
-    fn against_baseline(&self, profile: &Profile) -> Comparison {
-        Comparison::of(&self.pairs_with_baseline(profile).collect::<Vec<_>>(), self.better)
+    fn against_baseline(&self, values: &CaseValues) -> Comparison {
+        PairedSample::new(self.pairs_with_baseline(values).collect(), self.better).compare(1)
     }
 
-    fn gain(&self, profile: &Profile) -> Option<f64> {
-        Pair::of_means(self.pairs_with_baseline(profile)).map(|means| means.gain(self.better))
+    fn gain(&self, values: &CaseValues) -> Option<f64> {
+        Pair::of_means(self.pairs_with_baseline(values)).map(|means| means.gain(self.better))
     }
 
-    fn compare(&self, reference: &Profile, profile: &Profile) -> Comparison {
-        let pairs = reference
-            .iter()
-            .zip(profile)
-            .filter_map(|(&reference, &value)| Some(Pair { baseline: reference?, contender: value? }));
-        Comparison::of(&pairs.collect::<Vec<_>>(), self.better)
+    fn contrast(&self, reference: &CaseValues, values: &CaseValues) -> PairedSample {
+        PairedSample::new(Pair::zip(reference, values), self.better)
     }
 
-    /// How much of the variance among `gains` lies between the groups of these parameters.
+    /// The share of the variance among `gains` that lies between the groups of these parameters.
     fn share(&self, parameters: &[usize], gains: &[Option<f64>]) -> Option<f64> {
-        let overall = mean(gains.iter().flatten().copied())?;
-        let total: f64 = gains.iter().flatten().map(|gain| (gain - overall).powi(2)).sum();
+        let grand_mean = mean(gains.iter().flatten().copied())?;
+        let total: f64 = gains.iter().flatten().map(|gain| (gain - grand_mean).powi(2)).sum();
         let between = |variants: &Vec<usize>| {
             let known = || variants.iter().filter_map(|&variant| gains[variant]);
-            Some(known().count() as f64 * (mean(known())? - overall).powi(2))
+            Some(known().count() as f64 * (mean(known())? - grand_mean).powi(2))
         };
         (total > 1e-12).then(|| self.groups(parameters).values().filter_map(between).sum::<f64>() / total)
     }
 
-    /// Whether each value of one parameter meets each of the other about as often as it should.
-    fn are_apart(&self, a: usize, b: usize) -> bool {
+    /// Whether the levels of two parameters go together, by Cramér's V.
+    fn are_confounded(&self, a: usize, b: usize) -> bool {
         let counts = |parameter| {
             self.groups(&[parameter]).into_values().map(|variants| variants.len() as f64).collect::<Vec<_>>()
         };
@@ -185,21 +176,24 @@ impl Design<'_> {
             (variants.len() as f64).powi(2) / (of_a[levels[0]] * of_b[levels[1]])
         };
         let phi_squared = self.groups(&[a, b]).into_iter().map(term).sum::<f64>() - 1.0;
-        phi_squared / (of_a.len().min(of_b.len()) - 1) as f64 <= MOST_ASSOCIATION.powi(2)
+        phi_squared / (of_a.len().min(of_b.len()) - 1) as f64 > MAX_ASSOCIATION.powi(2)
     }
 }
 
-/// All tests are one family, so that pure noise shows any effect at most 5% of the time. An interaction that is
-/// within noise is not worth a mention.
-fn judged(mut candidates: Vec<(Effect, Vec<Comparison>)>) -> Vec<Effect> {
-    hold_jointly(&mut candidates.iter_mut().flat_map(|(_, tests)| tests).collect::<Vec<_>>());
-    let judge = |(mut effect, tests): (Effect, Vec<Comparison>)| {
-        if tests.iter().any(|test| matches!(test.verdict(), Verdict::Better | Verdict::Worse)) {
+/// All contrasts are one family, so that pure noise shows any effect at most 5% of the time. An interaction that is
+/// not significant is left out.
+fn tested(hypotheses: Vec<Hypothesis>) -> Vec<Effect> {
+    let family = super::family_size(hypotheses.iter().flat_map(|hypothesis| &hypothesis.contrasts));
+    let mut effects = Vec::new();
+    for Hypothesis { mut effect, contrasts } in hypotheses {
+        if contrasts.iter().any(|contrast| contrast.is_significant(family)) {
             effect.evidence = Evidence::Real;
         }
-        (effect.parameters.len() == 1 || effect.evidence == Evidence::Real).then_some(effect)
-    };
-    candidates.into_iter().filter_map(judge).collect()
+        if effect.parameters.len() == 1 || effect.evidence == Evidence::Real {
+            effects.push(effect);
+        }
+    }
+    effects
 }
 
 #[cfg(test)]
@@ -218,7 +212,7 @@ mod tests {
     fn effects(variants: &[[usize; 3]], seed: u64, loss: impl Fn([f64; 3]) -> f64) -> Vec<Effect> {
         let rng = &mut random::seeded(seed);
         let baseline: Vec<f64> = (0..100).map(|_| rng.random_range(20.0..400.0)).collect();
-        let mut values = |levels: &[usize; 3]| -> Profile {
+        let mut values = |levels: &[usize; 3]| -> CaseValues {
             let factor = 1.0 + loss(levels.map(|level| level as f64));
             baseline.iter().map(|size| Some(size * (factor + 0.3 * rng.random::<f64>().powi(8)))).collect()
         };

@@ -3,17 +3,17 @@
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, SQRT_2};
 
 /// Up to this many degrees of freedom the distribution is summed exactly.
-const MOST_EXACT: usize = 60;
+const MAX_EXACT: usize = 60;
 
-/// The size that a t statistic exceeds, either way, with probability `risk`.
-pub fn quantile(risk: f64, freedom: usize) -> f64 {
-    if freedom <= MOST_EXACT {
-        let angle = solve(FRAC_PI_2, |angle| chance_within(angle, freedom) < 1.0 - risk);
+/// The two-sided critical value: |t| exceeds it with probability `alpha`.
+pub fn quantile(alpha: f64, freedom: usize) -> f64 {
+    if freedom <= MAX_EXACT {
+        let angle = bisect(FRAC_PI_2, |angle| probability_within(angle, freedom) < 1.0 - alpha);
         return (freedom as f64).sqrt() * libm::tan(angle);
     }
 
     // Cornish and Fisher's expansion about the normal quantile.
-    let z = solve(40.0, |z| libm::erfc(z / SQRT_2) > risk);
+    let z = normal_quantile(alpha);
     let square = z * z;
     let terms = [
         (square + 1.0) / 4.0,
@@ -23,8 +23,13 @@ pub fn quantile(risk: f64, freedom: usize) -> f64 {
     z * (1.0 + terms.iter().rev().fold(0.0, |rest, term| (rest + term) / freedom as f64))
 }
 
-/// The chance that |t| is below `sqrt(freedom) * tan(angle)`.
-fn chance_within(angle: f64, freedom: usize) -> f64 {
+/// The two-sided critical value of the standard normal distribution.
+pub fn normal_quantile(alpha: f64) -> f64 {
+    bisect(40.0, |z| libm::erfc(z / SQRT_2) > alpha)
+}
+
+/// The probability that |t| is below `sqrt(freedom) * tan(angle)`.
+fn probability_within(angle: f64, freedom: usize) -> f64 {
     let (sine, cosine) = libm::sincos(angle);
     let is_odd = freedom % 2 == 1;
     let mut term = if is_odd { cosine } else { 1.0 };
@@ -36,9 +41,9 @@ fn chance_within(angle: f64, freedom: usize) -> f64 {
     if is_odd { FRAC_2_PI * (angle + sine * sum) } else { sine * sum }
 }
 
-/// The number from 0 to `most` at which `is_too_small` stops holding.
-pub fn solve(most: f64, is_too_small: impl Fn(f64) -> bool) -> f64 {
-    let (mut low, mut high) = (0.0, most);
+/// Finds by bisection the number from 0 to `max` at which `is_too_small` stops holding.
+fn bisect(max: f64, is_too_small: impl Fn(f64) -> bool) -> f64 {
+    let (mut low, mut high) = (0.0, max);
     for _ in 0..44 {
         let middle = (low + high) / 2.0;
         *(if is_too_small(middle) { &mut low } else { &mut high }) = middle;

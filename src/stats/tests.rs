@@ -1,9 +1,10 @@
-//! The expected values were worked out with SciPy 1.17: `wilcoxon`, `gmean`, `t` and `bootstrap`.
+//! The expected values were worked out with SciPy 1.17: `wilcoxon`, `gmean`, `t`, `bootstrap` and `brentq`.
 
 use rand::RngExt;
 
 use super::*;
 use crate::algorithms::random;
+use crate::model::metric::Better;
 
 fn from_differences(differences: &[f64]) -> Vec<Pair> {
     differences.iter().map(|difference| Pair { baseline: 10.1, contender: 10.1 + difference }).collect()
@@ -19,7 +20,12 @@ fn patterned(count: u64) -> Vec<Pair> {
 }
 
 fn full(pairs: &[Pair]) -> Comparison {
-    Comparison::of(pairs, Better::Lower).with_typical_case(pairs)
+    in_family(pairs, 1)
+}
+
+fn in_family(pairs: &[Pair], family: usize) -> Comparison {
+    let sample = PairedSample::new(pairs.into(), Better::Lower);
+    Comparison { typical: sample.typical_case(), ..sample.compare(family) }
 }
 
 #[track_caller]
@@ -91,7 +97,8 @@ fn a_baseline_of_zero_has_no_percentage_but_can_still_be_beaten() {
         (comparison.diff_pct(), comparison.gain, comparison.verdict()),
         (None, Some(2.0), Verdict::Better)
     );
-    assert_eq!(comparison.joint, Some(Interval { low: 1.3343, high: 2.6657 }));
+    let Interval { low, high } = comparison.joint.unwrap();
+    assert!(1.0 < low && low < 1.5 && (low + high - 4.0).abs() < 1e-4, "{low} to {high}");
 }
 
 #[test]
@@ -127,9 +134,7 @@ fn a_large_factor_is_seen_on_ten_uneven_cases_in_a_large_family() {
     let pairs: Vec<_> = times
         .map(|(baseline, case)| Pair { baseline, contender: 400.0 + f64::from(case % 3) * 30.0 })
         .collect();
-    let mut family = vec![full(&pairs); 30];
-    hold_jointly(&mut family.iter_mut().collect::<Vec<_>>());
-    assert_eq!(family[0].verdict(), Verdict::Worse);
+    assert_eq!(in_family(&pairs, 30).verdict(), Verdict::Worse);
 }
 
 #[test]
@@ -151,13 +156,18 @@ fn intervals_are_finite_nested_and_round_the_gain_and_turn_with_the_metric() {
             || if random::chance(rng, sparsity) { 0.0 } else { libm::exp(rng.random::<f64>() * 6.0) };
         let pairs: Vec<_> = (0..cases).map(|_| Pair { baseline: value(), contender: value() }).collect();
 
-        let mut family = vec![full(&pairs); 12];
-        hold_jointly(&mut family.iter_mut().collect::<Vec<_>>());
-        let Comparison { gain: Some(gain), interval: Some(own), joint: Some(joint), .. } = family[0] else {
+        let found = in_family(&pairs, 12);
+        let Comparison { gain: Some(gain), interval: Some(own), joint: Some(joint), .. } = found else {
             panic!()
         };
         let ends = [f64::MIN, joint.low, own.low, gain, own.high, joint.high, f64::MAX];
         assert!(ends.is_sorted_by(|a, b| *a <= b + 1e-4), "{ends:?} of {pairs:?}");
+
+        let is_significant = matches!(found.verdict(), Verdict::Better | Verdict::Worse);
+        assert_eq!(PairedSample::new(pairs.clone(), Better::Lower).is_significant(12), is_significant);
+        if found.is_relative() {
+            assert!(joint.high <= 100.0, "a length cannot shrink by more than all of it");
+        }
 
         let mirrored = Comparison::of(&pairs, Better::Higher).interval.unwrap();
         assert_eq!((mirrored.low, mirrored.high), (-own.high, -own.low));
@@ -167,10 +177,46 @@ fn intervals_are_finite_nested_and_round_the_gain_and_turn_with_the_metric() {
 #[test]
 fn drift_is_taken_out_of_the_gain_and_its_error_does_not_shrink_with_more_cases() {
     let pairs = [Pair { baseline: 100.0, contender: 110.0 }; 5000];
-    let compared = |factor, error| Comparison::across_runs(&pairs, Better::Lower, Drift { factor, error });
+    let compared = |factor, error| {
+        PairedSample { pairs: pairs.into(), better: Better::Lower, drift: Drift { factor, error } }.compare(1)
+    };
     assert_eq!((compared(1.1, 0.0).mean, compared(1.1, 0.0).verdict()), (Some(110.0), Verdict::Equal));
     assert_eq!(
         [compared(1.0, 0.02).verdict(), compared(1.0, 0.06).verdict()],
         [Verdict::Worse, Verdict::Noise]
     );
+}
+
+#[test]
+fn intervals_agree_with_an_independent_empirical_likelihood() {
+    let mut pairs = patterned(40);
+    pairs[7].contender *= 3.0;
+    let found = in_family(&pairs, 12);
+    for (interval, [low, high]) in [(found.interval, [-57.8767, 2.0403]), (found.joint, [-215.6380, 8.5011])]
+    {
+        assert_near(interval.map(|interval| interval.low), low, 2e-4);
+        assert_near(interval.map(|interval| interval.high), high, 2e-4);
+    }
+}
+
+#[test]
+fn a_contender_that_never_wins_is_worse_however_its_losses_are_spread() {
+    for seed in 0..500 {
+        let rng = &mut random::seeded(seed);
+        let losses = rng.random_range(6..40);
+        let loss = |case| if case < losses { libm::exp(rng.random_range(-8.0..9.0)) } else { 0.0 };
+        let found = in_family(&from_differences(&(0..100).map(loss).collect::<Vec<_>>()), 1000);
+        assert_eq!(found.verdict(), Verdict::Worse, "{found:?}");
+    }
+}
+
+#[test]
+fn an_interval_does_not_depend_on_the_unit_of_the_values() {
+    let scaled = |factor: f64| {
+        let scale =
+            |pair: Pair| Pair { baseline: pair.baseline * factor, contender: pair.contender * factor };
+        let found = full(&patterned(100).into_iter().map(scale).collect::<Vec<_>>());
+        (found.interval, found.won, found.lost, found.typical.map(|typical| (typical.p_value * 1e9).round()))
+    };
+    assert_eq!(scaled(2_f64.powi(-40)), scaled(1.0));
 }

@@ -8,9 +8,9 @@ use super::Pair;
 pub struct TypicalCase {
     /// The geometric mean of contender / baseline, over the cases where both are above zero.
     pub geo_ratio: Option<f64>,
-    /// Of Wilcoxon's signed-rank test.
+    /// The two-sided p-value of Wilcoxon's signed-rank test.
     pub p_value: f64,
-    /// That, after [`correct_by_holm`].
+    /// The p-value after Holm's correction; see [`correct_by_holm`].
     pub p_holm: f64,
 }
 
@@ -39,13 +39,14 @@ pub fn correct_by_holm<'a>(family: impl IntoIterator<Item = &'a mut TypicalCase>
 
 /// Up to this many differences the p-value is exact, ties included. Beyond, it is the normal
 /// approximation with the variance corrected for ties.
-const MOST_EXACT: usize = 50;
+const MAX_EXACT: usize = 50;
 
 /// The two-sided p-value. Zero differences are dropped, and ties share their mean rank.
 fn wilcoxon(pairs: &[Pair]) -> f64 {
-    // In billionths, so that differences which are equal on paper are equal here.
-    let in_billionths = pairs.iter().map(|pair| ((pair.contender - pair.baseline) * 1e9).round());
-    let mut differences: Vec<_> = in_billionths.filter(|&difference| difference != 0.0).collect();
+    // Differences are rounded, so that those which are equal on paper are equal here. Small values keep their digits.
+    let size = pairs.iter().map(|pair| pair.baseline.abs().max(pair.contender.abs())).fold(1e-290, f64::max);
+    let rounded = pairs.iter().map(|pair| ((pair.contender - pair.baseline) * 1e9 / size.min(1.0)).round());
+    let mut differences: Vec<_> = rounded.filter(|&difference| difference != 0.0).collect();
     differences.sort_unstable_by(|a, b| a.abs().total_cmp(&b.abs()));
 
     // Ranks are doubled, which makes the mean rank of any tie a whole number.
@@ -59,16 +60,16 @@ fn wilcoxon(pairs: &[Pair]) -> f64 {
         ranks.iter().zip(&differences).filter(|(_, d)| **d > 0.0).map(|(rank, _)| rank).sum();
     let smaller = positive.min(total - positive);
 
-    if ranks.len() <= MOST_EXACT {
-        return (2.0 * chance_of_at_most(smaller, &ranks)).min(1.0);
+    if ranks.len() <= MAX_EXACT {
+        return (2.0 * probability_of_at_most(smaller, &ranks)).min(1.0);
     }
 
     let variance: f64 = ranks.iter().map(|&rank| rank as f64 * rank as f64 / 4.0).sum();
     libm::erfc((total as f64 / 2.0 - smaller as f64) / (2.0 * variance).sqrt())
 }
 
-/// The chance that the ranks which get a plus, by the toss of a coin each, sum to at most `limit`.
-fn chance_of_at_most(limit: usize, ranks: &[usize]) -> f64 {
+/// The probability that the positive ranks sum to at most `limit`, if each rank gets a random sign.
+fn probability_of_at_most(limit: usize, ranks: &[usize]) -> f64 {
     let mut ways = vec![0_u64; limit + 1];
     ways[0] = 1;
     for &rank in ranks {

@@ -3,12 +3,12 @@
 use anyhow::{Context, Result};
 
 use super::{Candidate, TuningRun};
-use crate::analysis::{AnalysisSpec, LimitCheck, Sample, Scope, Scorer};
+use crate::analysis::{AnalysisSpec, LimitCheck, Sample, Scope, Scorer, Tally};
 use crate::model::trial::BASELINE;
 use crate::model::tuning::Tuning;
 use crate::results::live::State;
 use crate::results::{Cell, Column, Run, TableRow};
-use crate::stats::{self, Comparison};
+use crate::stats::{self, Comparison, PairedSample};
 
 /// The winner's results on the held-out cases.
 pub struct Confirmed<'a> {
@@ -17,14 +17,25 @@ pub struct Confirmed<'a> {
     pub variant: usize,
     /// The winner against the baseline.
     pub score: Comparison,
-    /// Two comparisons: the untuned settings against the baseline, and the winner against the untuned
-    /// settings. `None` if the untuned settings won the race.
-    pub untuned: Option<[Comparison; 2]>,
+    /// `None` if the untuned settings won the race.
+    pub improvement: Option<Improvement>,
     /// The limit that the winner exceeds by the most, if it exceeds any.
     pub breach: Option<LimitCheck>,
     pub untuned_breach: Option<LimitCheck>,
     /// The winner's changes, with the largest gain first.
     pub changes: Vec<ParameterChange>,
+}
+
+/// How the winner compares with the untuned settings that it came from.
+pub struct Improvement {
+    /// The untuned settings against the baseline.
+    pub untuned_score: Comparison,
+    /// The winner against the untuned settings.
+    pub gain: Comparison,
+    /// The part of that gain which comes from the cases that either failed. The rest comes from better answers.
+    pub gain_from_failures: Option<f64>,
+    pub untuned_tally: Tally,
+    pub tuned_tally: Tally,
 }
 
 /// One parameter in which the winner differs from the untuned settings.
@@ -72,11 +83,19 @@ impl TuningRun {
 
         let spec = AnalysisSpec::of(&run.manifest)?;
         let scorer = scorer(run, &spec);
+        let compare = |reference, variant| scorer.paired(reference, variant).compare(1);
+        let improvement = |tuned| Improvement {
+            untuned_score: compare(BASELINE, untuned),
+            gain: compare(untuned, tuned),
+            gain_from_failures: scorer.gain_from_failures(untuned, tuned),
+            untuned_tally: scorer.tally(untuned),
+            tuned_tally: scorer.tally(tuned),
+        };
         Ok(Some(Confirmed {
             winner,
             variant: tuned.unwrap_or(untuned),
-            score: scorer.compare(BASELINE, tuned.unwrap_or(untuned)),
-            untuned: tuned.map(|tuned| [scorer.compare(BASELINE, untuned), scorer.compare(untuned, tuned)]),
+            score: compare(BASELINE, tuned.unwrap_or(untuned)),
+            improvement: tuned.map(improvement),
             breach: scorer.breach(tuned.unwrap_or(untuned)),
             untuned_breach: scorer.breach(untuned),
             changes: self.changes(winner, &tuned_name, &spec),
@@ -88,10 +107,13 @@ impl TuningRun {
         let measure = |key: &str| {
             let (run, scorer) = undone.as_ref()?;
             let without = variant_index(run, &undone_label(key))?;
-            Some((scorer.compare(without, variant_index(run, tuned_name)?), scorer.breach(without)))
+            Some((scorer.paired(without, variant_index(run, tuned_name)?), scorer.breach(without)))
         };
-        let change = |key: &String| {
-            let (gain, breach) = measure(key).unwrap_or_default();
+        let measured: Vec<_> = winner.changed_keys(&self.manifest).map(|key| (key, measure(key))).collect();
+        let family = stats::family_size(measured.iter().filter_map(|(_, found)| Some(&found.as_ref()?.0)));
+        let change = |(key, found): (&String, Option<(PairedSample, _)>)| {
+            let (gain, breach) =
+                found.map(|(sample, breach)| (sample.compare(family), breach)).unwrap_or_default();
             let untuned = winner.untuned(&self.manifest).value_of(key).unwrap_or_default();
             ParameterChange {
                 key: key.clone(),
@@ -102,8 +124,7 @@ impl TuningRun {
             }
         };
 
-        let mut changes: Vec<_> = winner.changed_keys(&self.manifest).map(change).collect();
-        stats::hold_jointly(&mut changes.iter_mut().map(|change| &mut change.gain).collect::<Vec<_>>());
+        let mut changes: Vec<_> = measured.into_iter().map(change).collect();
         let gain = |change: &ParameterChange| change.gain.gain.unwrap_or(f64::MIN);
         changes.sort_by(|a, b| gain(b).total_cmp(&gain(a)));
         changes

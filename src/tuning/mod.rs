@@ -18,7 +18,7 @@ mod start;
 mod tables;
 mod tuning_run;
 
-pub use confirmation::{Confirmed, ParameterChange};
+pub use confirmation::{Confirmed, Improvement, ParameterChange};
 pub use follow_up_file::contender_as_yaml;
 pub use race::{Candidate, Race, Round, Standing};
 pub use start::{NO_SHARDS, start};

@@ -181,15 +181,26 @@ impl<'a> Racing<'a> {
     fn score_round(&mut self, round: usize, strategy: &mut Strategy) -> Result<()> {
         let recent_limit_usage = self.score(optimizer::recent_rounds(round + 1), |_| true)?.limit_usage;
         let mut result = RoundResult { cases: 0, entrants: Vec::new(), recent_limit_usage };
+        let mut solved_nothing = Vec::new();
         for candidate in self.run.race.rounds[round].entrants.clone() {
             let Scores { standing, cases, limit_usage } =
                 self.score(round..round + 1, |other| other == candidate)?;
             result.cases = result.cases.max(cases);
             if let Some(score) = standing.score {
+                if standing.failed == standing.trials {
+                    solved_nothing.push(result.entrants.len());
+                }
                 result.entrants.push(EntrantResult { candidate, score, limit_usage });
             }
             self.run.race.candidates[candidate].standing =
                 self.score(0..round + 1, |other| other == candidate)?.standing;
+        }
+
+        // Failures are priced from a candidate's own solved trials. One that has none must not look better for it than
+        // the worst of the others.
+        let worst = result.entrants.iter().map(|entrant| entrant.score).fold(f64::MAX, f64::min);
+        for index in solved_nothing {
+            result.entrants[index].score = worst;
         }
 
         let last_candidate = self.run.race.rounds[..=round].iter().flat_map(|round| &round.entrants).max();

@@ -4,8 +4,9 @@ use super::partners::{Both, MapPair, Partners, Side};
 use crate::analysis::Scope;
 use crate::analysis::drift::Conditions;
 use crate::model::metric::Better;
+use crate::model::parallel::in_parallel;
 use crate::model::trial::Status;
-use crate::stats::{self, Comparison, Drift, Pair};
+use crate::stats::{self, Comparison, Drift, Pair, PairedSample};
 
 /// One variant on one map, or on all. Run A stands as the baseline, so positive means that B is better.
 pub struct Group {
@@ -22,29 +23,61 @@ pub struct Group {
     pub failures: Comparison,
 }
 
+/// The values behind a [`Group`], before they are compared.
+struct GroupSamples {
+    group: Group,
+    by_metric: Vec<PairedSample>,
+    failures: PairedSample,
+}
+
 impl Group {
     /// By map, and then over all maps if there are several.
     pub(super) fn all(partners: &Partners) -> Vec<Self> {
         let each_map = partners.maps.chunks(1).map(|map| (Scope::Map(Side::A.of(map[0].maps)), map));
         let all_maps = (partners.maps.len() > 1).then_some((Scope::AllMaps, &partners.maps[..]));
-        let mut groups = Vec::new();
+        let mut keys = Vec::new();
         for (scope, maps) in each_map.chain(all_maps) {
             let drift = drift_on(partners, maps);
-            let group = |&variant| Self::of(partners, scope, maps, variant, drift);
-            groups.extend(partners.variants.iter().filter_map(group));
+            keys.extend(partners.variants.iter().map(|&variant| (scope, maps, variant, drift)));
         }
+        let samples = in_parallel(&keys, |&(scope, maps, variant, drift)| {
+            GroupSamples::of(partners, scope, maps, variant, drift)
+        });
+        let samples: Vec<_> = samples.into_iter().flatten().collect();
 
-        // The measures of quality are one family, since any of them can make a regression.
+        // Each metric is a family, but the measures of quality are one together, since any can be a regression.
         let is_quality = |metric: usize| partners.metrics[metric].metric.headline;
-        let all = groups.iter_mut().flat_map(|group| group.comparisons.iter_mut().enumerate());
-        join(all.filter(|(metric, _)| is_quality(*metric)).map(|(_, comparison)| comparison));
-        for metric in (0..partners.metrics.len()).filter(|&metric| !is_quality(metric)) {
-            join(groups.iter_mut().map(|group| &mut group.comparisons[metric]));
+        let metrics = 0..partners.metrics.len();
+        let relatives = |metric: usize| {
+            metrics.clone().filter(move |&other| other == metric || (is_quality(metric) && is_quality(other)))
+        };
+        let family_size = |metric| {
+            stats::family_size(
+                relatives(metric).flat_map(|other| samples.iter().map(move |of| &of.by_metric[other])),
+            )
+        };
+        let families: Vec<_> = metrics.clone().map(family_size).collect();
+        let failure_family = stats::family_size(samples.iter().map(|of| &of.failures));
+
+        let mut groups = in_parallel(&samples, |GroupSamples { group, by_metric, failures }| {
+            let compare = |(sample, &family): (&PairedSample, &usize)| Comparison {
+                typical: sample.typical_case(),
+                ..sample.compare(family)
+            };
+            let comparisons = by_metric.iter().zip(&families).map(compare).collect();
+            Self { comparisons, failures: failures.compare(failure_family), ..*group }
+        });
+        for metric in metrics.clone() {
+            let all = groups.iter_mut().flat_map(|group| group.comparisons.iter_mut().enumerate());
+            let family = all.filter(|(other, _)| relatives(metric).any(|relative| relative == *other));
+            let changed = family.map(|(_, comparison)| comparison).filter(|found| found.tied < found.cases);
+            stats::correct_by_holm(changed.filter_map(|comparison| comparison.typical.as_mut()));
         }
-        join(groups.iter_mut().map(|group| &mut group.failures));
         groups
     }
+}
 
+impl GroupSamples {
     /// `None` if the runs have no trial of this variant in common there.
     fn of(partners: &Partners, scope: Scope, maps: &[MapPair], variant: Both, drift: Drift) -> Option<Self> {
         let cases = || {
@@ -86,20 +119,24 @@ impl Group {
             partners.metrics.iter().filter(|shared| shared.metric.is_time()).all(are_same);
         let drift = if is_one_measurement { Drift::NONE } else { drift };
 
-        let comparisons = partners.metrics.iter().map(|&shared| {
-            let pairs = pairs_on(shared);
-            let allowed = if shared.metric.is_time() { drift } else { Drift::NONE };
-            let corrected: Vec<_> = pairs.iter().map(|&pair| allowed.taken_out_of(pair)).collect();
-            Comparison::across_runs(&pairs, shared.metric.better, allowed).with_typical_case(&corrected)
+        let by_metric = partners.metrics.iter().map(|&shared| PairedSample {
+            pairs: pairs_on(shared),
+            better: shared.metric.better,
+            drift: if shared.metric.is_time() { drift } else { Drift::NONE },
         });
-        Some(Self {
+        let group = Group {
             scope,
             variant,
-            comparisons: comparisons.collect(),
+            comparisons: Vec::new(),
             drift,
             failed: total(has_failed),
             errors: total(|status| status == Status::Error),
-            failures: Comparison::of(&failures, Better::Lower),
+            failures: Comparison::default(),
+        };
+        Some(Self {
+            group,
+            by_metric: by_metric.collect(),
+            failures: PairedSample::new(failures, Better::Lower),
         })
     }
 }
@@ -110,11 +147,4 @@ fn drift_on(partners: &Partners, maps: &[MapPair]) -> Drift {
         Conditions::of(side.of(partners.runs).writers(), &own_maps)
     });
     a.drift_to(&b)
-}
-
-/// What has not changed was never in question, and must not weaken the figures of what has.
-fn join<'a>(family: impl Iterator<Item = &'a mut Comparison>) {
-    let mut changed: Vec<_> = family.filter(|comparison| comparison.tied < comparison.cases).collect();
-    stats::hold_jointly(&mut changed);
-    stats::correct_by_holm(changed.into_iter().filter_map(|comparison| comparison.typical.as_mut()));
 }

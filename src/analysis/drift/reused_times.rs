@@ -7,7 +7,7 @@ use crate::analysis::{Sample, Scorer};
 use crate::model::metric::MetricId;
 use crate::model::trial::Status;
 use crate::results::TimingSession;
-use crate::stats::{self, Comparison, Design, Drift, Effect, Evidence, Pair, Verdict};
+use crate::stats::{self, Design, Drift, Effect, Evidence, Pair, PairedSample};
 
 impl<'a> Sample<'a> {
     /// A scorer for all the run's variants, which allows for the drift between reused times.
@@ -79,20 +79,19 @@ impl<'a> Sample<'a> {
             let pairs: Vec<_> = (0..design.baseline.len()).filter_map(pair).collect();
             let variants: Vec<_> = places.iter().map(|&place| swept[place]).collect();
             let error = self.drift(MetricId::Time, reference, &variants).error;
-            Comparison::across_runs(&pairs, design.better, Drift { error, ..Drift::NONE })
+            PairedSample { pairs, better: design.better, drift: Drift { error, ..Drift::NONE } }
         };
 
         let mut tests = Vec::new();
         for (value, level) in effect.levels.iter_mut().enumerate() {
             let places: Vec<_> =
                 all.iter().copied().filter(|&place| design.levels[parameter][place] == value).collect();
-            *level = compare(&[self.spec.baseline], &|case| Some(design.baseline[case]), &places);
+            *level = compare(&[self.spec.baseline], &|case| Some(design.baseline[case]), &places).compare(1);
             tests.push(compare(swept, &|case| mean(&all, case), &places));
         }
 
-        stats::hold_jointly(&mut tests.iter_mut().collect::<Vec<_>>());
-        let stands_out = |test: &Comparison| matches!(test.verdict(), Verdict::Better | Verdict::Worse);
-        if effect.evidence == Evidence::Real && !tests.iter().any(stands_out) {
+        let family = stats::family_size(&tests);
+        if effect.evidence == Evidence::Real && !tests.iter().any(|test| test.is_significant(family)) {
             effect.evidence = Evidence::Noise;
         }
     }

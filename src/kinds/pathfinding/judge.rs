@@ -34,7 +34,7 @@ pub fn judge(grid: &Grid, planner: &dyn Planner, ends: (Cell, Cell), plan: Plan)
             continue;
         };
         ensure!(value.abs() <= MAX_READING, "the planner's `{name}` is not a number between -1e15 and 1e15");
-        outcome = outcome.with(&metric, value);
+        outcome = outcome.with_reported(&metric, Some(value));
     }
     for (metric, count) in COUNTERS.iter().zip([expansions, evaluations, repairs]) {
         outcome = outcome.with(metric, count.map(|count| count as f64));
@@ -45,7 +45,7 @@ pub fn judge(grid: &Grid, planner: &dyn Planner, ends: (Cell, Cell), plan: Plan)
 }
 
 /// Validates and measures a path. Costs are always measured, but a run saves them only if one of its maps has costs.
-fn measure_path(grid: &Grid, (start, goal): (Cell, Cell), path: &[Cell]) -> Result<Outcome> {
+pub fn measure_path(grid: &Grid, (start, goal): (Cell, Cell), path: &[Cell]) -> Result<Outcome> {
     let map = grid.map();
     let ends = path.first().zip(path.last());
     ensure!(

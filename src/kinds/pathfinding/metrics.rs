@@ -20,9 +20,39 @@ const WITH_COSTS: &[Metric] =
     &[GRID_LENGTH, LINE_LENGTH, TURNS, TURN_DEGREES, EXPANSIONS, EVALUATIONS, REPAIRS, GRID_COST, LINE_COST];
 
 /// The kind's metrics. If any map has terrain costs, quality is measured by cost instead of length.
-pub fn measures(has_costs: bool) -> Measures {
-    let (metrics, objective) = if has_costs { (WITH_COSTS, LINE_COST) } else { (WITHOUT_COSTS, LINE_LENGTH) };
-    Measures::new(metrics, &objective).with_length(&GRID_LENGTH).with_trace(&objective)
+///
+/// The default objective compares like with like. A baseline that keeps to grid steps is compared along the cells
+/// walked, because any planner could beat its staircase with straight lines.
+pub fn measures(has_costs: bool, baseline_is_any_angle: bool) -> Measures {
+    let objective = match (has_costs, baseline_is_any_angle) {
+        (false, false) => GRID_LENGTH,
+        (false, true) => LINE_LENGTH,
+        (true, false) => GRID_COST,
+        (true, true) => LINE_COST,
+    };
+    Measures::new(if has_costs { WITH_COSTS } else { WITHOUT_COSTS }, &objective)
+        .with_length(&GRID_LENGTH)
+        .with_traceable(&[GRID_LENGTH, LINE_LENGTH, GRID_COST, LINE_COST, TURNS, TURN_DEGREES])
+}
+
+/// A warning if `metric` follows straight lines and the baseline's paths are grid steps. Such paths are as long in
+/// straight lines as on the grid, so this also recognises a user's own baseline.
+pub fn caution(
+    metric: &Metric,
+    baseline: &str,
+    baseline_mean: &dyn Fn(&str) -> Option<f64>,
+) -> Option<String> {
+    let (line, grid) = [(LINE_LENGTH, GRID_LENGTH), (LINE_COST, GRID_COST)]
+        .into_iter()
+        .find(|(line, _)| line.name == metric.name)?;
+    let keeps_to_grid_steps = (baseline_mean(&line.name)? / baseline_mean(&grid.name)? - 1.0).abs() < 1e-6;
+    keeps_to_grid_steps.then(|| {
+        format!(
+            "{baseline} keeps to grid steps, and smoothing alone shortens such paths by about 4%. For a fair comparison, \
+             use {}, or give the baseline `smooth: true`.",
+            grid.name
+        )
+    })
 }
 
 /// The built-in metrics that a planner counts itself.

@@ -30,7 +30,7 @@ use crate::maps::{self, LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trace::Trace;
-use crate::model::trial::{CaseColumn, Outcome};
+use crate::model::trial::{CaseColumn, Outcome, Status};
 
 pub struct Pathfinding {
     grid: Grid,
@@ -76,7 +76,17 @@ impl Adapter for Pathfinding {
     }
 
     fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
-        Some(metrics::measures(context.has_costs))
+        // The baseline is not given for a folder of an early format. Those always compared straight lines.
+        let is_any_angle = context.baseline.is_none_or(|baseline| baseline.is_any_angle());
+        Some(metrics::measures(context.has_costs, is_any_angle))
+    }
+
+    fn caution(
+        metric: &Metric,
+        baseline: &str,
+        baseline_mean: &dyn Fn(&str) -> Option<f64>,
+    ) -> Option<String> {
+        metrics::caution(metric, baseline, baseline_mean)
     }
 
     fn program(planner: &Self::Planner) -> Option<crate::programs::Program> {
@@ -191,18 +201,22 @@ impl Adapter for Pathfinding {
         planner: &Self::Planner,
         &(start, goal): &(Cell, Cell),
         seed: u64,
+        metric: &Metric,
         searcher: &mut Searcher,
     ) -> Trace {
-        let cost = |path: &Vec<Cell>| self.grid.is_walkable(path).then(|| self.grid.map().line_cost(path));
+        let value = |path: &Vec<Cell>| {
+            let outcome = judge::measure_path(&self.grid, (start, goal), path).ok()?;
+            if outcome.status == Status::Ok { outcome.reading(metric) } else { None }
+        };
         let mut trace = Trace::default();
-        let record = |path: &Vec<Cell>, evaluations| trace.note(evaluations, cost(path));
+        let record = |path: &Vec<Cell>, evaluations| trace.note(evaluations, value(path));
         let evolved = planner.evolve(
             searcher,
             Task { start, goal, seed, prepared: Precomputed::NONE },
             &mut on_improvement(record),
         );
         if let Some(evolved) = evolved {
-            trace.note(evolved.evaluations, evolved.path.as_ref().and_then(cost));
+            trace.note(evolved.evaluations, evolved.path.as_ref().and_then(value));
         }
         trace
     }

@@ -197,6 +197,10 @@ struct OwnEa<O> {
 }
 
 impl<O: Operators + Clone + Send + Sync> Planner for OwnEa<O> {
+    fn is_any_angle(&self) -> bool {
+        true
+    }
+
     fn plan(&self, searcher: &mut Searcher, Task { start, goal, seed, .. }: Task) -> Result<Plan> {
         Ok(ea::plan_with(searcher, start, goal, &self.params, seed, &mut self.operators.clone()).into())
     }

@@ -123,6 +123,11 @@ pub trait Planner: Send + Sync {
         true
     }
 
+    /// Whether the planner's paths have straight lines at any angle, and not only steps to neighbouring cells.
+    fn is_any_angle(&self) -> bool {
+        false
+    }
+
     /// The cache key of [`prepare`](Self::prepare)'s result, or `None` if the planner prepares nothing. Planners with
     /// the same key share one result.
     fn preparation(&self) -> Option<String> {

@@ -70,6 +70,10 @@ impl Default for AStar {
 }
 
 impl Planner for AStar {
+    fn is_any_angle(&self) -> bool {
+        self.smooth
+    }
+
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let found = searcher.weighted_astar(task.start, task.goal, self.heuristic, self.weight.get());
         finish_search(searcher, found, self.smooth)
@@ -85,6 +89,10 @@ struct Dijkstra {
 }
 
 impl Planner for Dijkstra {
+    fn is_any_angle(&self) -> bool {
+        self.smooth
+    }
+
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let found = searcher.dijkstra(task.start, task.goal);
         finish_search(searcher, found, self.smooth)
@@ -101,6 +109,10 @@ struct Greedy {
 }
 
 impl Planner for Greedy {
+    fn is_any_angle(&self) -> bool {
+        self.smooth
+    }
+
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let found = searcher.greedy(task.start, task.goal, self.heuristic);
         finish_search(searcher, found, self.smooth)
@@ -118,6 +130,10 @@ struct Theta {
 }
 
 impl Planner for Theta {
+    fn is_any_angle(&self) -> bool {
+        true
+    }
+
     fn supports(&self, rule: Rule) -> bool {
         rule != Rule::FourWay
     }
@@ -137,6 +153,10 @@ struct Jps {
 }
 
 impl Planner for Jps {
+    fn is_any_angle(&self) -> bool {
+        self.smooth
+    }
+
     fn supports(&self, rule: Rule) -> bool {
         rule == Rule::CornerCutting
     }
@@ -156,6 +176,10 @@ struct Subgoals {
 }
 
 impl Planner for Subgoals {
+    fn is_any_angle(&self) -> bool {
+        self.smooth
+    }
+
     fn supports(&self, rule: Rule) -> bool {
         rule == Rule::CornerCutting
     }
@@ -185,6 +209,10 @@ pub fn check_weights(params: &ea::Params) -> Result<(), SettingError> {
 }
 
 impl Planner for ea::Params {
+    fn is_any_angle(&self) -> bool {
+        true
+    }
+
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         Ok(ea::plan(searcher, task.start, task.goal, self, task.seed).into())
     }
@@ -195,6 +223,10 @@ impl Planner for ea::Params {
 }
 
 impl Planner for memetic::Params {
+    fn is_any_angle(&self) -> bool {
+        true
+    }
+
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         Ok(memetic::plan(searcher, task.start, task.goal, self, task.seed).into())
     }

@@ -83,7 +83,8 @@ impl Adapter for Towers {
     type Answer = Solution;
 
     fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
-        (!context.has_costs).then(|| Measures::new(&[SCORE, MOVES, EVALUATIONS], &SCORE).with_trace(&SCORE))
+        (!context.has_costs)
+            .then(|| Measures::new(&[SCORE, MOVES, EVALUATIONS], &SCORE).with_traceable(&[SCORE]))
     }
 
     fn planners() -> Vec<PlannerEntry<Planner>> {
@@ -148,7 +149,7 @@ impl Adapter for Towers {
             .with(&EVALUATIONS, evaluations as f64))
     }
 
-    fn trace(&self, planner: &Planner, (): &(), seed: u64, (): &mut ()) -> Trace {
+    fn trace(&self, planner: &Planner, (): &(), seed: u64, _: &Metric, (): &mut ()) -> Trace {
         let mut trace = Trace::default();
         let on_improvement = |score: u32, evaluations| trace.note(evaluations, Some(score.into()));
         let solution = match planner {

@@ -36,11 +36,7 @@ impl<'a> CurveFigures<'a> {
 
     pub fn convergence(&self) -> Option<Figure> {
         let chart = curves::convergence(self.analysis, &self.featured.variants)?;
-        self.figure(
-            &chart,
-            self.trace_data(),
-            Some("The shaded band spans the best variant's quartiles.".into()),
-        )
+        self.figure(&chart, self.trace_data(), None)
     }
 
     pub fn solved_by_evaluations(&self) -> Option<Figure> {
@@ -89,9 +85,6 @@ impl<'a> CurveFigures<'a> {
                 curve.points.clone(),
             ));
         }
-        if let Some([lower, upper]) = &chart.quartiles {
-            series[1].band = lower.iter().chain(upper.iter().rev()).copied().collect();
-        }
 
         let axes = [&chart.x, &chart.y];
         let mut svg = plot(&self.analysis.title(&chart.title), axes.map(axis_label), &series)?;
@@ -122,8 +115,9 @@ impl<'a> CurveFigures<'a> {
 fn axis_label(CurveAxis { name, quantity }: &CurveAxis) -> AxisLabel {
     match quantity {
         Quantity::Evaluations => AxisLabel::new(format!("{name} (log scale)"), AxisKind::Count),
-        Quantity::Ratio => AxisLabel::new(name, AxisKind::Plain),
-        Quantity::SolvedPercent => AxisLabel::new(format!("{name} (%)"), AxisKind::Plain),
+        Quantity::Score(_) | Quantity::SolvedPercent => {
+            AxisLabel::new(format!("{name} (%)"), AxisKind::Plain)
+        }
         Quantity::MapSize => AxisLabel::new(format!("{name} (map units, log scale)"), AxisKind::Count),
         Quantity::Value(metric) => AxisLabel::with_unit(name, metric),
     }

@@ -33,21 +33,19 @@ pub struct Series {
     pub name: String,
     pub pen: Pen,
     pub points: Vec<Point>,
-    /// The outline of a shaded band.
-    pub band: Vec<Point>,
     /// Labels for the first few points.
     pub labels: Vec<String>,
 }
 
 impl Series {
     pub fn new(name: impl Into<String>, pen: Pen, points: Vec<Point>) -> Self {
-        Self { name: name.into(), pen, points, band: Vec::new(), labels: Vec::new() }
+        Self { name: name.into(), pen, points, labels: Vec::new() }
     }
 }
 
 /// Draws a chart with its legend. `None` if there are no points.
 pub fn plot(title: &str, [x_label, y_label]: [AxisLabel; 2], series: &[Series]) -> Option<Svg> {
-    let points = || series.iter().flat_map(|series| series.points.iter().chain(&series.band));
+    let points = || series.iter().flat_map(|series| &series.points);
     if points().count() == 0 {
         return None;
     }
@@ -63,9 +61,6 @@ pub fn plot(title: &str, [x_label, y_label]: [AxisLabel; 2], series: &[Series]) 
     let on_canvas = |points: &[Point]| -> Vec<_> {
         points.iter().map(|point| Point::new(x.at(point.x), y.at(point.y))).collect()
     };
-    for series in series.iter().filter(|series| !series.band.is_empty()) {
-        svg.area(&on_canvas(&series.band), series.pen.colour, 0.14);
-    }
     for series in series {
         svg.draw(&on_canvas(&series.points), series.pen);
     }

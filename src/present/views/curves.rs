@@ -14,9 +14,6 @@ pub struct CurveChart {
     pub y: CurveAxis,
     /// One for each variant that was asked for, in the same order. A curve may have no points.
     pub curves: Vec<Curve>,
-    /// The lower and the upper quartile around the second curve. The others have none, because overlapping bands
-    /// cannot be told apart.
-    pub quartiles: Option<[Vec<Point>; 2]>,
     /// How the points were computed.
     pub caption: &'static str,
 }
@@ -34,8 +31,8 @@ pub struct CurveAxis {
 /// What the numbers on an axis are.
 pub enum Quantity {
     Evaluations,
-    /// A multiple of the baseline's value.
-    Ratio,
+    /// A score by this metric: the gain on the baseline, in percent.
+    Score(Metric),
     /// The percentage of the trials that are solved.
     SolvedPercent,
     /// The side of a square with the map's area.
@@ -57,30 +54,30 @@ impl CurveAxis {
     }
 }
 
-/// The best result so far, against evaluations. `None` if none of `variants` was traced.
+/// The score that each variant would have if it stopped early, against evaluations. `None` if none of `variants` was
+/// traced.
 pub fn convergence(analysis: ScopedAnalysis, variants: &[usize]) -> Option<CurveChart> {
-    let name = metric_name(analysis.metric(analysis.manifest().traced_metric()?));
-    let quartile = |variant, index: usize| -> Vec<_> {
-        let point = |row: &CurveRow| Some(Point::new(row.evaluations as f64, row.quartiles?[index]));
-        CurveRow::settled(trace(analysis, variant).iter()).filter_map(point).collect()
-    };
-    let mut curves = curves_of(variants, |variant| quartile(variant, 1));
+    let metric = analysis.metric(analysis.manifest().traced_metric()?);
+    let point = |row: &CurveRow| Some(Point::new(row.evaluations as f64, row.score?));
+    let mut curves =
+        curves_of(variants, |variant| trace(analysis, variant).iter().filter_map(point).collect());
 
     let evaluations = || curves.iter().flat_map(|curve| &curve.points).map(|point| point.x);
     let span = [evaluations().reduce(f64::min)?, evaluations().reduce(f64::max)?];
     // A baseline that does not iterate is drawn as a horizontal line.
     if curves[0].points.is_empty() {
-        curves[0].points = span.map(|x| Point::new(x, 1.0)).into();
+        curves[0].points = span.map(|x| Point::new(x, 0.0)).into();
     }
 
-    let baseline = analysis.baseline_name();
     Some(CurveChart {
-        title: format!("best {name} so far relative to {baseline}, by evaluations"),
+        title: format!("score in {}, by evaluations", metric_name(metric)),
         x: CurveAxis::evaluations(),
-        y: CurveAxis { name: format!("{name} / {baseline}'s"), quantity: Quantity::Ratio },
+        y: CurveAxis {
+            name: format!("{} than {}", metric.word(true), analysis.baseline_name()),
+            quantity: Quantity::Score(metric.clone()),
+        },
         curves,
-        quartiles: variants.get(1).map(|&variant| [quartile(variant, 0), quartile(variant, 2)]),
-        caption: "Medians and quartiles, from when most trials have an answer.",
+        caption: "The score if stopped there. Unsolved trials count as failures.",
     })
 }
 
@@ -96,7 +93,6 @@ pub fn solved_by_evaluations(analysis: ScopedAnalysis, variants: &[usize]) -> Op
         x: CurveAxis::evaluations(),
         y: CurveAxis::solved(),
         curves,
-        quartiles: None,
         caption: "Only the cases that the baseline solved are counted.",
     })
 }
@@ -108,7 +104,6 @@ pub fn solved_by_time(analysis: ScopedAnalysis, variants: &[usize]) -> CurveChar
         x: CurveAxis::values("", &Metric::TIME),
         y: CurveAxis::solved(),
         curves: curves_of(variants, |variant| profiles::solved_within(analysis.sample(), variant)),
-        quartiles: None,
         caption: "Failed trials keep a curve below 100%.",
     }
 }
@@ -127,7 +122,6 @@ pub fn by_length(
         curves: curves_of(variants, |variant| {
             profiles::by_length(analysis.sample(), variant, metric, length)
         }),
-        quartiles: None,
         caption: "Each point is the mean of an equal number of solved cases.",
     }
 }
@@ -146,7 +140,6 @@ pub fn by_map_size(
         curves: curves_of(variants, |variant| {
             profiles::by_map_size(analysis.sample(), variant, metric, sizes)
         }),
-        quartiles: None,
         caption: "Each point is the mean of the solved cases on the maps of one size.",
     }
 }

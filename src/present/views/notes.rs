@@ -58,7 +58,7 @@ pub fn state_note(run: &Run) -> Option<String> {
         State::Interrupted => {
             let cause = run.activity.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
             Some(format!(
-                "unfinished: interrupted at {progress}{cause}; carry on with `{}`",
+                "unfinished: interrupted at {progress}{cause}; continue with `{}`",
                 wording::resume_command(run.folder.root())
             ))
         }

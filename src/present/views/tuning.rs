@@ -13,7 +13,7 @@ use crate::present::wording::{self, NONE, breach_in_words, count, counted, limit
 use crate::results::TableRow;
 use crate::results::live::State;
 use crate::stats::{Comparison, Verdict};
-use crate::tuning::{Confirmed, ParameterChange, Phase, TuningRun};
+use crate::tuning::{Confirmed, Improvement, ParameterChange, Phase, TuningRun};
 
 /// The title of the chart of the race's progress.
 pub const PROGRESS_TITLE: &str = "The leader's score, by trials run";
@@ -84,7 +84,7 @@ impl TuningRun {
                     self.activity.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
                 let folder = shell_word(self.folder.root());
                 Some(format!(
-                    "This tuning was interrupted while {progress}{cause}; carry on with `exp resume {folder}`."
+                    "This tuning was interrupted while {progress}{cause}; continue with `exp resume {folder}`."
                 ))
             }
             _ => Some(format!("This tuning is unfinished: {progress}.")),
@@ -177,16 +177,17 @@ impl TuningRun {
         let cases =
             format!("{}{}", counted(confirmed.score.cases, "fresh case"), wording::caution(&confirmed.score));
         let score = wording::in_words(&confirmed.score, metric);
-        document.note(match &confirmed.untuned {
+        document.note(match &confirmed.improvement {
             _ if confirmed.score.cases == 0 => {
                 format!("{baseline} solved none of the fresh cases, so nothing has a score.")
             }
-            Some([untuned, _]) => format!(
+            Some(improvement) => format!(
                 "Against {baseline} on {cases}, with failures penalised: tuned is {score}, and untuned is {}.",
-                wording::in_words(untuned, metric)
+                wording::in_words(&improvement.untuned_score, metric)
             ),
             None => format!("Against {baseline} on {cases}, with failures penalised: {score}."),
         });
+        document.notes(confirmed.improvement.as_ref().and_then(sources_of_gain));
         if self.race.candidates.iter().all(|candidate| candidate.values.is_empty()) {
             document.note(
                 "No other values were tried, because the planner refused every combination. Check the ranges.",
@@ -234,15 +235,19 @@ impl TuningRun {
             "winner": null,
         });
         if let Some(confirmed) = self.confirmed()? {
-            let gain = confirmed.untuned.as_ref().map(|[_, gain]| gain);
+            let improvement = confirmed.improvement.as_ref();
+            let gain = improvement.map(|improvement| &improvement.gain);
             json["winner"] = json!({
                 "contender": confirmed.winner.untuned(&self.manifest).label,
                 "values": confirmed.winner.values,
                 "score": confirmed.score.gain,
-                "untuned_score": confirmed.untuned.as_ref().map_or(&confirmed.score, |[untuned, _]| untuned).gain,
+                "untuned_score": improvement.map_or(&confirmed.score, |improvement| &improvement.untuned_score).gain,
                 "verdict": gain.map_or(Verdict::Equal, Comparison::verdict),
                 "within_limits": confirmed.breach.is_none(),
                 "changes": confirmed.changes.iter().map(|change| change.to_json(&self.manifest)).collect::<Value>(),
+                "gain": gain.and_then(|gain| gain.gain),
+                "gain_from_failures": improvement.and_then(|improvement| improvement.gain_from_failures),
+                "few_cases": confirmed.score.has_few_cases(),
             });
         }
         Ok(json)
@@ -252,7 +257,7 @@ impl TuningRun {
 fn headline(confirmed: &Confirmed, label: &str, metric: &Metric, has_failures: bool) -> String {
     let breaks_limit = confirmed.breach.is_some() && confirmed.score.cases > 0;
     let warning = if breaks_limit { " The winner breaks a limit." } else { "" };
-    let Some([_, gain]) = &confirmed.untuned else {
+    let Some(Improvement { gain, .. }) = &confirmed.improvement else {
         return format!("Tuning found no gain: the untuned {label} won the race.{warning}");
     };
     let figure = match gain.verdict() {
@@ -274,4 +279,28 @@ fn headline(confirmed: &Confirmed, label: &str, metric: &Metric, has_failures: b
             "Tuning found no gain: on fresh cases the tuned {label} is no better than untuned; {figure}.{warning}"
         )
     }
+}
+
+/// How much of a tuning's gain comes from fewer failures, and how much from better answers. `None` unless the gain is
+/// significant.
+fn sources_of_gain(improvement: &Improvement) -> Option<String> {
+    let Improvement { gain, gain_from_failures, untuned_tally, tuned_tally, .. } = improvement;
+    let total = gain.gain.filter(|_| gain.verdict() == Verdict::Better)?;
+    if untuned_tally.failed + tuned_tally.failed == 0 {
+        return Some("All of the gain comes from better answers: neither failed a trial.".into());
+    }
+    let source = match (gain_from_failures.as_ref()? / total * 100.0).round() {
+        100.0.. => "All of the gain comes from fewer failures".into(),
+        ..=0.0 => "All of the gain comes from better answers".into(),
+        share => format!(
+            "{share}% of the gain comes from fewer failures, and {}% from better answers",
+            100.0 - share
+        ),
+    };
+    Some(format!(
+        "{source}. Untuned failed {} of {}, and tuned failed {}.",
+        count(untuned_tally.failed),
+        counted(untuned_tally.trials, "trial"),
+        count(tuned_tally.failed)
+    ))
 }

@@ -3,7 +3,7 @@
 use super::differences::{caution, in_words, maps_started, scope_title};
 use super::numbers::{count, counted, listed, metric_name, quantity};
 use super::times::SELF_REPORTED;
-use crate::analysis::{Answer, LimitCheck, ParameterEffect, RankingRow};
+use crate::analysis::{Answer, Exception, LimitCheck, ParameterEffect, RankingRow};
 use crate::model::metric::{Better, MetricId};
 use crate::model::objective::{Bound, Limit, Objective};
 use crate::results::Manifest;
@@ -169,8 +169,8 @@ impl Answer<'_> {
     fn exceptions_in_words(&self) -> Option<String> {
         let exceptions = self.exceptions();
         let mut sentences = Vec::new();
-        for row in exceptions.iter().take(MAX_NAMED) {
-            let (map, best) = (row.scope.title(self.manifest), &self.manifest.variants[row.variant].name);
+        for &Exception { map, variant } in exceptions.iter().take(MAX_NAMED) {
+            let (map, best) = (self.manifest.maps[map].title(), &self.manifest.variants[variant].name);
             sentences.push(format!("On {map} the best is {best}."));
         }
         if exceptions.len() > MAX_NAMED {

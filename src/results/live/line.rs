@@ -4,7 +4,6 @@
 
 use std::fmt::Write as _;
 
-use crate::algorithms::geometry::round6;
 use crate::model::trial::Status;
 use crate::results::{Record, Times, TrialId};
 
@@ -24,7 +23,7 @@ impl Record {
         let TrialId { map, case, variant, repeat } = id;
         let mut fields = format!("{map}\t{case}\t{variant}\t{repeat}\t{status}\t{wall}\t{cpu}\t");
         for reading in readings {
-            _ = write!(fields, "{} ", reading.map_or(f64::NAN, round6));
+            _ = write!(fields, "{} ", reading.unwrap_or(f64::NAN));
         }
         _ = write!(fields, "\t{error}\t{trace}\t{detail}");
         _ = writeln!(out, "{:08x}\t{fields}", crc32fast::hash(fields.as_bytes()));

@@ -110,8 +110,10 @@ impl<'a> ReusePlan<'a> {
     ) -> Option<&'static str> {
         let files = &self.target.manifest.variants[variant].files;
         if self.target.planners[variant].program.is_none() {
-            (self.target.traces(variant) && !source_run.run.manifest.trace)
-                .then_some("that run has no traces")
+            let (source, target) = (&source_run.run.manifest, &self.target.manifest);
+            let lacks_traces = !source.trace || source.traced != target.traced;
+            (self.target.traces(variant) && lacks_traces)
+                .then_some("that run has no traces of this objective")
         } else if !source_run.run.changed_files().is_empty() {
             Some("a program was changed during that run")
         } else if files.is_empty() {

@@ -61,13 +61,11 @@ fn draw_chart(chart: &CurveChart, footnote: &str, theme: Theme, area: Rect, buff
         chart.curves.iter().zip(STYLES).map(|(curve, style)| line(&curve.points, style)).collect();
     // The baseline and the selected variant are drawn last, so that no pinned curve covers them.
     curves.rotate_left(chart.curves.len().min(2));
-    let quartiles = chart.quartiles.iter().flatten().map(|points| line(points, (Ink::Seam, '·')));
-    let series: Vec<_> = quartiles.chain(curves).collect();
 
     let x_label = |value| tick_label(&chart.x.quantity, value);
     let y_label = |value| tick_label(&chart.y.quantity, value);
     plot::render(
-        &series,
+        &curves,
         [axis(&chart.x.quantity, &x_label), axis(&chart.y.quantity, &y_label)],
         theme,
         inner,
@@ -79,7 +77,7 @@ fn axis<'a>(quantity: &Quantity, label: &'a dyn Fn(f64) -> String) -> PlotAxis<'
     match quantity {
         Quantity::Evaluations => PlotAxis::log(label),
         Quantity::Value(metric) if metric.is_time() => PlotAxis::log(label),
-        Quantity::Ratio => PlotAxis { includes: &[1.0], ..PlotAxis::linear(label) },
+        Quantity::Score(_) => PlotAxis { includes: &[0.0], ..PlotAxis::linear(label) },
         Quantity::SolvedPercent => PlotAxis { includes: &[0.0, 100.0], ..PlotAxis::linear(label) },
         Quantity::MapSize | Quantity::Value(_) => PlotAxis::linear(label),
     }
@@ -88,7 +86,7 @@ fn axis<'a>(quantity: &Quantity, label: &'a dyn Fn(f64) -> String) -> PlotAxis<'
 fn tick_label(quantity: &Quantity, value: f64) -> String {
     match quantity {
         Quantity::Evaluations | Quantity::MapSize => count(value.round() as usize),
-        Quantity::Ratio => format!("{value:.2}x"),
+        Quantity::Score(metric) => wording::change_in_words(value, metric),
         Quantity::SolvedPercent => format!("{value:.0}%"),
         Quantity::Value(metric) => wording::quantity(Some(value), metric),
     }

@@ -1,44 +1,45 @@
-//! Which variants may be as good as the one that looks best.
+//! Which variants may be as good as the leader.
 //!
-//! The truly best is left out only if the leader beats it, and the joint intervals allow any such mistake 5% of the
-//! time at most.
+//! The variant that is truly best is left out only if the leader beats it significantly. The joint intervals allow
+//! that mistake at most 5% of the time.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Verdict, hold_jointly};
+use super::{Comparison, Verdict};
 
-/// An interval that just excludes zero does so in half of all samples. This many times the cases make it four in five.
-const FOR_GOOD_ODDS: f64 = 1.8;
+/// An interval that only just excludes 0 does so in half of all samples. With this many times as many cases, the
+/// test's power is 80%.
+const CASES_FOR_POWER: f64 = 1.8;
 
 /// How a variant stands to the leader.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Rival {
     Beaten,
-    /// The same result on every case.
+    /// It has the same result as the leader on every case.
     Twin,
-    /// It cannot be told from the leader. If the gap is what it seems, about this many cases would do it.
+    /// It is not significantly different from the leader.
     Close {
+        /// About how many cases would separate the two, if the difference is as large as it seems.
         cases_needed: Option<u64>,
     },
 }
 
-/// From each variant's comparison with the leader, whichever of the two stands as its baseline.
-pub fn rivals_of(mut comparisons: Vec<Comparison>) -> Vec<Rival> {
-    hold_jointly(&mut comparisons.iter_mut().collect::<Vec<_>>());
-    let rival = |comparison: &Comparison| match comparison.verdict() {
-        Verdict::Better | Verdict::Worse | Verdict::Unknown => Rival::Beaten,
-        _ if comparison.tied == comparison.cases => Rival::Twin,
-        _ => Rival::Close { cases_needed: cases_needed(comparison) },
-    };
-    comparisons.iter().map(rival).collect()
+impl Rival {
+    /// From a variant's comparison with the leader. Either of the two may stand as its baseline.
+    pub fn of(comparison: &Comparison) -> Self {
+        match comparison.verdict() {
+            Verdict::Better | Verdict::Worse | Verdict::Unknown => Self::Beaten,
+            _ if comparison.tied == comparison.cases => Self::Twin,
+            _ => Self::Close { cases_needed: cases_needed(comparison) },
+        }
+    }
 }
 
 fn cases_needed(comparison: &Comparison) -> Option<u64> {
     let gain = comparison.gain.filter(|&gain| gain != 0.0)?;
     let joint = comparison.joint?;
-    let reach = (joint.high - joint.low) / 2.0;
-    let cases = comparison.cases as f64;
-    Some((cases * FOR_GOOD_ODDS * (reach / gain).powi(2).max(1.0)).ceil() as u64)
+    let margin = (joint.high - joint.low) / 2.0;
+    Some((comparison.cases as f64 * CASES_FOR_POWER * (margin / gain).powi(2).max(1.0)).ceil() as u64)
 }
 
 #[cfg(test)]
@@ -48,7 +49,7 @@ mod tests {
     use super::*;
     use crate::algorithms::random::{self, Rng};
     use crate::model::metric::Better;
-    use crate::stats::Pair;
+    use crate::stats::{Pair, PairedSample, compare_jointly};
 
     /// Lengths on common cases, each with a rare long detour. The first variant is the best, by `gap` a step.
     fn lengths(variants: usize, cases: usize, gap: f64, rng: &mut Rng) -> Vec<Vec<f64>> {
@@ -65,9 +66,9 @@ mod tests {
         let leader = lengths.iter().min_by(|a, b| total(a).total_cmp(&total(b))).unwrap();
         let compare = |own: &Vec<f64>| {
             let pairs = leader.iter().zip(own).map(|(&baseline, &contender)| Pair { baseline, contender });
-            Comparison::of(&pairs.collect::<Vec<_>>(), Better::Lower)
+            PairedSample::new(pairs.collect(), Better::Lower)
         };
-        rivals_of(lengths.iter().map(compare).collect())
+        compare_jointly(&lengths.iter().map(compare).collect::<Vec<_>>()).iter().map(Rival::of).collect()
     }
 
     #[test]

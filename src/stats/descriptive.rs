@@ -1,9 +1,16 @@
-//! The middle and the tail of some values.
+//! Descriptive statistics: the mean and the percentiles of some values.
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::metric::Stat;
 
+/// `None` for no values.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.into_iter().fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}
+
+/// The mean, the median and the upper tail of some values.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Percentiles {
     mean: f64,
@@ -17,7 +24,7 @@ impl Percentiles {
     /// `None` for no values.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut values: Vec<_> = values.into_iter().collect();
-        let mean = super::mean(values.iter().copied())?;
+        let mean = mean(values.iter().copied())?;
         let [p50, p95, p99, max] = [0.5, 0.95, 0.99, 1.0].map(|share| percentile(&mut values, share));
         Some(Self { mean, p50: p50?, p95: p95?, p99: p99?, max: max? })
     }
@@ -33,13 +40,13 @@ impl Percentiles {
     }
 }
 
-/// The value that has `share` of the others below it, between two neighbours if need be, as NumPy and R have it.
+/// The quantile at `share`, interpolated linearly between the two nearest values, as in NumPy and R.
 /// This reorders `values`.
 pub fn percentile(values: &mut [f64], share: f64) -> Option<f64> {
-    let place = values.len().checked_sub(1)? as f64 * share;
-    let (_, &mut below, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let position = values.len().checked_sub(1)? as f64 * share;
+    let (_, &mut below, above) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
     let above = above.iter().copied().reduce(f64::min).unwrap_or(below);
-    Some(below + (above - below) * place.fract())
+    Some(below + (above - below) * position.fract())
 }
 
 #[cfg(test)]
