@@ -40,6 +40,16 @@ impl Map {
         Ok(Self::from_kinds(self.width, self.height, kinds, legend))
     }
 
+    /// The same map, in which every cell that `keeps` rejects is blocked.
+    pub(crate) fn restricted_to(&self, keeps: impl Fn(Cell) -> bool) -> Self {
+        let kept = |(cell, &kind)| if keeps(cell) { kind } else { BLOCKED };
+        let kinds = self.cells().zip(&self.kinds).map(kept).collect();
+        // The costs are numbered again, because the last cell with some cost may now be blocked.
+        Self { kinds, costs: self.costs.clone(), ..*self }
+            .with_costs(|cell| self.cost(cell))
+            .expect("these costs are already in a map")
+    }
+
     pub(crate) fn from_kinds(width: u16, height: u16, mut kinds: Vec<u8>, legend: Legend) -> Self {
         let costs = legend.sort(&mut kinds);
         Self { width, height, kinds, costs }

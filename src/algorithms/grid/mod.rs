@@ -20,6 +20,7 @@ pub(crate) mod samples;
 pub(crate) mod scenario;
 mod text;
 mod walk;
+mod wall_distance;
 
 pub(crate) use bits::BitGrid;
 pub(crate) use cell::Direction;
