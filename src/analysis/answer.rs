@@ -3,14 +3,15 @@
 use super::{AnalysisSpec, Exception, Findings, ParameterEffect, RankingRow, Scope};
 use crate::model::metric::{MetricId, Stat};
 use crate::model::precision;
+use crate::model::trial::Variant;
 use crate::results::Manifest;
-use crate::stats::{Comparison, Rival};
+use crate::stats::{Comparison, Interval, Rival};
 
 /// A pooled figure needs the range over the maps if the highest ratio to the baseline is this many times the lowest.
 const LARGE_RATIO_SPREAD: f64 = 1.5;
 
-/// It also needs the range if the maps' gains are this many percentage points apart, and further apart than the pooled
-/// gain is from 0.
+/// It also needs the range if the maps' gains are this many percentage points apart, and at least half the size of the
+/// pooled gain.
 const LARGE_GAIN_SPREAD: f64 = 1.0;
 
 pub struct Answer<'a> {
@@ -35,12 +36,6 @@ pub enum Conclusion<'a> {
     Winner(&'a RankingRow),
     /// The baseline is beaten, or is out of the running, but the leader's lead on some other variants is not significant.
     SharedLead { leader: &'a RankingRow },
-}
-
-/// The maps on which a variant does worst and best against the baseline, each with its comparison.
-pub struct MapRange<'a> {
-    pub worst: (usize, &'a Comparison),
-    pub best: (usize, &'a Comparison),
 }
 
 impl<'a> Answer<'a> {
@@ -112,21 +107,34 @@ impl<'a> Answer<'a> {
         }
     }
 
+    /// The variant that the conclusion is about: the winner, the leader or the nearest.
+    pub fn subject(&self) -> Option<&'a RankingRow> {
+        match self.conclusion() {
+            Conclusion::Winner(row)
+            | Conclusion::SharedLead { leader: row }
+            | Conclusion::NoneWithinLimits { nearest: row } => Some(row),
+            Conclusion::BaselineUnbeaten { nearest } => nearest,
+        }
+    }
+
     /// The variant that the conclusion recommends: the first, or the fastest of those with the same results.
     pub fn recommended(&self) -> &'a RankingRow {
         let twins = self.ties.iter().copied().filter(|row| row.rival == Some(Rival::Twin));
         self.fastest([self.first].into_iter().chain(twins)).unwrap_or(self.first)
     }
 
-    /// The fastest contender that has the same results as `row`, and the same standing to the limits.
     fn fastest_equal_to(&self, row: &'a RankingRow) -> &'a RankingRow {
+        self.fastest(self.equal_to(row)).unwrap_or(row)
+    }
+
+    /// The contenders that have the same results as `row` and the same standing to the limits, `row` included.
+    pub fn equal_to(&self, row: &RankingRow) -> impl Iterator<Item = &'a RankingRow> + use<'a> {
         let results = |row: &RankingRow| {
             let Comparison { mean, won, tied, lost, .. } = row.against_baseline;
             (mean.map(precision::round), won, tied, lost, row.tally, row.can_win())
         };
-        let is_equal =
-            |other: &&RankingRow| other.variant != self.spec.baseline && results(other) == results(row);
-        self.fastest(self.ranking().iter().filter(is_equal)).unwrap_or(row)
+        let (baseline, wanted) = (self.spec.baseline, results(row));
+        self.ranking().iter().filter(move |other| other.variant != baseline && results(other) == wanted)
     }
 
     /// Without times, the first of `rows`.
@@ -138,22 +146,29 @@ impl<'a> Answer<'a> {
         rows.min_by(|a, b| slowness(a).total_cmp(&slowness(b)))
     }
 
-    /// The range of a variant's figure over the maps, if they differ so much that the pooled figure would mislead.
-    pub fn range_over_maps(&self, variant: usize, metric: MetricId) -> Option<MapRange<'a>> {
-        let comparison = |scope| Some(&self.findings.summary.get(scope, variant, metric)?.comparison);
-        let pooled = comparison(self.scope)?.diff_pct()?;
-        let gain_on = |map| Some((comparison(Scope::Map(map))?.diff_pct()?, map));
-        let gains: Vec<_> = self.scope.maps(self.manifest).filter_map(gain_on).collect();
-        let &(low, worst) = gains.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let &(high, best) = gains.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    /// The lowest and the highest of a variant's gains on single maps, if they differ so much that the pooled figure would
+    /// mislead.
+    pub fn range_over_maps(&self, variant: usize, metric: MetricId) -> Option<Interval> {
+        let gain = |scope| self.findings.summary.get(scope, variant, metric)?.comparison.diff_pct();
+        let pooled = gain(self.scope)?;
+        let gains: Vec<_> = self.scope.maps(self.manifest).filter_map(|map| gain(Scope::Map(map))).collect();
+        let low = gains.iter().copied().reduce(f64::min)?;
+        let high = gains.iter().copied().reduce(f64::max)?;
 
-        let is_large = if metric == MetricId::Time {
+        let is_large = if self.manifest.metric(metric).is_time() {
             100.0 - low >= LARGE_RATIO_SPREAD * (100.0 - high)
         } else {
-            high - low >= LARGE_GAIN_SPREAD.max(pooled.abs())
+            high - low >= LARGE_GAIN_SPREAD.max(pooled.abs() / 2.0)
         };
-        let on = |map| Some((map, comparison(Scope::Map(map))?));
-        if is_large { Some(MapRange { worst: on(worst)?, best: on(best)? }) } else { None }
+        is_large.then_some(Interval { low, high })
+    }
+
+    /// The variant of a contender that ranks highest, or the fastest of those with the same results.
+    pub fn best_of(&self, contender: &str) -> Option<&'a Variant> {
+        let variant = |row: &RankingRow| &self.manifest.variants[row.variant];
+        let first = self.ranking().iter().find(|row| variant(row).label == contender)?;
+        let own = self.equal_to(first).filter(|row| variant(row).label == contender);
+        Some(variant(self.fastest(own).unwrap_or(first)))
     }
 
     /// The maps on which the leader over all maps is not the best. Empty for the answer of a single map.

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::defaults::default_variants;
 use super::{
     AnalysisSpec, CurveRow, Depth, Exception, ParameterEffect, RankingRow, Sample, Scope, Summary,
     VariationRow,
@@ -34,6 +35,8 @@ pub struct Findings {
     pub ranking: Vec<RankingRow>,
     /// The maps on which the leader over all maps is not the best.
     pub exceptions: Vec<Exception>,
+    /// The swept variants that have their planner's default settings.
+    pub default_variants: Vec<usize>,
     /// By scope, and then by metric.
     pub effects: Vec<ParameterEffect>,
     pub variation: Vec<VariationRow>,
@@ -72,6 +75,7 @@ impl Findings {
             effects: in_parallel(&by_metric, |&(sample, metric)| ParameterEffect::all(sample, metric))
                 .concat(),
             curves: in_parallel(&samples, |&sample| CurveRow::all(sample, depth)).concat(),
+            default_variants: default_variants(&run.manifest),
             ..Self::default()
         };
         if let Some(leader) = findings.ranking_in(Scope::AllMaps).first().filter(|first| first.can_win()) {
@@ -125,6 +129,7 @@ impl Findings {
                 scopes.contains(&effect.scope) && metrics.contains(&effect.metric) && is_printable(effect)
             })
             && self.exceptions.iter().all(|found| exists(Scope::Map(found.map), found.variant))
+            && self.default_variants.iter().all(|&variant| variant < manifest.variants.len())
             && self.curves.iter().all(|row| exists(row.scope, row.variant))
             && self.variation.iter().all(|row| exists(Scope::Map(row.map), row.variant))
     }

@@ -7,6 +7,7 @@ mod analyzed_run;
 mod answer;
 mod case_result;
 mod curves;
+mod defaults;
 pub mod diff;
 mod drift;
 mod effects;
@@ -28,7 +29,7 @@ mod tally;
 mod variation;
 
 pub use analyzed_run::Analysis;
-pub use answer::{Answer, Conclusion, MapRange};
+pub use answer::{Answer, Conclusion};
 pub use case_result::CaseResult;
 pub use curves::CurveRow;
 pub use effects::{EffectRow, ParameterEffect};

@@ -18,6 +18,10 @@ pub struct SummaryRow {
     pub tally: Tally,
     pub baseline_tally: Tally,
     pub comparison: Comparison,
+    /// Vargha and Delaney's effect size. Present only at [`Depth::Full`].
+    pub a12: Option<f64>,
+    /// Whether some of the times on either side were measured in an earlier run.
+    pub has_reused_times: bool,
     /// The baseline's percentiles and the variant's, over the same cases. Present only at [`Depth::Full`].
     percentiles: Option<[Percentiles; 2]>,
 }
@@ -31,6 +35,11 @@ impl SummaryRow {
     pub fn figures(&self, stat: Stat) -> Option<Pair> {
         self.percentiles
             .map(|[baseline, own]| Pair { baseline: baseline.get(stat), contender: own.get(stat) })
+    }
+
+    /// The standard deviation of the variant's values.
+    pub fn sd(&self) -> Option<f64> {
+        self.percentiles.and_then(|[_, own]| own.sd)
     }
 
     /// The share that failed, if the variant fails often, and otherwise zero.
@@ -51,7 +60,7 @@ pub struct BaselineRow {
 /// all maps leans towards the first.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Coverage {
-    pub begun: usize,
+    pub started: usize,
     pub complete: usize,
 }
 
@@ -81,7 +90,7 @@ impl Run {
         let mut coverage = Coverage::default();
         for map in 0..self.manifest.maps.len() {
             let has_run = self.layout.trials_on(map).map(|number| self.trials.status(number).is_some());
-            coverage.begun += usize::from(has_run.clone().any(|has_run| has_run));
+            coverage.started += usize::from(has_run.clone().any(|has_run| has_run));
             coverage.complete += usize::from(has_run.clone().all(|has_run| has_run));
         }
         coverage
@@ -135,9 +144,9 @@ impl Summary {
     }
 
     /// Whether CSV and JSON may include a scope. They cannot say that `(all)` lacks some maps, so they leave that scope
-    /// out until every map has begun.
+    /// out until every map has started.
     pub fn suits_programs(&self, scope: Scope, manifest: &Manifest) -> bool {
-        scope != Scope::AllMaps || self.coverage.begun == manifest.maps.len()
+        scope != Scope::AllMaps || self.coverage.started == manifest.maps.len()
     }
 }
 
@@ -166,14 +175,26 @@ fn family(sample: Sample, metric: MetricId, tallies: &[Tally], depth: Depth) -> 
         if baseline_lacks_metric {
             comparison.mean = own_mean(sample, variant, metric);
         }
-        let mut percentiles = None;
+        let (mut percentiles, mut a12) = (None, None);
         if depth == Depth::Full {
             let of = |side: fn(&Pair) -> f64| Percentiles::of(paired.pairs.iter().map(side));
             percentiles = of(|pair| pair.baseline).zip(of(|pair| pair.contender)).map(Into::into);
             comparison.typical = paired.typical_case();
+            a12 = paired.a12();
         }
+        let has_reused_times = sample.has_reused_times(metric, &[baseline, variant]);
         let (tally, baseline_tally) = (tallies[variant], tallies[baseline]);
-        rows.push(SummaryRow { scope, variant, metric, tally, baseline_tally, comparison, percentiles });
+        rows.push(SummaryRow {
+            scope,
+            variant,
+            metric,
+            tally,
+            baseline_tally,
+            comparison,
+            a12,
+            has_reused_times,
+            percentiles,
+        });
     }
     stats::correct_by_holm(rows.iter_mut().filter_map(|row| row.comparison.typical.as_mut()));
     rows

@@ -34,5 +34,19 @@ impl TableRow for SummaryRow {
         ("baseline_p95", |row, _| Cell::Amount(row.figures(Stat::P95).map(|pair| pair.baseline))),
         ("baseline_p99", |row, _| Cell::Amount(row.figures(Stat::P99).map(|pair| pair.baseline))),
         ("baseline_max", |row, _| Cell::Amount(row.figures(Stat::Max).map(|pair| pair.baseline))),
+        ("sd", |row, _| Cell::Amount(row.sd())),
+        ("a12", |row, _| Cell::Amount(row.a12)),
+        ("few_cases", |row, _| Cell::Flag(row.comparison.has_few_cases())),
+        ("reused_times", |row, _| Cell::Flag(row.has_reused_times)),
     ];
+}
+
+impl SummaryRow {
+    /// Adds the cells of further columns to a row or to the header. They follow `baseline_max`.
+    pub fn with_extra<T>(cells: impl Iterator<Item = T>, extra: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut cells: Vec<_> = cells.collect();
+        let at = Self::header().take_while(|&name| name != "sd").count();
+        cells.splice(at..at, extra);
+        cells
+    }
 }

@@ -6,6 +6,7 @@ use std::io::{ErrorKind, IsTerminal, Write, stderr, stdin, stdout};
 use anyhow::{Context, Result};
 
 use crate::input::printable;
+use crate::present::Room;
 
 /// Writes to standard output. A broken pipe is not an error, because a reader such as `head` may stop early.
 pub fn print(text: &str) -> Result<()> {
@@ -36,4 +37,9 @@ pub fn has_terminal() -> bool {
     stdin().is_terminal()
         && stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// The room that standard output has for a table.
+pub fn room() -> Room {
+    if stdout().is_terminal() { Room::Screen } else { Room::Page }
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::args::{Format, ShowArgs};
 use super::exit::Exit;
 use super::open::open_run;
-use super::output::{log, print, warn};
+use super::output::{log, print, room, warn};
 use super::query_flags::matching_indices;
 use crate::analysis::{Analysis, Scope, SummaryRow};
 use crate::model::metric::MetricId;
@@ -41,17 +41,16 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
         args.dir.display()
     );
     warn(&wording::flaws(&run));
-    if args.best || matches!(args.format, Format::Csv | Format::Json) {
-        warn(&caveats(&run));
-    }
 
     let analysis = &Analysis::new(&run, spec)?;
+    if args.best || matches!(args.format, Format::Csv | Format::Json) {
+        warn(&caveats(analysis));
+    }
     if args.best {
         return print_best(analysis, slice.maps.as_deref()).map(|()| Exit::of(&run));
     }
-    if args.format == Format::Markdown {
-        let asked = [analysis.spec.objective.metric].into_iter().chain(slice.sort);
-        slice.metrics.get_or_insert_with(|| run.manifest.headline_metrics_and(asked));
+    if args.format == Format::Markdown && slice.metrics.is_none() {
+        slice.metrics = Some(slice.default_metrics(analysis));
     }
 
     let show = Show { analysis, slice };
@@ -65,12 +64,10 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
             format!("{json:#}\n")
         }
         format => {
-            let mut document =
-                show.to_document(if format == Format::Table { Room::Screen } else { Room::Any });
-            if let Some(tuning) = &tuning {
-                document.blocks.extend(tuning.to_document()?.blocks);
-            }
-            format.render(&document)
+            let conclusion = tuning.as_ref().map(TuningRun::to_document).transpose()?.unwrap_or_default();
+            format.render(
+                &show.to_document(if format == Format::Table { room() } else { Room::Any }, conclusion),
+            )
         }
     })?;
     Ok(tuning.as_ref().map_or(Exit::of(&run), Exit::of_tuning))
@@ -110,13 +107,21 @@ fn show_tuning(tuning: &TuningRun, args: &ShowArgs) -> Result<()> {
 }
 
 /// The notes that accompany a table. CSV, JSON and `--best` cannot hold them, so they are printed as warnings.
-fn caveats(run: &Run) -> Vec<String> {
+fn caveats(analysis: &Analysis) -> Vec<String> {
+    let Analysis { run, spec, findings } = analysis;
     let stand_ins =
         run.manifest.maps.iter().filter_map(|map| {
             Some(format!("{} is a stand-in for {}", map.name, map.stands_in_for.as_ref()?))
         });
     let state = state_note(run).map(|note| format!("this run is {note}"));
-    stand_ins.chain(state).chain(wording::self_reported(&run.manifest)).collect()
+    let unfairness = analysis
+        .answer(Scope::widest(&run.manifest))
+        .and_then(|answer| answer.caution_about(spec.objective.metric));
+    stand_ins
+        .chain(state)
+        .chain(wording::time_origins(&run.manifest, &findings.summary))
+        .chain(unfairness)
+        .collect()
 }
 
 /// Prints the best variant as YAML, and explains the choice on standard error.
@@ -133,11 +138,13 @@ fn print_best(analysis: &Analysis, maps: Option<&[usize]>) -> Result<()> {
     let sentences = answer.sentences();
     ensure!(answer.first.can_win(), "there is no best. {}", sentences[..sentences.len().min(2)].join(" "));
 
-    log(&sentences[0]);
+    for sentence in sentences.iter().take(2) {
+        log(sentence);
+    }
     if let Some(ties) = answer.ties_in_words() {
         log(ties);
     }
-    print_as_contender(&manifest.variants[answer.first.variant])
+    print_as_contender(&manifest.variants[answer.recommended().variant])
 }
 
 /// Prints a variant as YAML that can be pasted under `contenders:`. It is indented, and has the label `best`, which

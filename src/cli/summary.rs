@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::args::ObjectiveFlags;
 use super::exit::Exit;
-use super::output::{log, print, warn};
+use super::output::{log, print, room, warn};
 use crate::analysis::{Analysis, AnalysisSpec};
 use crate::input::shell_word;
-use crate::present::{Document, Room, Show, Slice, wording};
+use crate::present::{Document, Show, Slice, wording};
 use crate::results::Run;
 use crate::results::live::State;
 use crate::tuning::TuningRun;
@@ -23,19 +23,18 @@ pub fn print_summary(run: &Run) -> Result<Exit> {
 pub fn print_summary_with(run: &Run, spec: AnalysisSpec) -> Result<Exit> {
     warn(&wording::flaws(run));
     let analysis = &Analysis::new(run, spec)?;
-    let document = Show { analysis, slice: Slice::default() }.to_document(Room::Screen);
+    let document = Show { analysis, slice: Slice::default() }.to_document(room(), Document::default());
     print_with_next_steps(document, run.folder.root(), run.state()).map(|()| Exit::of(run))
 }
 
 /// Prints a tuning's results on the fresh cases, if it has any yet, and its conclusion.
 pub fn print_tuning_summary(run: &TuningRun, flags: &ObjectiveFlags) -> Result<Exit> {
-    let mut document = Document::default();
+    let mut document = run.to_document()?;
     if let Some(confirm) = run.confirm.as_ref().filter(|confirm| confirm.state() == State::Finished) {
         warn(&wording::flaws(confirm));
         let analysis = &Analysis::new(confirm, flags.spec(&confirm.manifest, None)?)?;
-        document = Show { analysis, slice: Slice::default() }.to_document(Room::Screen);
+        document = Show { analysis, slice: Slice::default() }.to_document(room(), document);
     }
-    document.blocks.extend(run.to_document()?.blocks);
     print_with_next_steps(document, run.folder.root(), run.state()).map(|()| Exit::of_tuning(run))
 }
 

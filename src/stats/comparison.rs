@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::effect_size::a12;
 use super::interval::GainEstimator;
 use super::{Drift, Interval, Pair, TypicalCase};
 use crate::model::metric::Better;
@@ -110,6 +111,11 @@ impl PairedSample {
         TypicalCase::of(&self.corrected().collect::<Vec<_>>())
     }
 
+    /// See [`a12`].
+    pub fn a12(&self) -> Option<f64> {
+        a12(self.corrected(), self.better)
+    }
+
     fn corrected(&self) -> impl Iterator<Item = Pair> {
         self.pairs.iter().map(|&pair| self.drift.taken_out_of(pair))
     }
@@ -129,6 +135,7 @@ pub fn compare_jointly(samples: &[PairedSample]) -> Vec<Comparison> {
 
 impl Comparison {
     /// A comparison that stands alone, so that its joint interval is its own.
+    #[cfg(test)]
     pub fn of(pairs: &[Pair], better: Better) -> Self {
         PairedSample::new(pairs.into(), better).compare(1)
     }

@@ -1,4 +1,4 @@
-//! Descriptive statistics: the mean and the percentiles of some values.
+//! Descriptive statistics: the mean, the standard deviation and the percentiles of some values.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,10 +10,12 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0).then(|| sum / f64::from(count))
 }
 
-/// The mean, the median and the upper tail of some values.
+/// The mean, the spread, the median and the upper tail of some values.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Percentiles {
     mean: f64,
+    /// The sample standard deviation, with n - 1 in the denominator. `None` for a single value.
+    pub sd: Option<f64>,
     p50: f64,
     p95: f64,
     p99: f64,
@@ -25,8 +27,10 @@ impl Percentiles {
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut values: Vec<_> = values.into_iter().collect();
         let mean = mean(values.iter().copied())?;
+        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        let sd = (values.len() > 1).then(|| (squares / (values.len() - 1) as f64).sqrt());
         let [p50, p95, p99, max] = [0.5, 0.95, 0.99, 1.0].map(|share| percentile(&mut values, share));
-        Some(Self { mean, p50: p50?, p95: p95?, p99: p99?, max: max? })
+        Some(Self { mean, sd, p50: p50?, p95: p95?, p99: p99?, max: max? })
     }
 
     pub fn get(self, stat: Stat) -> f64 {
@@ -61,6 +65,8 @@ mod tests {
             Stat::ALL.into_iter().zip(expected).all(|(stat, value)| (found.get(stat) - value).abs() < 1e-9),
             "{found:?}"
         );
+        // numpy.std([40, 10, 110, 20], ddof=1)
+        assert!((found.sd.unwrap() - 45.092497528228947).abs() < 1e-9);
         assert_eq!((Percentiles::of([7.0]).unwrap().p99, Percentiles::of([])), (7.0, None));
     }
 }

@@ -3,6 +3,7 @@
 mod comparison;
 mod descriptive;
 mod drift;
+mod effect_size;
 mod effects;
 mod interval;
 mod likelihood;

@@ -28,6 +28,12 @@ impl<'a> Sample<'a> {
         metric == MetricId::Time && self.run.trials.have_reused()
     }
 
+    /// Whether `metric` is a time, and any of these variants has a time that an earlier run measured.
+    pub fn has_reused_times(self, metric: MetricId, variants: &[usize]) -> bool {
+        self.mixes_runs(metric)
+            && self.shares(variants).into_keys().any(|session| session != TimingSession::OWN)
+    }
+
     /// For the values of some `variants` against those of the `reference` ones. As far as both sides were timed in
     /// the same runs, as when a run is given more cases, the drift between those cancels.
     pub fn drift(self, metric: MetricId, reference: &[usize], variants: &[usize]) -> Drift {

@@ -174,7 +174,10 @@ impl WatchedRun {
                 return findings;
             }
             let metrics = self.run.manifest.headline_metrics_and([self.spec.objective.metric, ui.metric]);
-            Findings::part(&self.run, &self.spec, &[ui.scope], &metrics, Depth::Verdicts)
+            // The answer over all maps also speaks of single maps.
+            let scopes =
+                if ui.scope == Scope::AllMaps { Scope::every(&self.run.manifest) } else { vec![ui.scope] };
+            Findings::part(&self.run, &self.spec, &scopes, &metrics, Depth::Verdicts)
         })
     }
 

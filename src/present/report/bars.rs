@@ -112,16 +112,17 @@ pub fn ranked(analysis: ScopedAnalysis, id: MetricId) -> Option<Figure> {
     let title = analysis.title_against_baseline(&metric_name(metric));
     let mut svg = chart(&title, &rows, metric, analysis.baseline_name())?;
     svg.note(&ranking_note(analysis, variants.len()));
+    if let Some(caution) = analysis.caution_about(id) {
+        svg.note(&caution);
+    }
 
     // Both tables begin with the map and the variant, so the ranking's first 2 columns are skipped.
-    let header: Vec<_> = SummaryRow::header().chain(RankingRow::header().skip(2)).collect();
+    let header = SummaryRow::with_extra(SummaryRow::header(), RankingRow::header().skip(2));
     let cells = |line: &RankedVariant| {
-        let mut cells: Vec<_> = analysis.row(line.variant, id)?.cells(analysis.manifest()).collect();
-        if let Some(ranking) = line.ranking {
-            cells.extend(ranking.cells(analysis.manifest()).skip(2));
-        }
-        cells.resize(header.len(), String::new());
-        Some(cells)
+        let mut ranks: Vec<_> = line.ranking.iter().flat_map(|row| row.cells(analysis.manifest())).collect();
+        ranks.resize(RankingRow::header().count(), String::new());
+        let cells = analysis.row(line.variant, id)?.cells(analysis.manifest());
+        Some(SummaryRow::with_extra(cells, ranks.into_iter().skip(2)))
     };
     let data = FigureData::new(header.iter().copied(), lines.iter().filter_map(cells));
     Some(Figure { svg, data, shows_times: metric.is_time() })

@@ -3,15 +3,15 @@
 use anyhow::Result;
 
 use super::svg::{BASELINE, CONTENDER, Pen, Rgb, Svg};
-use crate::algorithms::geometry::round6;
 use crate::model::metric::Metric;
+use crate::model::precision;
 use crate::results::{Manifest, TableRow};
 use crate::stats::Verdict;
 
 pub struct Figure {
     pub svg: Svg,
     pub data: FigureData,
-    /// Whether the figure needs the caution on self-reported times.
+    /// Whether the figure needs the caution on self-reported or reused times.
     pub shows_times: bool,
 }
 
@@ -48,7 +48,7 @@ fn escape_formula(cell: &str) -> String {
 
 /// Formats a number as a cell of [`FigureData`]. Adding 0 turns -0 into 0.
 pub fn number(value: impl Into<Option<f64>>) -> String {
-    value.into().map(|value| (round6(value) + 0.0).to_string()).unwrap_or_default()
+    value.into().map(|value| (precision::round(value) + 0.0).to_string()).unwrap_or_default()
 }
 
 /// The name of a column of a metric's values.

@@ -8,7 +8,7 @@ use crate::algorithms::geometry::Point;
 use crate::model::metric::MetricId;
 use crate::present::views::heat_map::HeatMap;
 use crate::present::views::{ScopedAnalysis, notes, ranking};
-use crate::present::wording::{count, counted, fit};
+use crate::present::wording::{self, count, counted, fit};
 
 /// The number of columns and of rows that fit a figure.
 const TILE_SIZE: [usize; 2] = [4, 12];
@@ -119,7 +119,8 @@ pub fn figure(analysis: ScopedAnalysis, id: MetricId, tile: &HeatMap) -> Option<
         let colour = verdict_colour(cell.summary.comparison.verdict());
         svg.rect(corner, corner + size - Point::new(1.0, 1.0), colour, opacity);
 
-        let mut lines = wrapped(&cell.text, size.x - 2.0);
+        let mut lines =
+            wrapped(&wording::difference(&cell.summary.comparison, analysis.metric(id)), size.x - 2.0);
         if cell.summary.tally.failed > 0 {
             lines.push(format!("{} failed", count(cell.summary.tally.failed)));
         }
@@ -133,7 +134,7 @@ pub fn figure(analysis: ScopedAnalysis, id: MetricId, tile: &HeatMap) -> Option<
     svg.legend(verdict_legend(metric, MAX_OPACITY));
     let variants: Vec<_> = cells.iter().map(|cell| cell.summary.variant).collect();
     let cases = notes::case_count(analysis, &variants);
-    svg.note(&format!("Positive is better. A darker cell is further from the baseline. {cases}"));
+    svg.note(&format!("A darker cell is further from the baseline. {cases}"));
     let data = FigureData::of(cells.iter().map(|cell| cell.summary), analysis.manifest());
     Some(Figure { svg, data, shows_times: metric.is_time() })
 }

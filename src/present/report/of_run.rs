@@ -15,7 +15,7 @@ use crate::model::metric::{MetricId, Stat};
 use crate::present::views::effects::EffectsChart;
 use crate::present::views::ranking_table::{self, RankingTable};
 use crate::present::views::{ScopedAnalysis, answer, cases, notes, preparation, ranking, statistics};
-use crate::present::wording::{count, counted, self_reported};
+use crate::present::wording::{count, counted, time_origins};
 use crate::present::{Block, Document, SceneLoader};
 use crate::results::Folder;
 use crate::stats::Verdict;
@@ -36,7 +36,7 @@ pub fn of_run(analysis: &Analysis, tuning: Option<&TuningRun>, chosen: Option<&[
     let run = analysis.run;
     let overall = ScopedAnalysis::of(analysis, Scope::widest(&run.manifest));
     let scene_loader = &mut SceneLoader::open(run)?;
-    let mut page = Page::new(&run.manifest.name, self_reported(&run.manifest));
+    let mut page = Page::new(&run.manifest.name, time_origins(&run.manifest, &analysis.findings.summary));
 
     if let Some(tuning) = tuning {
         tuning::add_conclusion(&mut page, tuning)?;

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::Show;
 use crate::analysis::{Analysis, Band, CurveRow, EffectRow, ParameterEffect, Scope, SummaryRow};
 use crate::model::metric::Stat;
+use crate::model::precision;
 use crate::present::views::{ScopedAnalysis, preparation};
 use crate::results::TableRow;
 use crate::results::live::State;
@@ -16,13 +17,16 @@ impl Show<'_> {
         let manifest = &self.analysis.run.manifest;
         let mut csv = csv::Writer::from_writer(Vec::new());
         let band_columns: &[_] = if self.slice.by.is_some() { &["band_low", "band_high"] } else { &[] };
-        csv.write_record(SummaryRow::header().chain(band_columns.iter().copied()))?;
+        csv.write_record(SummaryRow::with_extra(SummaryRow::header(), band_columns.iter().copied()))?;
         for scope in self.exported_scopes() {
             let bands = self.bands(scope);
             for analysis in self.parts(&bands) {
                 let ends = analysis.spec.band.into_iter().flat_map(|band| [band.least, band.most]);
                 for row in self.summary_rows(analysis, scope) {
-                    csv.write_record(row.cells(manifest).chain(ends.clone().map(|end| format!("{end:.6}"))))?;
+                    csv.write_record(SummaryRow::with_extra(
+                        row.cells(manifest),
+                        ends.clone().map(precision::to_text),
+                    ))?;
                 }
             }
         }
@@ -48,6 +52,7 @@ impl Show<'_> {
             "maps": maps.collect::<Value>(),
             "objective": spec.objective.written_out(&manifest.metrics),
             "self_timed": manifest.variants.iter().filter(|one| one.self_timed).map(|one| &*one.name).collect::<Value>(),
+            "default_variants": findings.default_variants.iter().map(|&one| self.analysis.name(one)).collect::<Value>(),
             "preparation": costs.map(|row| row.to_json(manifest)).collect::<Value>(),
             "variation": variation.map(|row| row.to_json(manifest)).collect::<Value>(),
         });
@@ -77,7 +82,6 @@ impl Show<'_> {
                 Stat::ALL.into_iter().filter(|stat| (1..stat.least_cases()).contains(&row.comparison.cases));
             let mut json = row.to_json(manifest);
             json["baseline_failed"] = row.baseline_tally.failed.into();
-            json["few_cases"] = row.comparison.has_few_cases().into();
             json["too_few_cases_for"] = unsupported.map(Stat::name).collect();
             json
         };

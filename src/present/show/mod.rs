@@ -8,7 +8,7 @@ use super::views::ranking_table::{self, RankingTable};
 use super::views::{ScopedAnalysis, answer, notes, preparation, ranking, statistics};
 use super::wording::{count, counted, fit};
 use super::{Block, Document};
-use crate::analysis::{Analysis, Band, Scope};
+use crate::analysis::{Analysis, Band, Conclusion, Scope};
 use crate::model::metric::{MetricId, Stat};
 
 /// On a screen, the tables take about this many lines in all, unless the user asks for more.
@@ -32,11 +32,24 @@ pub struct Slice {
     pub by: Option<MetricId>,
 }
 
+impl Slice {
+    /// The metrics to show if the user names none: those of a ranking, and the one to sort by.
+    pub fn default_metrics(&self, analysis: &Analysis) -> Vec<MetricId> {
+        let mut metrics =
+            ranking::default_metrics(ScopedAnalysis::of(analysis, Scope::widest(&analysis.run.manifest)));
+        metrics.extend(self.sort.filter(|sort| !metrics.contains(sort)));
+        metrics
+    }
+}
+
 /// How much space the output may take.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Room {
-    /// About one screen. Whatever does not fit is left out, and a note says so.
+    /// About one screen. Whatever does not fit is left out, and a note says so. The answer comes last, so that it does
+    /// not scroll out of sight.
     Screen,
+    /// As much as on a screen, but for a pipe or a file.
+    Page,
     Any,
 }
 
@@ -47,15 +60,28 @@ pub struct Show<'a> {
 }
 
 impl<'a> Show<'a> {
-    /// The tables, and then the answer in words.
-    pub fn to_document(&self, room: Room) -> Document {
+    /// The answer in words, and the tables.
+    ///
+    /// `conclusion` is what the run was made to confirm, such as the result of a tuning. It is put furthest to the front
+    /// or, on a screen, to the end.
+    pub fn to_document(&self, room: Room, conclusion: Document) -> Document {
+        let answers = self.answered_scopes().into_iter().map(|scope| answer::in_full(self.in_scope(scope)));
+        let answers = Document { blocks: answers.flat_map(|answer| answer.blocks).collect() };
+        let mut parts = [conclusion, answers, self.tables(room)];
+        if room == Room::Screen {
+            parts.reverse();
+        }
+        Document { blocks: parts.into_iter().flat_map(|part| part.blocks).collect() }
+    }
+
+    fn tables(&self, room: Room) -> Document {
         let run = self.analysis.run;
         let mut document = notes::introduction(self.in_scope(Scope::widest(&run.manifest)));
         if self.shows_ranking() {
             document.note(ranking_table::legend(run, self.slice.stat));
         }
 
-        let is_brief = room == Room::Screen && self.shows_ranking();
+        let is_brief = room != Room::Any && self.shows_ranking();
         let scopes = if is_brief { self.scopes_that_fit() } else { self.scopes() };
         let max_variants =
             if is_brief { self.variants_on_screen() } else { self.slice.top.unwrap_or(usize::MAX) };
@@ -77,9 +103,6 @@ impl<'a> Show<'a> {
         }
         self.add_variation(is_brief, &mut document);
         document.append(notes::errors(run));
-        for scope in self.answered_scopes() {
-            document.append(answer::in_full(self.in_scope(scope)));
-        }
         document
     }
 
@@ -176,12 +199,14 @@ impl<'a> Show<'a> {
         let ranking = RankingTable { analysis, variants, metrics: &metrics, stat: self.slice.stat };
         // A screen has room for only one note on a skewed mean. `--metric` shows them all.
         let ((table, omissions), max_notes) = match room {
-            Room::Screen => (ranking.fitted_to(WIDTH), 1),
+            Room::Screen | Room::Page => (ranking.fitted_to(WIDTH), 1),
             Room::Any => ((ranking.in_full(), None), usize::MAX),
         };
         document.heading(ranking.heading());
         document.blocks.push(Block::Table(table));
         document.notes(omissions);
+        let requested = metrics.iter().filter(|&&metric| metric != analysis.objective());
+        document.notes(requested.filter_map(|&metric| analysis.caution_about(metric)));
         if self.slice.stat == Stat::Mean && self.answered_scopes().contains(&analysis.scope) {
             document.notes(ranking.skew_notes().take(max_notes));
         }
@@ -193,16 +218,18 @@ impl<'a> Show<'a> {
         let row = |map| {
             let analysis = self.in_scope(Scope::Map(map));
             let answer = analysis.answer()?;
-            let best = if answer.first.can_win() {
-                analysis.name(answer.first.variant)
-            } else {
-                "none within the limits"
+            let best = match answer.conclusion() {
+                Conclusion::NoneWithinLimits { .. } => "none within the limits".into(),
+                Conclusion::BaselineUnbeaten { .. } => format!("{} is unbeaten", analysis.baseline_name()),
+                Conclusion::Winner(row) | Conclusion::SharedLead { leader: row } => {
+                    analysis.name(row.variant).into()
+                }
             };
-            Some(vec![fit(&manifest.maps[map].title(), 24), fit(best, 66), count(answer.ties.len())])
+            Some(vec![fit(&manifest.maps[map].title(), 24), fit(&best, 66), count(answer.ties.len())])
         };
         let shown = manifest.maps.len().min(max_lines.saturating_sub(LINES_ABOVE_A_TABLE + 2));
-        document.heading("The best on each map");
-        document.table(&["map", "best", "ties"], 2, (0..shown).filter_map(row));
+        document.heading("The first by score on each map, taken alone");
+        document.table(&["map", "first", "ties"], 2, (0..shown).filter_map(row));
         let more_maps = match manifest.maps.len() - shown {
             0 => String::new(),
             more => format!("{}, and ", counted(more, "more map")),

@@ -2,10 +2,10 @@
 
 use super::effects::{self, EffectsChart};
 use super::{ScopedAnalysis, preparation};
-use crate::analysis::RankingRow;
+use crate::analysis::Answer;
 use crate::model::metric::MetricId;
 use crate::present::Document;
-use crate::present::wording::{self, ShortNames, metric_name};
+use crate::present::wording::{self, Phrasing, ShortNames, Topic, metric_name};
 use crate::results::live::State;
 use crate::stats::Evidence;
 
@@ -17,7 +17,7 @@ pub fn in_full(analysis: ScopedAnalysis) -> Document {
     if analysis.run.state() == State::Finished && !has_baseline_values {
         let metric = metric_name(analysis.metric(analysis.objective()));
         document.heading(format!(
-            "Nothing is ranked, as {} has no {metric} on any case.",
+            "Nothing is ranked, because {} has no {metric} on any case.",
             analysis.baseline_name()
         ));
     }
@@ -36,18 +36,6 @@ pub enum Verbosity {
     Long,
 }
 
-/// What a sentence of a summary is about. A front end chooses the style from it.
-#[derive(Clone, Copy)]
-pub enum Topic {
-    /// The name of the variant that ranks first.
-    Leader {
-        is_baseline: bool,
-    },
-    BrokenLimit,
-    Figures,
-    Effects,
-}
-
 /// The answer in a few sentences, or none while there is nothing to rank.
 ///
 /// A variant's name is shortened if it is longer than `max_name`. The cost of preparation is given for `selected`.
@@ -58,30 +46,17 @@ pub fn summary(
     max_name: usize,
 ) -> Vec<(Topic, String)> {
     let Some(answer) = analysis.answer() else { return Vec::new() };
-    let name = |row: &RankingRow| match analysis.name(row.variant) {
-        name if row.variant == analysis.baseline() => format!("{name}, the baseline"),
-        name if name.len() <= max_name => name.into(),
-        _ => analysis.short_name(row.variant),
+    let name = |variant| match analysis.name(variant) {
+        name if variant == analysis.baseline() => format!("{name}, the baseline"),
+        name if name.len() <= max_name => format!("{name}{}", analysis.default_mark(variant)),
+        _ => analysis.short_name(variant),
     };
+    let phrasing = Phrasing { name: &name, is_brief: true };
 
-    let is_baseline = answer.first.variant == analysis.baseline();
-    let mut sentences = vec![(Topic::Leader { is_baseline }, name(answer.first))];
-    if let Some(breach) = answer.breach(answer.first) {
-        sentences.push((Topic::BrokenLimit, format!("It {breach}.")));
-    }
-    if let Some(figures) = answer.brief_figures(answer.first) {
-        sentences.push((Topic::Figures, format!("Against {}: {figures}.", analysis.baseline_name())));
-    }
-    let ties = match verbosity {
-        Verbosity::Short => answer.tie_count().map(|ties| ties + "."),
-        Verbosity::Long => answer.ties_in_words(),
-    };
-    if let Some(ties) = ties {
-        sentences.push((Topic::Figures, ties));
-    }
-    if is_baseline && let Some(row) = answer.best_contender() {
-        let figures = answer.brief_figures(row).unwrap_or_default();
-        sentences.push((Topic::Figures, format!("Best contender: {}; {figures}.", name(row))));
+    let mut sentences = answer.opening(&phrasing);
+    if verbosity == Verbosity::Long {
+        let details = answer.ties_in_words().into_iter().chain(answer.defaults_in_words(&phrasing));
+        sentences.extend(details.map(|sentence| (Topic::Figures, sentence)));
     }
     if let Some(cost) = preparation::sentence(analysis, selected) {
         sentences.push((Topic::Figures, cost));
@@ -93,20 +68,20 @@ pub fn summary(
     }
     for metric in metrics {
         if let Some(chart) = EffectsChart::all(analysis, metric).first() {
-            sentences.push((Topic::Effects, largest_effects(analysis, chart, verbosity)));
+            sentences.push((Topic::Effects, largest_effects(&answer, chart, verbosity)));
         }
     }
     sentences
 }
 
-/// For example `Matters most for time: population (80% of the spread, best 20).`
-fn largest_effects(analysis: ScopedAnalysis, chart: &EffectsChart, verbosity: Verbosity) -> String {
-    let names = ShortNames::of(analysis.manifest());
+/// For example `Matters most for time: population (80% of the spread; best 20).`
+fn largest_effects(answer: &Answer, chart: &EffectsChart, verbosity: Verbosity) -> String {
+    let names = ShortNames::of(answer.manifest);
     let max_effects = if verbosity == Verbosity::Long { 3 } else { 1 };
     let mut parts = Vec::new();
     for effect in chart.effects.iter().filter(|effect| effect.evidence == Evidence::Real).take(max_effects) {
         let share = if parts.is_empty() { effects::importance(effect) } else { wording::share(effect) };
-        let best = effect.best_value().map(|value| format!(", best {value}")).unwrap_or_default();
+        let best = wording::best_value(answer, effect).map(|best| format!("; {best}")).unwrap_or_default();
         parts.push(format!("{} ({share}{best})", names.key(&effect.parameter)));
     }
 

@@ -91,7 +91,7 @@ pub fn have_both_run(run: &Run, (map, case): (usize, usize), variants: [usize; 2
     variants.into_iter().all(has_run)
 }
 
-/// For example `Mean of 200 cases: -2.1% (95% interval: -3.0% to -1.2%)`.
+/// For example `Mean of 200 cases: 2.1% longer (95% interval: 1.2% to 3.0% longer)`.
 pub fn mean_in_words(comparison: &Comparison, metric: &Metric) -> String {
     format!(
         "Mean of {}: {} (95% interval: {})",

@@ -6,7 +6,7 @@ use super::effects::EffectsChart;
 use crate::analysis::SummaryRow;
 use crate::model::metric::MetricId;
 use crate::model::trial::Variant;
-use crate::present::wording::{self, metric_name};
+use crate::present::wording::metric_name;
 
 /// A contender's variants in a grid by two swept parameters. Any other swept parameter is fixed at one value.
 pub struct HeatMap<'a> {
@@ -28,8 +28,6 @@ pub struct HeatCell<'a> {
     /// The column and the row.
     pub position: [usize; 2],
     pub summary: &'a SummaryRow,
-    /// The difference from the baseline, as text.
-    pub text: String,
     /// The size of the difference among the cells of this heat map, from 0 to 1.
     pub intensity: f64,
 }
@@ -109,7 +107,6 @@ impl<'a> HeatMap<'a> {
         let cell = |(position, summary): (_, &'a SummaryRow)| HeatCell {
             position,
             summary,
-            text: wording::difference(&summary.comparison, metric),
             intensity: (size(summary) - min) / (max - min).max(1e-12),
         };
         summaries().map(cell).collect()

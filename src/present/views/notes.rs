@@ -19,11 +19,10 @@ pub fn introduction(analysis: ScopedAnalysis) -> Document {
     let mut document = Document::default();
     let trials = counted(run.trials.done(), "trial");
     document.heading(format!("{}: {trials}, against {}", manifest.name, analysis.baseline_name()));
-    document.note(
-        "A positive difference means that the contender is better; ~ marks one that is not significant.",
-    );
+    document.note("Each difference is from the baseline; ~ marks one that is not significant.");
     document.notes(few_cases_caution(analysis.findings.summary.rows().iter().map(|row| &row.comparison)));
-    document.notes(timing_cautions(run));
+    document.notes(wording::time_origins(manifest, &analysis.findings.summary));
+    document.notes(disturbance_caution(run));
 
     let stand_ins: Vec<_> =
         manifest.maps.iter().filter_map(|map| Some((&map.name, map.stands_in_for.as_ref()?))).collect();
@@ -140,8 +139,8 @@ pub fn method(run: &Run) -> String {
     });
     format!(
         "{}Seed {}, case seed {}. Means are over the cases that both variants solved, with repeats averaged first. \
-         A difference is significant when its joint 95% interval excludes zero. A joint interval holds for all the \
-         variants on a map at once. The p-values come from Holm-corrected Wilcoxon tests of the typical case, and \
+         A difference is significant when its joint 95% interval excludes zero. Intervals are by empirical \
+         likelihood, with Bonferroni's correction for all the variants on a map. The p-values come from Holm-corrected Wilcoxon tests of the typical case, and \
          do not affect any verdict.",
         origin.unwrap_or_default(),
         run.manifest.seed,

@@ -86,9 +86,12 @@ pub fn first_of_each_contender(manifest: &Manifest, variants: &[usize]) -> Vec<u
     variants.iter().copied().filter(|&variant| labels.insert(&manifest.variants[variant].label)).collect()
 }
 
-/// The metrics that a ranking shows by default: time, the quality metrics and the objective's metric.
+/// The metrics that a ranking shows by default: time, the objective's metric, and the quality metrics that can be compared
+/// fairly with the baseline.
 pub fn default_metrics(analysis: ScopedAnalysis) -> Vec<MetricId> {
-    analysis.manifest().headline_metrics_and([analysis.objective()])
+    let mut metrics = analysis.manifest().headline_metrics_and([analysis.objective()]);
+    metrics.retain(|&metric| metric == analysis.objective() || analysis.caution_about(metric).is_none());
+    metrics
 }
 
 /// A variant's cell in the column of the parameter `key`. It is empty if the variant's contender does not sweep `key`.

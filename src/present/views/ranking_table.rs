@@ -63,22 +63,17 @@ impl RankingTable<'_> {
 
     /// The table with every column, and no name shortened.
     pub fn in_full(&self) -> Table {
-        self.build(&self.swept_keys(), usize::MAX, true)
+        self.build(&self.swept_keys(), usize::MAX)
     }
 
-    /// The table in at most `width` columns, if that is possible. The note says what had to be left out.
+    /// The table in at most `width` columns, if that is possible. The interval always stays, and the note says what had to be
+    /// left out.
     pub fn fitted_to(&self, width: usize) -> (Table, Option<String>) {
         let no_room = |what: &str| Some(format!("There is no room for {what}; `--metric NAME` shows them."));
         let keys = self.swept_keys();
         let fits = |table: &Table| table.width() <= width;
-        let first_that_fits = |with_interval| {
-            NAME_WIDTHS.iter().map(|&name_width| self.build(&keys, name_width, with_interval)).find(fits)
-        };
-        if let Some(table) = first_that_fits(true) {
+        if let Some(table) = NAME_WIDTHS.iter().map(|&name_width| self.build(&keys, name_width)).find(fits) {
             return (table, None);
-        }
-        if let Some(table) = first_that_fits(false) {
-            return (table, no_room("intervals"));
         }
 
         // Metrics other than the objective's are dropped before parameters, which tell the rows apart.
@@ -91,40 +86,49 @@ impl RankingTable<'_> {
             return (table, no_room("all the columns"));
         }
 
-        let narrowest = |kept| self.build(&keys[..kept], NAME_WIDTHS[NAME_WIDTHS.len() - 1], false);
+        let narrowest = |kept| self.build(&keys[..kept], NAME_WIDTHS[NAME_WIDTHS.len() - 1]);
         let kept = (0..keys.len()).rfind(|&kept| fits(&narrowest(kept))).unwrap_or_default();
-        let left_out: Vec<_> = ["intervals"].iter().chain(&keys[kept..]).map(|&key| key.into()).collect();
-        (narrowest(kept), no_room(&wording::listed(&left_out)))
+        let left_out: Vec<_> = keys[kept..].iter().map(|&key| key.into()).collect();
+        (narrowest(kept), no_room(&wording::listed(&left_out)).filter(|_| !left_out.is_empty()))
     }
 
     fn swept_keys(&self) -> Vec<&str> {
         Variant::swept_keys(self.variants.iter().map(|&variant| &self.analysis.manifest().variants[variant]))
     }
 
-    fn build(&self, keys: &[&str], name_width: usize, with_interval: bool) -> Table {
+    fn build(&self, keys: &[&str], name_width: usize) -> Table {
         let manifest = self.analysis.manifest();
         let mut header = vec!["rank".into(), "variant".into()];
         header.extend(wording::short_keys(keys, name_width));
         let text_columns = header.len();
-        header.extend(self.metrics.iter().flat_map(|&metric| self.headings(metric, with_interval)));
+        header.extend(self.metrics.iter().flat_map(|&metric| self.headings(metric)));
         // Without failures, the score is the plain difference and needs no column.
         let has_failures = self.has_failures();
         if has_failures {
             header.extend(["failed", "score"].map(String::from));
         }
 
+        let objective = self.analysis.metric(self.analysis.objective());
         let cells = |line: &RankedVariant| {
             let variant = &manifest.variants[line.variant];
-            let mut cells = vec![line.marked_rank(" "), fit(&variant.label, name_width.max(12))];
+            let mut cells =
+                vec![line.marked_rank(" "), fit(&self.analysis.label(line.variant), name_width.max(12))];
             for key in keys {
                 cells.push(fit(&ranking::parameter_cell(manifest, variant, key), name_width.max(8)));
             }
             for &metric in self.metrics {
-                cells.extend(self.figures(line.variant, metric, with_interval));
+                cells.extend(self.figures(line.variant, metric));
             }
             if has_failures {
                 cells.push(count(line.failed));
-                cells.push(line.score().map_or(NONE.into(), |score| format!("{score:+.1}")));
+                cells.push(
+                    line.ranking.and_then(|row| Some((row.score?, &row.against_baseline))).map_or(
+                        NONE.into(),
+                        |(score, against_baseline)| {
+                            wording::gain_in_words(score, against_baseline, objective)
+                        },
+                    ),
+                );
             }
             cells
         };
@@ -136,10 +140,10 @@ impl RankingTable<'_> {
     }
 
     /// The headings of one metric's columns. Only the mean of the objective's metric gets an interval.
-    fn headings(&self, metric: MetricId, with_interval: bool) -> Vec<String> {
+    fn headings(&self, metric: MetricId) -> Vec<String> {
         let name = self.analysis.metric(metric).name.to_string();
         match self.stat {
-            Stat::Mean if with_interval && metric == self.analysis.objective() => {
+            Stat::Mean if metric == self.analysis.objective() => {
                 vec![name, "95% interval".into()]
             }
             Stat::Mean => vec![name],
@@ -148,7 +152,7 @@ impl RankingTable<'_> {
     }
 
     /// One variant's cells under [`headings`](Self::headings).
-    fn figures(&self, variant: usize, id: MetricId, with_interval: bool) -> Vec<String> {
+    fn figures(&self, variant: usize, id: MetricId) -> Vec<String> {
         let Self { analysis, stat, .. } = *self;
         let metric = analysis.metric(id);
         let value_cell = |value: Option<f64>, cases: usize| {
@@ -174,11 +178,14 @@ impl RankingTable<'_> {
                 ]
             }
         };
-        if id == MetricId::Time && analysis.manifest().variants[variant].self_timed {
+        let marks = analysis
+            .row(variant, id)
+            .map(|row| wording::time_marks(row, analysis.manifest(), analysis.baseline()));
+        if let Some(marks) = marks.filter(|marks| !marks.is_empty()) {
             let marked = if stat == Stat::Mean { 0 } else { 1 };
-            cells[marked] += &format!(" ({})", wording::SELF_REPORTED);
+            cells[marked] += &format!(" ({})", marks.join(", "));
         }
-        cells.truncate(self.headings(id, with_interval).len());
+        cells.truncate(self.headings(id).len());
         cells
     }
 

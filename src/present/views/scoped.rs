@@ -81,6 +81,21 @@ impl<'a> ScopedAnalysis<'a> {
     /// A variant's name with shortened keys, such as `ea correct=24.75 genome=2..5`.
     pub fn short_name(self, variant: usize) -> String {
         ShortNames::of(self.manifest()).variant(&self.manifest().variants[variant])
+            + self.default_mark(variant)
+    }
+
+    /// The label of a variant's contender, such as `ea`, or `ea (default)` for the variant with the default settings.
+    pub fn label(self, variant: usize) -> String {
+        self.manifest().variants[variant].label.clone() + self.default_mark(variant)
+    }
+
+    pub fn default_mark(self, variant: usize) -> &'static str {
+        if self.findings.default_variants.contains(&variant) { " (default)" } else { "" }
+    }
+
+    /// The kind's warning if comparing `metric` with this baseline is unfair.
+    pub fn caution_about(self, metric: MetricId) -> Option<String> {
+        self.answer()?.caution_about(metric)
     }
 
     /// A variant's entry in a legend, such as `ea (3 failed)`.

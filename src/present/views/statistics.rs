@@ -15,7 +15,7 @@ pub fn metric_table(analysis: ScopedAnalysis, id: MetricId, variants: &[usize]) 
         // The percentage is rounded down, so that one failure in thousands does not show as 100%.
         let success = tally.success_pct().map(|percent| format!("{}%", (percent * 10.0).floor() / 10.0));
         vec![
-            analysis.name(*variant).into(),
+            format!("{}{}", analysis.name(*variant), analysis.default_mark(*variant)),
             wording::cases(comparison),
             count(tally.failed),
             success.unwrap_or(wording::NONE.into()),
@@ -49,8 +49,9 @@ pub fn metric_table(analysis: ScopedAnalysis, id: MetricId, variants: &[usize]) 
         rows.iter().filter_map(|row| notes::skew_note(analysis.name(row.variant), &row.comparison, metric)),
     );
     if metric.is_time() {
-        document.notes(wording::self_reported(analysis.manifest()));
+        document.notes(wording::time_origins(analysis.manifest(), &analysis.findings.summary));
     }
+    document.notes(analysis.caution_about(id));
     document
 }
 

@@ -101,12 +101,12 @@ impl TuningRun {
         ))
     }
 
-    /// The table of changes and the conclusion. Until the winner is confirmed, it is the state of the race instead.
+    /// The conclusion and the table of changes. Until the winner is confirmed, it is the state of the race instead.
     pub fn to_document(&self) -> Result<Document> {
         let objective = &self.manifest.objective()?;
         let Some(confirmed) = self.confirmed()? else { return Ok(self.standings(objective)) };
-        let mut document = self.changes_table(&confirmed, objective);
-        document.append(self.conclusion(&confirmed, objective));
+        let mut document = self.conclusion(&confirmed, objective);
+        document.append(self.changes_table(&confirmed, objective));
         Ok(document)
     }
 
@@ -176,14 +176,14 @@ impl TuningRun {
 
         let cases =
             format!("{}{}", counted(confirmed.score.cases, "fresh case"), wording::caution(&confirmed.score));
-        let score = wording::in_words(&confirmed.score, metric);
+        let score = wording::difference(&confirmed.score, metric);
         document.note(match &confirmed.improvement {
             _ if confirmed.score.cases == 0 => {
                 format!("{baseline} solved none of the fresh cases, so nothing has a score.")
             }
             Some(improvement) => format!(
                 "Against {baseline} on {cases}, with failures penalised: tuned is {score}, and untuned is {}.",
-                wording::in_words(&improvement.untuned_score, metric)
+                wording::difference(&improvement.untuned_score, metric)
             ),
             None => format!("Against {baseline} on {cases}, with failures penalised: {score}."),
         });
@@ -265,7 +265,7 @@ fn headline(confirmed: &Confirmed, label: &str, metric: &Metric, has_failures: b
         _ => format!(
             "{} {} ({}){}",
             metric_name(metric),
-            wording::in_words(gain, metric),
+            wording::difference(gain, metric),
             wording::interval(gain, metric),
             if has_failures { ", with failures penalised" } else { "" }
         ),

@@ -1,13 +1,13 @@
-//! The answer in words: which variant is best, how sure that is, and which parameters matter.
+//! The answer in words: what the run shows, how sure that is, and which parameters matter.
 
-use super::differences::{caution, in_words, maps_started, scope_title};
-use super::numbers::{count, counted, listed, metric_name, quantity};
-use super::times::SELF_REPORTED;
-use crate::analysis::{Answer, Exception, LimitCheck, ParameterEffect, RankingRow};
-use crate::model::metric::{Better, MetricId};
-use crate::model::objective::{Bound, Limit, Objective};
-use crate::results::Manifest;
-use crate::stats::Evidence;
+use super::differences::{caution, difference, gain_in_words, maps_started, range, scope_title};
+use super::effects::effects_in_words;
+use super::limits::{breach_in_words, limits_in_words};
+use super::numbers::{count, counted, metric_name};
+use super::times::time_marks;
+use crate::analysis::{Answer, Conclusion, Exception, RankingRow};
+use crate::model::metric::MetricId;
+use crate::stats::Verdict;
 
 /// The answer names the effects of at most this many contenders, and at most this many maps with another winner.
 const MAX_NAMED: usize = 2;
@@ -15,20 +15,29 @@ const MAX_NAMED: usize = 2;
 /// If separating a tie would take this many cases, the answer says that the variants are as good as equal.
 const MAX_USEFUL_CASES: u64 = 1_000_000;
 
+/// What a sentence of the answer is about. A front end chooses the style from it.
+#[derive(Clone, Copy)]
+pub enum Topic {
+    Conclusion { has_contender_won: bool },
+    Caution,
+    Figures,
+    Effects,
+}
+
+/// How the answer's opening names variants, and how many figures it gives.
+pub struct Phrasing<'a> {
+    pub name: &'a dyn Fn(usize) -> String,
+    /// Whether to give only the objective's metric and time, and to mention failures only if there are any.
+    pub is_brief: bool,
+}
+
 impl Answer<'_> {
-    /// The whole answer. The first sentence names the best variant.
+    /// The whole answer. The first sentence is the conclusion.
     pub fn sentences(&self) -> Vec<String> {
-        let mut lines = vec![format!("{}: {}.", self.lead_in(), self.name(self.first))];
-        lines.extend(self.breach(self.first).map(|breach| format!("It {breach}.")));
-        lines.extend(
-            self.figures(self.first).map(|figures| format!("Against {}: {figures}.", self.baseline_name())),
-        );
+        let phrasing = Phrasing { name: &|variant| self.name(variant), is_brief: false };
+        let mut lines: Vec<_> = self.opening(&phrasing).into_iter().map(|(_, sentence)| sentence).collect();
         lines.extend(self.ties_in_words());
-        if let Some(runner_up) = self.best_contender().filter(|row| row.variant != self.first.variant) {
-            let breach = self.breach(runner_up).map(|breach| format!("; it {breach}")).unwrap_or_default();
-            let figures = self.figures(runner_up).unwrap_or_default();
-            lines.push(format!("The best contender is {}: {figures}{breach}.", self.name(runner_up)));
-        }
+        lines.extend(self.defaults_in_words(&phrasing));
         lines.extend(self.exceptions_in_words());
 
         let objective = self.spec.objective.metric;
@@ -37,133 +46,217 @@ impl Answer<'_> {
         for metric in [objective, other] {
             let name = metric_name(self.manifest.metric(metric));
             for effects in self.effects_on(metric).iter().take(MAX_NAMED) {
-                lines.push(format!(
-                    "What matters for {}'s {name}{aside}: {}.",
-                    effects[0].contender,
-                    effects_in_words(effects)
-                ));
+                let (contender, effects) = (&effects[0].contender, effects_in_words(self, effects));
+                lines.push(format!("What matters for {contender}'s {name}{aside}: {effects}."));
             }
         }
         lines
     }
 
-    /// For example `Best line length on all maps, within time 5x`.
-    pub fn lead_in(&self) -> String {
+    /// The conclusion, then the figures of the variant that it is about, and then any cautions.
+    pub fn opening(&self, phrasing: &Phrasing) -> Vec<(Topic, String)> {
+        let conclusion = self.conclusion();
+        let has_contender_won = matches!(conclusion, Conclusion::Winner(_) | Conclusion::SharedLead { .. });
+        let mut sentences = vec![(Topic::Conclusion { has_contender_won }, self.headline(phrasing.name))];
+
+        if let Some(row) = self.subject() {
+            let name = (phrasing.name)(row.variant);
+            let lead_in = match conclusion {
+                Conclusion::Winner(_) => format!("Against {}", self.baseline_name()),
+                Conclusion::SharedLead { .. } => {
+                    format!("The first by score is {name}. Against {}", self.baseline_name())
+                }
+                _ => format!("The nearest is {name}"),
+            };
+            let figures =
+                self.figures(row, phrasing).map(|figures| format!(": {figures}")).unwrap_or_default();
+            sentences.push((Topic::Figures, format!("{lead_in}{figures}.")));
+            if let Some(breach) = row.breach {
+                sentences.push((Topic::Caution, format!("It {}.", breach_in_words(breach, self.manifest))));
+            }
+        }
+        sentences
+            .extend(self.caution_about(self.spec.objective.metric).map(|caution| (Topic::Caution, caution)));
+        sentences
+    }
+
+    /// The conclusion in one sentence, such as `No ea setting beats astar in grid length, over all maps.`
+    pub fn headline(&self, name: &dyn Fn(usize) -> String) -> String {
         let metric = metric_name(self.manifest.metric(self.spec.objective.metric));
-        let mut scope = match maps_started(self.scope, self.manifest, &self.findings.summary) {
+        let scope = self.scope_in_words();
+        let within = self.limits().map(|limits| format!(", within {limits}")).unwrap_or_default();
+        let baseline = self.baseline_name();
+        match self.conclusion() {
+            Conclusion::Winner(winner) => format!("Best {metric} {scope}{within}: {}.", name(winner.variant)),
+            Conclusion::SharedLead { .. } => {
+                format!("{} variants tie for the best {metric} {scope}{within}.", count(self.ties.len() + 1))
+            }
+            Conclusion::BaselineUnbeaten { nearest: None } => {
+                format!("Only {baseline}, the baseline, has a score in {metric} {scope}.")
+            }
+            Conclusion::BaselineUnbeaten { .. } => {
+                format!("{} {baseline} in {metric}, {scope}{within}.", self.nobody_beats())
+            }
+            Conclusion::NoneWithinLimits { .. } => match self.limits() {
+                Some(limits) => format!("Nothing is within {limits} {scope}."),
+                None => format!("Every variant fails most trials {scope}."),
+            },
+        }
+    }
+
+    /// For example `No ea setting beats`.
+    fn nobody_beats(&self) -> String {
+        let contenders = self.ranking().iter().filter(|row| row.variant != self.spec.baseline);
+        let contenders: Vec<_> = contenders.map(|row| &self.manifest.variants[row.variant]).collect();
+        match contenders[..] {
+            [only] => format!("{} does not beat", only.name),
+            [first, ..] if contenders.iter().all(|other| other.label == first.label) => {
+                format!("No {} setting beats", first.label)
+            }
+            _ => "No contender beats".into(),
+        }
+    }
+
+    /// For example `over all maps`, `on keep-80` or `so far (1 of 4 maps started)`.
+    fn scope_in_words(&self) -> String {
+        let summary = &self.findings.summary;
+        let preposition = if self.scope.maps(self.manifest).len() > 1 { "over" } else { "on" };
+        let mut words = match maps_started(self.scope, self.manifest, summary) {
             Some(started) => format!("so far ({started})"),
-            None => format!("on {}", scope_title(self.scope, self.manifest, &self.findings.summary)),
+            None => format!("{preposition} {}", scope_title(self.scope, self.manifest, summary)),
         };
         if self.spec.variants.len() < self.manifest.variants.len() {
-            scope += &format!(" among the {} chosen", count(self.spec.variants.len()));
+            words += &format!(" among the {} chosen", count(self.spec.variants.len()));
         }
-        match self.limits() {
-            Some(limits) if self.first.can_win() => format!("Best {metric} {scope}, within {limits}"),
-            None if self.first.can_win() => format!("Best {metric} {scope}"),
-            Some(limits) => format!("Nothing is within {limits} {scope}. The nearest"),
-            None => format!("Every variant fails most trials {scope}. The nearest"),
-        }
+        words
     }
 
     pub fn limits(&self) -> Option<String> {
         limits_in_words(&self.spec.objective, self.manifest)
     }
 
-    fn name(&self, row: &RankingRow) -> String {
-        let role = if row.variant == self.spec.baseline { ", the baseline" } else { "" };
-        format!("{}{role}", self.manifest.variants[row.variant].name)
+    fn name(&self, variant: usize) -> String {
+        let role = if variant == self.spec.baseline {
+            ", the baseline"
+        } else if self.findings.default_variants.contains(&variant) {
+            " (default)"
+        } else {
+            ""
+        };
+        format!("{}{role}", self.manifest.variants[variant].name)
     }
 
     fn baseline_name(&self) -> &str {
         &self.manifest.variants[self.spec.baseline].name
     }
 
-    /// A variant's figures, such as `line length 0.8% shorter, time 4.7x slower, none failed`. `None` for the
-    /// baseline.
-    pub fn figures(&self, row: &RankingRow) -> Option<String> {
-        self.figures_on(row, &self.manifest.headline_metrics())
-    }
-
-    /// The same as [`figures`](Self::figures), for only the objective's metric and time.
-    pub fn brief_figures(&self, row: &RankingRow) -> Option<String> {
-        self.figures_on(row, &[MetricId::Time]).map(|figures| figures.replace(", none failed", ""))
-    }
-
-    fn figures_on(&self, row: &RankingRow, others: &[MetricId]) -> Option<String> {
+    /// A variant's figures, such as `grid length 3.8% longer, time 4.7x slower, none failed`. `None` for the baseline.
+    fn figures(&self, row: &RankingRow, phrasing: &Phrasing) -> Option<String> {
         let objective = self.spec.objective.metric;
-        let others = others.iter().copied().filter(|&metric| metric != objective);
-        let summary_of = |metric| self.findings.summary.get(self.scope, row.variant, metric);
-        let is_self_timed =
-            [row.variant, self.spec.baseline].iter().any(|&one| self.manifest.variants[one].self_timed);
-        let figure = |metric| {
-            let comparison = &summary_of(metric).filter(|row| row.comparison.cases > 0)?.comparison;
-            let mark = if metric == MetricId::Time && is_self_timed {
-                format!(" ({SELF_REPORTED})")
-            } else {
-                String::new()
-            };
-            let metric = self.manifest.metric(metric);
-            let words = in_words(comparison, metric);
-            let words =
-                words.strip_prefix("~ ").map_or(words.clone(), |words| format!("{words} (not significant)"));
-            Some(format!("{} {words}{mark}", metric_name(metric)))
-        };
+        let main = self.findings.summary.get(self.scope, row.variant, objective)?;
+        let mut others =
+            if phrasing.is_brief { vec![MetricId::Time] } else { self.manifest.headline_metrics() };
+        others.retain(|&metric| metric != objective && self.caution_about(metric).is_none());
+        let metrics = [objective].into_iter().chain(others);
+        let mut parts: Vec<_> = metrics.filter_map(|metric| self.figure(row.variant, metric)).collect();
 
-        let main = summary_of(objective)?;
-        let failed = match main.tally.failed {
-            0 => "none failed".into(),
-            failed => format!("{} of {} failed", count(failed), count(main.tally.trials)),
-        };
-        let parts: Vec<_> =
-            [objective].into_iter().chain(others).filter_map(figure).chain([failed]).collect();
+        if main.tally.failed > 0 {
+            let score = row
+                .score
+                .map(|score| gain_in_words(score, &row.against_baseline, self.manifest.metric(objective)));
+            let score = score.map(|score| format!(" ({score} with failures counted)")).unwrap_or_default();
+            parts.push(format!("{} of {} failed{score}", count(main.tally.failed), count(main.tally.trials)));
+        } else if !phrasing.is_brief {
+            parts.push("none failed".into());
+        }
         Some(parts.join(", ") + &caution(&main.comparison))
     }
 
-    pub fn breach(&self, row: &RankingRow) -> Option<String> {
-        row.breach.map(|breach| breach_in_words(breach, self.manifest))
-    }
-
-    /// For example `5 others tie with it, astar among them`.
-    pub fn tie_count(&self) -> Option<String> {
-        let has_baseline = self.ties.iter().any(|row| row.variant == self.spec.baseline);
-        Some(match self.ties[..] {
-            _ if !self.first.can_win() || self.ranking().len() == 1 => return None,
-            [] if self.ranking()[1..].iter().any(RankingRow::can_win) => "No other ties with it".into(),
-            [] => "No other is within the limits".into(),
-            [only] => format!("{} ties with it", self.manifest.variants[only.variant].name),
-            _ if has_baseline => {
-                format!("{} others tie with it, {} among them", count(self.ties.len()), self.baseline_name())
+    /// For example `time 5.5x slower (3.5x to 28x slower by map)`.
+    fn figure(&self, variant: usize, id: MetricId) -> Option<String> {
+        let row = self.findings.summary.get(self.scope, variant, id)?;
+        let (metric, comparison) = (self.manifest.metric(id), &row.comparison);
+        let mut remarks: Vec<String> = Vec::new();
+        let words = match comparison.verdict() {
+            Verdict::Unknown => return None,
+            Verdict::Equal => "the same".into(),
+            Verdict::Noise => {
+                remarks.push("not significant".into());
+                gain_in_words(comparison.gain?, comparison, metric)
             }
-            _ => format!("{} others tie with it", count(self.ties.len())),
-        })
+            Verdict::Better | Verdict::Worse => difference(comparison, metric),
+        };
+        if let Some(over_maps) = self.range_over_maps(variant, id) {
+            remarks.push(format!("{} by map", range(over_maps, comparison, metric)));
+        }
+        remarks.extend(time_marks(row, self.manifest, self.spec.baseline).into_iter().map(String::from));
+        let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join("; ")) };
+        Some(format!("{} {words}{remarks}", metric_name(metric)))
     }
 
-    pub fn ties_in_words(&self) -> Option<String> {
-        let close = self.ties.len() - self.twins();
-        let tied = match (close, self.twins()) {
-            (1, 0) => "the tied variants",
-            (1, _) => "the best from the other one",
-            _ => "the best from most of the tied variants",
+    /// How the default settings of each swept contender do, unless the opening has already said so.
+    pub fn defaults_in_words(&self, phrasing: &Phrasing) -> Vec<String> {
+        let subject = self.subject().map(|row| row.variant);
+        let defaults =
+            self.ranking().iter().filter(|row| self.findings.default_variants.contains(&row.variant));
+        let sentence = |row: &RankingRow| {
+            let label = &self.manifest.variants[row.variant].label;
+            Some(format!("With its default settings, {label} has {}.", self.figures(row, phrasing)?))
         };
-        let twins = match self.twins() {
-            0 => String::new(),
-            _ if close == 0 => ", with the same result on every case".into(),
-            twins => format!(", {} with the same result on every case", count(twins)),
+        defaults.filter(|row| Some(row.variant) != subject).filter_map(sentence).take(MAX_NAMED).collect()
+    }
+
+    /// Which variants are level with the one that the opening names, and what would separate them.
+    pub fn ties_in_words(&self) -> Option<String> {
+        let equals = self.equal_to(self.subject()?).count();
+        let fastest = (equals > 1 && self.has_times())
+            .then(|| format!("It is the fastest of {} variants with the same results.", count(equals)));
+        let ties = match self.conclusion() {
+            Conclusion::NoneWithinLimits { .. } => None,
+            Conclusion::Winner(_) if self.ranking().iter().filter(|row| row.can_win()).count() == 1 => {
+                self.limits().map(|_| "No other variant is within the limits.".into())
+            }
+            Conclusion::Winner(_) if equals > 1 => {
+                Some("It is significantly better than all the rest.".into())
+            }
+            Conclusion::Winner(_) => Some("It is significantly better than every other variant.".into()),
+            Conclusion::SharedLead { .. } => self.advice_on_ties(),
+            Conclusion::BaselineUnbeaten { .. } => self.undecided_in_words(),
+        };
+        [fastest, ties].into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
+    }
+
+    fn has_times(&self) -> bool {
+        self.findings.summary.of_baseline(self.scope, MetricId::Time).is_some()
+    }
+
+    /// How many contenders are neither significantly better nor significantly worse than the baseline.
+    fn undecided_in_words(&self) -> Option<String> {
+        let is_undecided =
+            |row: &&RankingRow| row.can_win() && row.against_baseline.verdict() == Verdict::Noise;
+        let undecided = match self.ranking().iter().filter(is_undecided).count() {
+            0 => return None,
+            1 => "1 variant does".into(),
+            several => format!("{} variants do", count(several)),
+        };
+        let advice = self.advice_on_ties().map(|advice| format!(" {advice}")).unwrap_or_default();
+        Some(format!("{undecided} not differ significantly from {}.{advice}", self.baseline_name()))
+    }
+
+    fn advice_on_ties(&self) -> Option<String> {
+        let tied = if self.ties.len() - self.twins() == 1 {
+            "the tied variants"
+        } else {
+            "most of the tied variants"
         };
         let each = if self.scope.maps(self.manifest).len() > 1 { " per map" } else { "" };
-        let advice = match self.cases_needed() {
-            None => String::new(),
-            Some(_) if self.scope.cases(self.manifest).nth(1).is_none() => {
-                " One case settles nothing.".into()
+        Some(match self.cases_needed()? {
+            _ if self.scope.cases(self.manifest).nth(1).is_none() => "One case settles nothing.".into(),
+            MAX_USEFUL_CASES.. => {
+                "They are as good as equal; a million cases would not separate them.".into()
             }
-            Some(MAX_USEFUL_CASES..) => {
-                " They are as good as equal; a million cases would not settle it.".into()
-            }
-            Some(cases) => {
-                format!(" To separate {tied}, run about {}{each}.", counted(roughly(cases), "case"))
-            }
-        };
-        Some(format!("{}{twins}.{advice}", self.tie_count()?))
+            cases => format!("To separate {tied}, run about {}{each}.", counted(roughly(cases), "case")),
+        })
     }
 
     fn exceptions_in_words(&self) -> Option<String> {
@@ -179,75 +272,6 @@ impl Answer<'_> {
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }
-}
-
-/// For example `population explains 80% of the spread (best 20); elitism_ratio is within noise`. The percentages
-/// are shares of the variance among the variants.
-fn effects_in_words(effects: &[&ParameterEffect]) -> String {
-    let with = |evidence| effects.iter().filter(move |effect| effect.evidence == evidence);
-    let real = with(Evidence::Real).enumerate().map(|(index, effect)| {
-        let (verb, of_what) = if index == 0 { (" explains", " of the spread") } else { ("", "") };
-        let edge = if effect.best_is_at_edge() { ", at the edge of its range" } else { "" };
-        let best = effect.best_value().map(|value| format!(" (best {value}{edge})")).unwrap_or_default();
-        format!("{}{verb} {}{of_what}{best}", effect.parameter, share(effect))
-    });
-
-    let group = |evidence, one: &str, several: &str| {
-        let names: Vec<_> = with(evidence).map(|effect| effect.parameter.clone()).collect();
-        (!names.is_empty())
-            .then(|| format!("{} {}", listed(&names), if names.len() == 1 { one } else { several }))
-    };
-    let unbalanced = "not swept evenly enough to tell";
-    let parts = [
-        Some(real.collect::<Vec<_>>().join(", ")).filter(|real| !real.is_empty()),
-        group(Evidence::Noise, "is within noise", "are within noise"),
-        group(
-            Evidence::Unbalanced,
-            &format!("is {unbalanced}"),
-            &format!("are {unbalanced} (the union is unbalanced)"),
-        ),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
-}
-
-/// For example `98%`.
-pub fn share(effect: &ParameterEffect) -> String {
-    match effect.share.unwrap_or_default() * 100.0 {
-        ..0.5 => "<1%".into(),
-        percent => format!("{percent:.0}%"),
-    }
-}
-
-/// For example `time 5x and failed 1%`.
-pub fn limits_in_words(objective: &Objective, manifest: &Manifest) -> Option<String> {
-    let in_words = |limit: &Limit| format!("{} {}", limit.key(&manifest.metrics), limit.bound());
-    let limits: Vec<_> = objective.limits.iter().map(in_words).collect();
-    (!limits.is_empty()).then(|| listed(&limits))
-}
-
-/// For example `has time 7.2x, over the limit of 5x`.
-pub fn breach_in_words(LimitCheck { limit, found, .. }: LimitCheck, manifest: &Manifest) -> String {
-    let key = limit.key(&manifest.metrics);
-    let (figure, better) = match (limit, found) {
-        (_, None) => return format!("has no {key} to check against the limit"),
-        (Limit::Failed(_), Some(share)) => {
-            (format!("fails {:.1}% of its trials", share * 100.0), Better::Lower)
-        }
-        (Limit::On { metric, bound, .. }, Some(found)) => {
-            let metric = manifest.metric(metric);
-            let figure = if let Bound::Times(_) = bound {
-                format!("{found:.2}x")
-            } else {
-                quantity(Some(found), metric)
-            };
-            (format!("has {key} {figure}"), metric.better)
-        }
-    };
-    format!(
-        "{figure}, {} the limit of {}",
-        if better == Better::Lower { "over" } else { "under" },
-        limit.bound()
-    )
 }
 
 /// Rounds up to 2 significant digits.

@@ -1,57 +1,66 @@
 //! Formats differences and verdicts, in the same way for every front end.
 
-use super::numbers::{NONE, count, counted, percent};
+use super::numbers::{NONE, count, counted, number, percent};
 use crate::analysis::{Scope, Summary};
 use crate::model::metric::Metric;
 use crate::results::Manifest;
 use crate::stats::{Comparison, Interval, Verdict};
 
-/// A difference in time as a multiple, and which way it goes: `3.1x` and `slower`.
-fn multiple(diff_pct: f64, metric: &Metric) -> Option<(String, &'static str)> {
+/// A difference in time as a multiple, such as `3.1x`. `None` for any other metric.
+fn multiple(diff_pct: f64, metric: &Metric) -> Option<String> {
     let ratio = 1.0 - diff_pct / 100.0;
     let times = ratio.max(ratio.recip());
     let decimals = usize::from(times < 9.95) + usize::from(times < 1.05);
-    (metric.is_time() && ratio > 0.0 && ratio != 1.0)
-        .then(|| (format!("{times:.decimals$}x"), metric.word(ratio < 1.0)))
+    (metric.is_time() && ratio > 0.0 && ratio != 1.0).then(|| format!("{times:.decimals$}x"))
 }
 
-/// A difference in time of 1.5x or more, such as `3.1x slower`, which is hard to picture as a percentage. `None`
-/// for any other difference.
-fn factor(diff_pct: f64, metric: &Metric) -> Option<String> {
-    let is_large = diff_pct <= -50.0 || diff_pct >= 100.0 / 3.0;
-    let (times, word) = multiple(diff_pct, metric)?;
-    is_large.then(|| format!("{times} {word}"))
+/// Whether a difference is one in time of 1.5x or more, which is hard to picture as a percentage.
+fn needs_multiple(diff_pct: f64, metric: &Metric) -> bool {
+    metric.is_time() && (diff_pct <= -50.0 || diff_pct >= 100.0 / 3.0)
 }
 
-/// A percentage difference, as in `-8.1%` or `3.1x slower`.
+/// The size of a difference without its direction: `8.1%` or `3.1x`.
+fn size(diff_pct: f64, metric: &Metric) -> String {
+    let multiple = multiple(diff_pct, metric).filter(|_| needs_multiple(diff_pct, metric));
+    multiple.unwrap_or_else(|| percent(diff_pct.abs()).replace('+', ""))
+}
+
+/// A percentage difference, as in `8.1% longer` or `3.1x slower`.
 pub fn change(diff_pct: f64, metric: &Metric) -> String {
-    factor(diff_pct, metric).unwrap_or_else(|| percent(diff_pct))
+    with_direction(size(diff_pct, metric), diff_pct, metric)
 }
 
-/// The same as [`change`], with a word instead of the sign: `8.1% longer`.
-pub fn change_in_words(diff_pct: f64, metric: &Metric) -> String {
-    let size = percent(diff_pct.abs()).replace('+', "");
-    factor(diff_pct, metric).unwrap_or_else(|| format!("{size} {}", metric.word(diff_pct > 0.0)))
+/// The same as [`change`] for a narrow space, with a sign in place of the word: `-8.1%`.
+pub fn signed_change(diff_pct: f64, metric: &Metric) -> String {
+    if needs_multiple(diff_pct, metric) { change(diff_pct, metric) } else { percent(diff_pct) }
 }
 
-/// The contender's gain. A `~` marks one that is not significant.
+fn with_direction(size: String, gain: f64, metric: &Metric) -> String {
+    if gain == 0.0 { size } else { format!("{size} {}", metric.word(gain > 0.0)) }
+}
+
+/// The contender's gain, such as `8.1% longer`. A `~` marks one that is not significant.
 pub fn difference(comparison: &Comparison, metric: &Metric) -> String {
-    marked(
-        comparison,
-        |gain| if comparison.is_relative() { change(gain, metric) } else { format!("{gain:+.2}") },
-    )
-}
-
-/// The same as [`difference`], with a word instead of the sign.
-pub fn in_words(comparison: &Comparison, metric: &Metric) -> String {
     marked(comparison, |gain| gain_in_words(gain, comparison, metric))
 }
 
-fn gain_in_words(gain: f64, comparison: &Comparison, metric: &Metric) -> String {
+/// The same as [`difference`] for a narrow space, with a sign in place of the word.
+pub fn signed_difference(comparison: &Comparison, metric: &Metric) -> String {
+    marked(comparison, |gain| {
+        if comparison.is_relative() {
+            signed_change(gain, metric)
+        } else {
+            format!("{}{}", if gain > 0.0 { "+" } else { "" }, number(gain))
+        }
+    })
+}
+
+/// A gain in the unit of `comparison`: a percentage or, against a baseline of 0, the metric's own unit.
+pub fn gain_in_words(gain: f64, comparison: &Comparison, metric: &Metric) -> String {
     if comparison.is_relative() {
-        change_in_words(gain, metric)
+        change(gain, metric)
     } else {
-        format!("{:.2} {}", gain.abs(), metric.word(gain > 0.0))
+        with_direction(number(gain.abs()), gain, metric)
     }
 }
 
@@ -64,17 +73,24 @@ fn marked(comparison: &Comparison, figure: impl FnOnce(f64) -> String) -> String
     }
 }
 
-/// The joint interval, in the same form as the difference: percentages, or factors for time. Only the joint
-/// interval may be shown beside a verdict.
+/// The joint interval, such as `3.1% to 5.2% longer`. Only the joint interval may be shown beside a verdict.
 pub fn interval(comparison: &Comparison, metric: &Metric) -> String {
-    let Some(Interval { low, high }) = comparison.joint else { return NONE.into() };
-    let Some(diff_pct) = comparison.diff_pct() else { return format!("{low:+.2} to {high:+.2}") };
-    let (near, far) = if diff_pct > 0.0 { (low, high) } else { (high, low) };
-    match (factor(diff_pct, metric), multiple(near, metric), multiple(far, metric)) {
-        (None, ..) => format!("{} to {}", change(low, metric), change(high, metric)),
-        (_, Some((near, word)), Some((far, same))) if word == same => format!("{near} to {far} {word}"),
-        _ => format!("{} to {}", change(near, metric), change(far, metric)),
-    }
+    comparison.joint.map_or(NONE.into(), |joint| range(joint, comparison, metric))
+}
+
+/// A range of gains around that of `comparison`, and in the same form: percentages, or multiples for time.
+pub fn range(Interval { low, high }: Interval, comparison: &Comparison, metric: &Metric) -> String {
+    let gain = comparison.gain.unwrap_or_default();
+    let size = |end: f64| {
+        if !comparison.is_relative() {
+            return number(end.abs());
+        }
+        multiple(end, metric).filter(|_| needs_multiple(gain, metric)).unwrap_or_else(|| size(end, metric))
+    };
+    let (near, far) = if gain > 0.0 { (low, high) } else { (high, low) };
+    let start =
+        if near * far < 0.0 || far == 0.0 { with_direction(size(near), near, metric) } else { size(near) };
+    format!("{start} to {}", with_direction(size(far), far, metric))
 }
 
 /// Words for a mean that points the opposite way from most cases, such as `shorter on 70% of cases, 6.0% longer on
@@ -123,7 +139,7 @@ pub fn scope_title(scope: Scope, manifest: &Manifest, summary: &Summary) -> Stri
 
 /// For example `1 of 4 maps started`. `None` unless `scope` is all maps and some of them have no trial yet.
 pub(super) fn maps_started(scope: Scope, manifest: &Manifest, summary: &Summary) -> Option<String> {
-    let (started, maps) = (summary.coverage.begun, manifest.maps.len());
+    let (started, maps) = (summary.coverage.started, manifest.maps.len());
     let stand_ins = if manifest.maps.iter().any(|map| map.stand_in) { ", with stand-ins" } else { "" };
     (scope == Scope::AllMaps && started < maps)
         .then(|| format!("{started} of {maps} maps started{stand_ins}"))
@@ -145,8 +161,8 @@ mod tests {
     fn a_large_difference_in_time_is_a_factor_and_nothing_else() {
         assert_eq!(difference(&compared(&[(10.0, 592.4); 9]), TIME), "59x slower");
         assert_eq!(difference(&compared(&[(120.0, 10.0); 9]), TIME), "12x faster");
-        assert_eq!(difference(&compared(&[(10.0, 9.0); 9]), TIME), "+10.0%");
-        assert_eq!(in_words(&compared(&[(10.0, 11.0); 9]), TIME), "10.0% slower");
+        assert_eq!(difference(&compared(&[(10.0, 9.0); 9]), TIME), "10.0% faster");
+        assert_eq!(signed_difference(&compared(&[(10.0, 11.0); 9]), TIME), "-10.0%");
     }
 
     #[test]
@@ -161,14 +177,14 @@ mod tests {
         assert_eq!(read(50.0, 20.0 / 1.2, 75.0), "1.2x to 4.0x faster");
         assert_eq!(read(-70.0, -200.0, 50.0), "2.0x faster to 3.0x slower");
         assert_eq!(read(-70.0, -200.0, 0.0), "0% to 3.0x slower");
-        assert_eq!(read(-40.0, -900.0, -0.001), "10x slower to -0.0010%");
+        assert_eq!(read(-40.0, -900.0, -0.001), "0.0010% to 10x slower");
     }
 
     #[test]
     fn noise_ties_and_a_zero_baseline_each_read_as_what_they_are() {
         let read = |pairs: &[(f64, f64)]| difference(&compared(pairs), &Metric::count("turns"));
-        assert_eq!(read(&[(10.0, 12.0), (10.0, 7.0)]), "~ +5.0%");
-        assert_eq!([read(&[(3.0, 3.0)]), read(&[(0.0, 2.0); 9]), read(&[])], ["same", "-2.00", NONE]);
+        assert_eq!(read(&[(10.0, 12.0), (10.0, 7.0)]), "~ 5.0% lower");
+        assert_eq!([read(&[(3.0, 3.0)]), read(&[(0.0, 2.0); 9]), read(&[])], ["same", "2.00 higher", NONE]);
     }
 
     #[test]

@@ -2,14 +2,18 @@
 
 mod answer;
 mod differences;
+mod effects;
+mod limits;
 mod names;
 mod numbers;
 mod runs;
 mod times;
 
-pub use answer::{breach_in_words, limits_in_words, share};
+pub use answer::{Phrasing, Topic};
 pub use differences::*;
+pub use effects::{best_value, share};
+pub use limits::{breach_in_words, limits_in_words};
 pub use names::{ShortNames, fit, short_keys, wrapped};
 pub use numbers::*;
 pub use runs::{flaw, flaws, resume_command, trial_name};
-pub use times::{SELF_REPORTED, self_reported};
+pub use times::{self_reported, time_marks, time_origins};

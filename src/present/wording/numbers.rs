@@ -38,11 +38,21 @@ pub fn metric_name(metric: &Metric) -> String {
     metric.name.replace('_', " ")
 }
 
+/// A number with at least 2 significant digits, such as `1235`, `12.35` or `4.00e-7`.
+pub fn number(value: f64) -> String {
+    match value.abs() {
+        0.0 | 0.1..1000.0 => format!("{value:.2}"),
+        ..0.001 => format!("{value:.2e}"),
+        ..0.1 => format!("{value:.4}"),
+        _ => format!("{value:.0}"),
+    }
+}
+
 /// A mean or a single value, with its unit if it has one.
 pub fn quantity(value: Option<f64>, metric: &Metric) -> String {
     let Some(value) = value else { return NONE.into() };
     if !metric.is_time() {
-        return format!("{value:.*}", if value.abs() < 1000.0 { 2 } else { 0 });
+        return number(value);
     }
 
     let units = [(1e9, "s"), (1e6, "ms"), (1e3, "us")];
@@ -64,8 +74,8 @@ pub fn percent(value: f64) -> String {
     match value.abs() {
         0.0 => "0%".into(),
         ..0.005 => format!("{value:+.4}%"),
-        ..0.995 => format!("{value:+.2}%"),
-        ..99.95 => format!("{value:+.1}%"),
+        ..0.995 | 99.5..99.995 => format!("{value:+.2}%"),
+        ..99.5 => format!("{value:+.1}%"),
         _ => format!("{value:+.0}%"),
     }
 }
@@ -92,6 +102,10 @@ mod tests {
         assert_eq!(
             [950.0, 2500.0, 3.21e7].map(|ns| quantity(Some(ns), &Metric::TIME)),
             ["950 ns", "2.50 us", "32.1 ms"]
+        );
+        assert_eq!(
+            [1234.56, 12.346, 0.0123, 4e-7, 0.0].map(number),
+            ["1235", "12.35", "0.0123", "4.00e-7", "0.00"]
         );
     }
 }

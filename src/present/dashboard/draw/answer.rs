@@ -1,4 +1,4 @@
-//! The answer so far: the best variant, how many tie with it, and which parameters matter most.
+//! The answer so far: the conclusion, the figures behind it, and which parameters matter most.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -9,8 +9,8 @@ use super::Snapshot;
 use super::text::{framed, put_lines};
 use crate::model::scene::Ink;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
-use crate::present::views::answer::{self, Topic, Verbosity};
-use crate::present::wording::{self, wrapped};
+use crate::present::views::answer::{self, Verbosity};
+use crate::present::wording::{self, Topic, wrapped};
 use crate::results::live::State;
 
 /// Draws the panel around the result of [`lines`].
@@ -27,8 +27,8 @@ pub fn render(snapshot: &Snapshot, lines: Vec<Line>, area: Rect, buffer: &mut Bu
     if analysis.run.state() != State::Finished {
         footnote.push(Span::styled(", estimates so far", DIM));
     }
-    let title = answer.map_or("No answer yet".into(), |answer| answer.lead_in());
-    let inner = framed(&title, footnote.into(), area, buffer);
+    let title = if answer.is_some() { "The answer" } else { "No answer yet" };
+    let inner = framed(title, footnote.into(), area, buffer);
     put_lines(lines, 1, inner, buffer);
 }
 
@@ -43,9 +43,9 @@ pub fn lines(snapshot: &Snapshot, width: usize, verbosity: Verbosity) -> Vec<Lin
     let mut lines = Vec::new();
     for (topic, text) in sentences {
         let style = match topic {
-            Topic::Leader { is_baseline: true } => snapshot.theme.style(Ink::Baseline).patch(BOLD),
-            Topic::Leader { is_baseline: false } => snapshot.theme.style(Ink::Contender).patch(BOLD),
-            Topic::BrokenLimit => ALARM,
+            Topic::Conclusion { has_contender_won: false } => snapshot.theme.style(Ink::Baseline).patch(BOLD),
+            Topic::Conclusion { has_contender_won: true } => snapshot.theme.style(Ink::Contender).patch(BOLD),
+            Topic::Caution => ALARM,
             Topic::Figures => Style::new(),
             Topic::Effects => BOLD,
         };

@@ -15,6 +15,12 @@ use crate::stats::{Comparison, Verdict};
 /// A bar that would be narrower than this is not drawn.
 const MIN_BAR_WIDTH: usize = 3;
 
+/// The width of a figure with a sign, such as `~ -12.3%`.
+pub const SIGNED_WIDTH: usize = 8;
+
+/// Figures in words get at least this width, so that a column seldom moves while its figures change.
+const MIN_WORDS_WIDTH: usize = 12;
+
 pub struct BarColumn<'a> {
     metric: &'a Metric,
     theme: Theme,
@@ -31,20 +37,24 @@ impl<'a> BarColumn<'a> {
         width: usize,
         theme: Theme,
     ) -> Self {
-        // If `3.1x slower` does not fit, only `3.1x` is written, and the side of the bar shows the direction.
-        let figure_width = Self::figure_width(metric, width >= 19);
+        let all: Vec<_> = all.collect();
+        let in_words = Self::width_in_words(metric, all.iter().copied());
+        // If the words do not fit, a figure has only a sign, and the side of its bar shows the direction.
+        let figure_width = if in_words <= width { in_words - 1 - MIN_BAR_WIDTH } else { SIGNED_WIDTH };
         let bar_width = match width.saturating_sub(figure_width + 1) {
             ..MIN_BAR_WIDTH => 0,
             room => room,
         };
         let figure_width = if bar_width == 0 { width.saturating_sub(1) } else { figure_width };
-        let bars = all.filter_map(|comparison| Bar::of(comparison, metric));
+        let bars = all.into_iter().filter_map(|comparison| Bar::of(comparison, metric));
         let scale = DivergingScale::new(bars, if metric.is_time() { 0.1 } else { 0.5 }, bar_width);
         Self { metric, theme, scale, figure_width, bar_width }
     }
 
-    pub fn figure_width(metric: &Metric, is_wide: bool) -> usize {
-        if metric.is_time() && is_wide { 13 } else { 8 }
+    /// The width that a column needs for figures such as `4.3% longer`, and the narrowest bars.
+    pub fn width_in_words<'c>(metric: &Metric, all: impl Iterator<Item = &'c Comparison>) -> usize {
+        let widths = all.map(|comparison| wording::difference(comparison, metric).len());
+        widths.fold(MIN_WORDS_WIDTH, usize::max) + 1 + MIN_BAR_WIDTH
     }
 
     pub fn heading(&self) -> Line<'static> {
@@ -63,7 +73,8 @@ impl<'a> BarColumn<'a> {
         let width = self.figure_width;
         let mut figure = wording::difference(comparison, self.metric);
         if figure.len() > width {
-            figure = fit(figure.trim_end_matches(" slower").trim_end_matches(" faster"), width);
+            let signed = wording::signed_difference(comparison, self.metric);
+            figure = fit(signed.trim_end_matches(" slower").trim_end_matches(" faster"), width);
         }
 
         let verdict = comparison.verdict();

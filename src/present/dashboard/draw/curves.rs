@@ -86,7 +86,7 @@ fn axis<'a>(quantity: &Quantity, label: &'a dyn Fn(f64) -> String) -> PlotAxis<'
 fn tick_label(quantity: &Quantity, value: f64) -> String {
     match quantity {
         Quantity::Evaluations | Quantity::MapSize => count(value.round() as usize),
-        Quantity::Score(metric) => wording::change_in_words(value, metric),
+        Quantity::Score(metric) => wording::change(value, metric),
         Quantity::SolvedPercent => format!("{value:.0}%"),
         Quantity::Value(metric) => wording::quantity(Some(value), metric),
     }

@@ -52,7 +52,7 @@ pub fn render(snapshot: &Snapshot, chart: &EffectsChart, area: Rect, buffer: &mu
         if !chart.is_relative() {
             format!("{value:+.2}")
         } else if metric.is_time() {
-            wording::change(gain_from_log_speedup(value), metric)
+            wording::signed_change(gain_from_log_speedup(value), metric)
         } else {
             wording::percent(value)
         }

@@ -9,7 +9,7 @@ use super::Snapshot;
 use super::text::{fit, framed, put, visible_range};
 use crate::present::dashboard::theme::{BOLD, DIM};
 use crate::present::views::heat_map::HeatMap;
-use crate::present::wording::count;
+use crate::present::wording::{self, count};
 
 /// The minimum width of a cell with a percentage.
 const NARROW_CELL: usize = 9;
@@ -56,7 +56,11 @@ pub fn render(snapshot: &Snapshot, variant: usize, area: Rect, buffer: &mut Buff
         put(fit(value, margin - 2), 1, 2 + slot * cell_height + middle_line, inner, buffer);
     }
 
-    for cell in heat_map.cells(ui.metric) {
+    let (cells, metric) = (heat_map.cells(ui.metric), analysis.metric(ui.metric));
+    let words_fit =
+        cells.iter().all(|cell| wording::difference(&cell.summary.comparison, metric).len() < cell_width);
+    let figure = if words_fit { wording::difference } else { wording::signed_difference };
+    for cell in cells {
         let [column, row] = cell.position;
         if !columns.contains(&column) || !rows.contains(&row) {
             continue;
@@ -64,7 +68,7 @@ pub fn render(snapshot: &Snapshot, variant: usize, area: Rect, buffer: &mut Buff
 
         let mut style = snapshot.theme.heat(cell.summary.comparison.verdict(), cell.intensity);
         let mut lines = vec![String::new(); cell_height];
-        lines[middle_line] = cell.text;
+        lines[middle_line] = figure(&cell.summary.comparison, metric);
         if cell.summary.variant == ui.variant {
             style = style.patch(BOLD);
             lines[middle_line].insert(0, '▸');

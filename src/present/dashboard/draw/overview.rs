@@ -7,7 +7,7 @@ use ratatui::layout::{Layout, Rect};
 use super::{Snapshot, answer, distribution, map, ranking, verdicts};
 use crate::present::views::answer::Verbosity;
 
-/// A panel needs at min_verdicts_height this size to be readable.
+/// A panel needs at least this size to be readable.
 const MIN_HEIGHT: u16 = 7;
 const MIN_WIDTH: u16 = 52;
 

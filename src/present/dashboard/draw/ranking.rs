@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
-use super::bars::{self, BarColumn};
+use super::bars::{self, BarColumn, SIGNED_WIDTH};
 use super::text::{framed, padded, put, put_lines, visible_range};
 use crate::model::metric::{MetricId, Stat};
 use crate::model::trial::Variant;
@@ -31,7 +31,7 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let metrics = ranking::default_metrics(snapshot.analysis);
     let failed_width = if snapshot.watched.run.trials.failed() > 0 { FAILED_WIDTH } else { 0 };
     let width = usize::from(inner.width).saturating_sub(failed_width);
-    let min_figures_width = metrics.len() * 11;
+    let min_figures_width = metrics.len() * 11 + 5;
 
     let mut x = 0;
     for column in name_columns(snapshot, &rows, width.saturating_sub(min_figures_width)) {
@@ -98,7 +98,11 @@ fn name_columns(snapshot: &Snapshot, rows: &[RankedVariant], room: usize) -> Vec
     };
     let mut columns = vec![
         text_column("", rows.iter().map(rank).collect(), usize::MAX),
-        text_column("", variants().map(|variant| variant.label.clone()).collect(), (room / 3).max(8)),
+        text_column(
+            "",
+            rows.iter().map(|row| snapshot.analysis.label(row.variant)).collect(),
+            (room / 3).max(12),
+        ),
     ];
 
     let keys = Variant::swept_keys(variants());
@@ -131,13 +135,22 @@ fn text_column(heading: &str, cells: Vec<String>, max_width: usize) -> Vec<Strin
     [heading].into_iter().chain(cells.iter().map(String::as_str)).map(|cell| padded(cell, width)).collect()
 }
 
-/// Each metric gets the width that its figures need, and an equal part of the rest of `room` for its bars.
+/// Each metric gets the width that its figures need, and an equal part of the rest of `room` for its bars. If only some
+/// metrics can have their figures in words, the objective's metric comes first.
 fn metric_widths(snapshot: &Snapshot, metrics: &[MetricId], room: usize) -> Vec<usize> {
-    let is_wide = room >= 5 + 14 * metrics.len();
-    let figure_widths =
-        metrics.iter().map(|&metric| BarColumn::figure_width(snapshot.analysis.metric(metric), is_wide) + 1);
-    let bar_width = room.saturating_sub(figure_widths.clone().sum()) / metrics.len();
-    figure_widths.map(|width| width + bar_width).collect()
+    let analysis = snapshot.analysis;
+    let mut widths = vec![SIGNED_WIDTH + 1; metrics.len()];
+    let mut spare = room.saturating_sub(widths.iter().sum());
+    let mut by_priority: Vec<_> = metrics.iter().zip(&mut widths).collect();
+    by_priority.sort_by_key(|&(&metric, _)| metric != analysis.objective());
+    for (&metric, width) in by_priority {
+        let comparisons = analysis.rows(metric).map(|row| &row.comparison);
+        let in_words = BarColumn::width_in_words(analysis.metric(metric), comparisons);
+        if let Some(left) = spare.checked_sub(in_words - *width) {
+            (*width, spare) = (in_words, left);
+        }
+    }
+    widths.into_iter().map(|width| width + spare / metrics.len()).collect()
 }
 
 fn metric_column(snapshot: &Snapshot, id: MetricId, visible: &[usize], width: usize) -> Vec<Line<'static>> {

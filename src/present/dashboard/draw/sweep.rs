@@ -58,7 +58,7 @@ fn pareto_front(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
 
     let speed = |log_speedup: f64| match gain_from_log_speedup(log_speedup).round() {
         0.0 => "as fast".into(),
-        gain => wording::change(gain, &Metric::TIME),
+        gain => wording::signed_change(gain, &Metric::TIME),
     };
     let gain = |gain: f64| {
         if chart.is_relative {

@@ -9,18 +9,17 @@ use super::Snapshot;
 use super::text::{fit, framed, padded, put_lines, put_wrapped};
 use crate::analysis::SummaryRow;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
+use crate::present::views::ranking;
 use crate::present::wording::{self, count, counted};
 use crate::stats::Verdict;
 
 /// The height of the panel with its frame, when each metric takes `lines_each` lines.
 pub fn height(snapshot: &Snapshot, lines_each: u16) -> u16 {
-    lines_each * snapshot.manifest().headline_metrics().len() as u16 + 2
+    lines_each * ranking::default_metrics(snapshot.analysis).len() as u16 + 2
 }
 
 pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
-    let rows: Vec<_> = snapshot
-        .manifest()
-        .headline_metrics()
+    let rows: Vec<_> = ranking::default_metrics(snapshot.analysis)
         .into_iter()
         .filter_map(|metric| snapshot.analysis.row(snapshot.ui.variant, metric))
         .collect();
@@ -71,7 +70,7 @@ fn verdict<'a>(snapshot: &Snapshot, SummaryRow { metric, comparison, .. }: &Summ
             snapshot.theme.verdict(verdict).patch(BOLD),
         ),
         Span::raw(format!("{contender} ")),
-        Span::styled(wording::in_words(comparison, metric), BOLD),
+        Span::styled(wording::difference(comparison, metric), BOLD),
     ];
     let has_interval = comparison.joint.is_some() && verdict != Verdict::Equal;
     let interval =
