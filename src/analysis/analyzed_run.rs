@@ -1,4 +1,4 @@
-//! A run together with its findings, which is what `show` and the report lay out.
+//! A run together with its findings. This is the input of `exp show` and of the report.
 
 use anyhow::Result;
 
@@ -21,7 +21,8 @@ impl<'a> Analysis<'a> {
         Ok(Self { run, findings: Findings::of(run, &spec)?, spec })
     }
 
-    /// The same analysis in each band of the baseline's value of `metric`, within one scope.
+    /// Splits the cases of `scope` into bands by the baseline's value of `metric`, and repeats the analysis
+    /// for each band.
     pub fn by_band(&self, scope: Scope, metric: MetricId) -> Vec<(Band, Self)> {
         let sample = Sample { run: self.run, spec: &self.spec, scope };
         let count = (sample.cases().count() / MIN_CASES_PER_BAND).clamp(2, MAX_BANDS);

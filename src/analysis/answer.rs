@@ -7,11 +7,12 @@ use crate::model::trial::Variant;
 use crate::results::Manifest;
 use crate::stats::{Comparison, Interval, Rival};
 
-/// A pooled figure needs the range over the maps if the highest ratio to the baseline is this many times the lowest.
+/// For time, the range over the maps is shown if one map's ratio to the baseline is at least this many times
+/// another map's.
 const LARGE_RATIO_SPREAD: f64 = 1.5;
 
-/// It also needs the range if the maps' gains are this many percentage points apart, and at least half the size of the
-/// pooled gain.
+/// For other metrics, the range is shown if two maps' gains differ by at least this many percentage points,
+/// and by at least half of the pooled gain.
 const LARGE_GAIN_SPREAD: f64 = 1.0;
 
 pub struct Answer<'a> {
@@ -19,13 +20,15 @@ pub struct Answer<'a> {
     pub spec: &'a AnalysisSpec,
     pub findings: &'a Findings,
     pub scope: Scope,
-    /// The variant that ranks first. If no variant is within the limits, it is the nearest.
+    /// The variant that ranks first. If no variant is within the limits, this is the one that comes closest
+    /// to meeting them.
     pub first: &'a RankingRow,
     /// The other variants that are not significantly worse than the first.
     pub ties: Vec<&'a RankingRow>,
 }
 
-/// The strongest statement that the ranking supports. Each row is the fastest of the variants with its results.
+/// The strongest statement that the ranking supports. Where several variants have identical results, the
+/// conclusion names the fastest of them.
 #[derive(Clone, Copy)]
 pub enum Conclusion<'a> {
     /// No variant is within the limits.
@@ -34,7 +37,8 @@ pub enum Conclusion<'a> {
     BaselineUnbeaten { nearest: Option<&'a RankingRow> },
     /// This variant is significantly better than every other that is within the limits and has different results.
     Winner(&'a RankingRow),
-    /// The baseline is beaten, or is out of the running, but the leader's lead on some other variants is not significant.
+    /// The baseline is beaten or cannot win, but the leader is not significantly better than every other
+    /// variant.
     SharedLead { leader: &'a RankingRow },
 }
 
@@ -60,12 +64,12 @@ impl<'a> Answer<'a> {
         self.ranking().iter().find(|row| row.variant != self.spec.baseline && row.score.is_some())
     }
 
-    /// How many of the ties have the very same result on every case.
+    /// How many of the tied variants have the same result as the first-ranked variant on every case.
     pub fn twins(&self) -> usize {
         self.ties.iter().filter(|row| row.rival == Some(Rival::Twin)).count()
     }
 
-    /// About how many cases on each map would separate the first from most of its ties.
+    /// About how many cases per map would separate the first-ranked variant from most of those tied with it.
     pub fn cases_needed(&self) -> Option<u64> {
         let needed = |row: &&RankingRow| match row.rival? {
             Rival::Close { cases_needed } => Some(cases_needed.unwrap_or(u64::MAX)),
@@ -76,7 +80,8 @@ impl<'a> Answer<'a> {
         needs.get(needs.len() / 2).map(|cases| cases.div_ceil(self.scope.maps(self.manifest).len() as u64))
     }
 
-    /// For each swept contender, its effects on one metric, the largest first. The best contender's come first.
+    /// The parameter effects on one metric, grouped by contender. The contenders are in order of rank, and
+    /// each one's largest effect comes first.
     pub fn effects_on(&self, metric: MetricId) -> Vec<Vec<&'a ParameterEffect>> {
         let effects: Vec<_> = self.findings.effects_on(self.scope, metric).collect();
         let mut by_contender: Vec<_> =
@@ -107,7 +112,8 @@ impl<'a> Answer<'a> {
         }
     }
 
-    /// The variant that the conclusion is about: the winner, the leader or the nearest.
+    /// The variant that the conclusion is about: the winner, the leader, or the variant in the conclusion's
+    /// `nearest` field.
     pub fn subject(&self) -> Option<&'a RankingRow> {
         match self.conclusion() {
             Conclusion::Winner(row)
@@ -127,7 +133,8 @@ impl<'a> Answer<'a> {
         self.fastest(self.equal_to(row)).unwrap_or(row)
     }
 
-    /// The contenders that have the same results as `row` and the same standing to the limits, `row` included.
+    /// The contenders that have the same results as `row`, and the same value of [`RankingRow::can_win`].
+    /// This includes `row` itself, unless it is the baseline.
     pub fn equal_to(&self, row: &RankingRow) -> impl Iterator<Item = &'a RankingRow> + use<'a> {
         let results = |row: &RankingRow| {
             let Comparison { mean, won, tied, lost, .. } = row.against_baseline;
@@ -137,7 +144,7 @@ impl<'a> Answer<'a> {
         self.ranking().iter().filter(move |other| other.variant != baseline && results(other) == wanted)
     }
 
-    /// Without times, the first of `rows`.
+    /// The fastest of `rows`, or the first of them if the run has no times.
     fn fastest(&self, rows: impl Iterator<Item = &'a RankingRow>) -> Option<&'a RankingRow> {
         let slowness = |row: &RankingRow| {
             let time = self.findings.summary.get(self.scope, row.variant, MetricId::Time);

@@ -15,7 +15,7 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    /// From the status and the value of each repeat that has run.
+    /// Combines the status and the value of each repeat that has run.
     pub fn of(repeats: impl IntoIterator<Item = (Status, Option<f64>)>) -> Self {
         let mut result = Self::default();
         for (status, value) in repeats {
@@ -53,12 +53,14 @@ impl CaseResult {
 pub enum UsualValue {
     /// This multiple of the baseline's value on the case.
     Ratio(f64),
-    /// The variant's own mean. It is used if a ratio means nothing, because some baseline value is 0 or negative.
+    /// The variant's own mean. It is used when a ratio is meaningless, because some baseline value is 0 or
+    /// negative.
     Mean(f64),
 }
 
 impl UsualValue {
-    /// From the baseline's value and the variant's result on each case. `None` if the variant solved none.
+    /// Computes the estimate from the baseline's value and the variant's result on each case. `None` if the
+    /// variant solved no case.
     pub fn of(cases: impl Iterator<Item = (f64, CaseResult)> + Clone) -> Option<Self> {
         let is_positive = cases.clone().all(|(baseline, _)| baseline > 0.0);
         let means = Pair::of_means(

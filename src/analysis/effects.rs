@@ -10,7 +10,7 @@ use crate::model::trial::Variant;
 use crate::results::{Cell, Column, TableRow};
 use crate::stats::{Comparison, Design, Effect, Evidence};
 
-/// Of only 2 values, the better is always at an edge.
+/// With only 2 values, the best one is always at an end of the range, so that is not worth reporting.
 const MIN_VALUES_FOR_AN_EDGE: usize = 3;
 
 /// What one parameter, or the interaction of two, does to one metric.
@@ -20,18 +20,19 @@ pub struct ParameterEffect {
     /// The contender's label.
     pub contender: String,
     pub metric: MetricId,
-    /// A dotted key, or `a x b`.
+    /// The parameter's dotted key, or `a x b` for the interaction of `a` and `b`.
     pub parameter: String,
     /// The share of the variance among the contender's variants that this effect explains.
     pub share: Option<f64>,
     pub evidence: Evidence,
-    /// Each of the parameter's values against the baseline, in the order of the sweep. Empty for an interaction.
+    /// Each of the parameter's values and its comparison with the baseline, in the order of the sweep. Empty
+    /// for an interaction.
     pub values: Vec<(String, Comparison)>,
 }
 
 impl ParameterEffect {
-    /// All effects on one metric, by contender and then the largest share first. On the objective's metric failures are penalised, as in the
-    /// ranking.
+    /// All effects on one metric, grouped by contender, with the largest share of variance first. If the
+    /// metric is the objective's, failures are penalised as in the ranking.
     pub fn all(sample: Sample, metric: MetricId) -> Vec<Self> {
         let variants = &sample.run.manifest.variants;
         let contenders = sample.spec.variants.chunk_by(|&a, &b| variants[a].label == variants[b].label);
@@ -105,7 +106,8 @@ impl ParameterEffect {
             .map(|(value, _)| value.as_str())
     }
 
-    /// Whether the best is the least or the greatest of the numbers tried, so that a better one may lie beyond.
+    /// Whether the best value is the smallest or largest one tried, so that a better value may lie outside
+    /// the swept range.
     pub fn best_is_at_edge(&self) -> bool {
         let numbers: Option<Vec<f64>> = self.values.iter().map(|(value, _)| value.parse().ok()).collect();
         let best = self.best_value().and_then(|value| value.parse::<f64>().ok()).filter(|&best| best != 0.0);

@@ -12,8 +12,9 @@ pub struct Exception {
 }
 
 impl Exception {
-    /// `ranking` is that of the map that `sample` covers. Any variant on any map could have stood out, so all those
-    /// comparisons count as one family. Otherwise, with many maps, some map would have an exception by chance.
+    /// Finds the exception, if any, on the map that `sample` covers. `ranking` is that map's ranking. The
+    /// test corrects for multiple comparisons over all variants and all maps. Otherwise, with many maps, some
+    /// map would have an exception by chance.
     pub fn on_map(sample: Sample, ranking: &[RankingRow], overall_leader: usize) -> Option<Self> {
         let Scope::Map(map) = sample.scope else { return None };
         let best = ranking.first().filter(|best| best.can_win())?;

@@ -1,4 +1,4 @@
-//! Everything that a run shows, computed once for the tables and for every reader.
+//! All the statistics of a run. They are computed once, for the saved tables and for every view.
 
 use std::path::Path;
 
@@ -17,8 +17,8 @@ use crate::model::parallel::in_parallel;
 use crate::model::trial::BASELINE;
 use crate::results::{Manifest, Run};
 
-/// Opens a run for the experiment's own analysis. The trials of a very large run stay unread if its cached findings
-/// can be used.
+/// Opens a run to analyse it with the experiment file's baseline and objective. If the run has usable cached
+/// findings, as a very large run does, its trials are not read.
 pub fn skim(root: &Path) -> Result<Run> {
     let run = Run::open_cached(root)?;
     if run.trials.are_read() || Findings::cached(&run, &AnalysisSpec::of(&run.manifest)?).is_some() {
@@ -31,16 +31,16 @@ pub fn skim(root: &Path) -> Result<Run> {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Findings {
     pub summary: Summary,
-    /// By scope, and then by rank.
+    /// Sorted by scope, and then by rank.
     pub ranking: Vec<RankingRow>,
     /// The maps on which the leader over all maps is not the best.
     pub exceptions: Vec<Exception>,
     /// The swept variants that have their planner's default settings.
     pub default_variants: Vec<usize>,
-    /// By scope, and then by metric.
+    /// Sorted by scope, and then by metric.
     pub effects: Vec<ParameterEffect>,
     pub variation: Vec<VariationRow>,
-    /// By scope, then variant, then evaluations.
+    /// Sorted by scope, then variant, then number of evaluations.
     pub curves: Vec<CurveRow>,
 }
 
@@ -55,7 +55,7 @@ impl Findings {
         Ok(Self { variation: VariationRow::all(run)?, ..findings })
     }
 
-    /// The findings for some scopes and metrics, without the variation. `scopes` must be in order.
+    /// The findings for some scopes and metrics, with `variation` left empty. `scopes` must be sorted.
     pub fn part(
         run: &Run,
         spec: &AnalysisSpec,
@@ -97,7 +97,8 @@ impl Findings {
         self.effects.iter().filter(move |effect| (effect.scope, effect.metric) == (scope, metric))
     }
 
-    /// The findings that a very large run's folder keeps, if `spec` is the experiment's own.
+    /// The findings that are cached in a very large run's folder. `None` unless `spec` is the analysis that
+    /// the experiment file asked for.
     pub fn cached(run: &Run, spec: &AnalysisSpec) -> Option<Self> {
         if AnalysisSpec::of(&run.manifest).ok()? != *spec {
             return None;
@@ -105,7 +106,8 @@ impl Findings {
         Self::deserialize(&run.cache.as_ref()?.findings).ok().filter(|findings| findings.fit(&run.manifest))
     }
 
-    /// Whether every map, variant and metric in the findings is one of the run's. A cache may come from anyone.
+    /// Whether every map, variant and metric in the findings exists in the run. This is checked because a
+    /// cache may come from an untrusted source.
     fn fit(&self, manifest: &Manifest) -> bool {
         let scopes = Scope::every(manifest);
         let metrics = manifest.all_metrics();

@@ -4,19 +4,21 @@ use super::{Scope, Summary, Tally};
 use crate::model::metric::MetricId;
 use crate::results::Run;
 
-/// A variant's position in the trade-off between time and quality, each as its gain on the baseline.
+/// A variant's position in the trade-off between time and quality, each measured as its gain over the
+/// baseline.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ParetoPoint {
     pub variant: usize,
     pub speed: f64,
     pub quality: f64,
     pub tally: Tally,
-    /// Whether it is on the front: it seldom fails, and no other variant is as fast, as good and as reliable.
+    /// Whether the variant is on the Pareto front: it does not fail much more often than the most reliable
+    /// variant, and no other variant is at least as fast, as good and as reliable.
     pub is_unbeaten: bool,
 }
 
 impl ParetoPoint {
-    /// Every variant that has figures, the baseline too, the fastest first.
+    /// A point for the baseline and for every variant that has results. The fastest comes first.
     pub fn all(run: &Run, summary: &Summary, scope: Scope, quality: MetricId) -> Vec<Self> {
         let point = |variant: usize| {
             if variant == summary.baseline {
@@ -61,7 +63,7 @@ fn ranked(mut points: Vec<ParetoPoint>) -> Vec<ParetoPoint> {
 mod tests {
     use super::*;
 
-    /// From each variant's speed, quality and failures.
+    /// The variants on the Pareto front, given each variant's speed, quality and number of failures.
     fn unbeaten(figures: &[(f64, f64, usize)]) -> Vec<usize> {
         let point = |(variant, &(speed, quality, failed))| ParetoPoint {
             variant,

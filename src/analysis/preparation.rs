@@ -21,9 +21,9 @@ pub struct PreparationCost {
 pub enum Payoff {
     /// After this many queries on one map, the variant's total time is no more than the baseline's.
     After(u64),
-    /// Its queries are slower than the baseline's.
+    /// The variant's queries are slower than the baseline's.
     Never,
-    /// Its queries are not clearly faster or slower.
+    /// The variant's queries are not significantly faster or slower than the baseline's.
     Unclear,
 }
 

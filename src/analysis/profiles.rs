@@ -10,7 +10,8 @@ const MAX_STEPS: usize = 100;
 const MAX_BANDS: usize = 12;
 const MIN_CASES_PER_BAND: usize = 5;
 
-/// For each time in nanoseconds, the percentage of the trials that were solved within it. Failures keep it below 100.
+/// For each time in nanoseconds, the percentage of the trials that were solved within it. If any trial
+/// failed, the curve ends below 100.
 pub fn solved_within(sample: Sample, variant: usize) -> Vec<Point> {
     let trials = &sample.run.trials;
     let numbers = sample.cases().flat_map(|(map, case)| sample.run.layout.repeats(map, case, variant));
@@ -27,7 +28,8 @@ pub fn solved_within(sample: Sample, variant: usize) -> Vec<Point> {
     (0..steps).map(point).collect()
 }
 
-/// The mean of `metric` in each band of the baseline's `length`, at the band's mean length.
+/// Splits the cases into bands by the baseline's value of `length`. Each band gives one point: x is its mean
+/// length, and y is the variant's mean of `metric`.
 pub fn by_length(sample: Sample, variant: usize, metric: MetricId, length: MetricId) -> Vec<Point> {
     let value =
         |((map, case), length)| Some(Point::new(length, sample.run.case_mean(map, case, variant, metric)?));

@@ -1,4 +1,4 @@
-//! Which variant is best by the objective, and which others may be.
+//! Ranks the variants by the objective, and finds those that are tied with the best.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,17 +11,20 @@ use crate::stats::{self, Comparison, Rival, Verdict};
 pub struct RankingRow {
     pub scope: Scope,
     pub variant: usize,
-    /// Counted from 1. Variants within the limits come first, by score. The others follow, the nearest first.
+    /// Counted from 1. Variants within the limits come first, by score. The others follow, starting with the
+    /// one that exceeds a limit by the least.
     pub rank: usize,
-    /// The gain on the objective's metric, over the cases that the baseline solved and with failures priced.
+    /// The gain on the objective's metric, over the cases that the baseline solved and with a penalty for
+    /// each failure.
     pub score: Option<f64>,
-    /// The comparison that the score is the gain of. All contenders are one family.
+    /// The comparison with the baseline, whose gain is `score`. Its joint interval is corrected for multiple
+    /// comparisons over all contenders.
     pub against_baseline: Comparison,
-    /// Over the cases that some variant solved.
+    /// The counts of trials and failures, on the cases that at least one variant solved.
     pub tally: Tally,
     /// The limit that the variant breaks by the most.
     pub breach: Option<LimitCheck>,
-    /// How the variant stands to the leader, if both can win.
+    /// How the variant compares with the leader. `None` unless both can win.
     pub rival: Option<Rival>,
 }
 
@@ -66,7 +69,7 @@ impl RankingRow {
         rows
     }
 
-    /// Whether the variant keeps the limits and has solved something.
+    /// Whether the variant is within the limits and has solved at least one case.
     pub fn can_win(&self) -> bool {
         self.breach.is_none() && self.score.is_some() && !self.solves_nothing()
     }
@@ -85,11 +88,11 @@ impl RankingRow {
     }
 }
 
-/// Variants with equal scores and failures keep their order.
+/// Sorts the rows by rank. Variants with equal scores and failure rates keep their order.
 fn sorted(rows: Vec<RankingRow>, scorer: &Scorer) -> Vec<RankingRow> {
     let score = |row: &RankingRow| row.score.map_or(f64::MIN, |score| precision::round(score) + 0.0);
-    // A very bad answer can cost more than a failure. Even so, a variant never gets ahead of another by failing
-    // where that one answers, if the two are otherwise equal.
+    // A very bad solution can score worse than a failure. So if A fails on some cases that B solves, and the
+    // two are otherwise equal, A's score is capped at B's. A variant can then never get ahead by failing.
     let capped_score = |row: &RankingRow| {
         if row.tally.failed == 0 {
             return score(row);
@@ -118,7 +121,8 @@ fn find_rivals(rows: &mut [RankingRow], scorer: &Scorer) {
     let samples: Vec<_> = rows.iter().map(|row| scorer.paired(leader, row.variant)).collect();
     let family = stats::family_size(&samples);
     for (row, sample) in rows.iter_mut().zip(&samples).filter(|(row, _)| row.can_win()) {
-        // A tie with the baseline comes from the same comparison as the verdict against it, so the two agree.
+        // If either variant is the baseline, reuse the comparison with the baseline, so that the tie and the
+        // verdict never contradict each other.
         row.rival = Some(if leader == scorer.baseline {
             Rival::of(&row.against_baseline)
         } else if row.variant == scorer.baseline {
@@ -145,7 +149,8 @@ mod tests {
 
     const METRICS: &[Metric] = &[Metric::real("length"), Metric::real("reward").higher_is_better()];
 
-    /// Each variant is its length on each case, or `None` where it failed. The first is the baseline.
+    /// Each variant is given as its length on each case, or `None` where it failed. The first is the
+    /// baseline.
     fn rank(objective: Value, variants: &[&[Option<f64>]]) -> Vec<RankingRow> {
         let objective = Objective::read(&objective, METRICS, "length").unwrap();
         let result = |&value: &Option<f64>| {

@@ -32,7 +32,7 @@ impl Sample<'_> {
         })
     }
 
-    /// The two means on each case that both solved.
+    /// The baseline's and the variant's mean on each case that both solved.
     pub fn pairs(self, variant: usize, metric: MetricId) -> impl Iterator<Item = Pair> {
         self.solved_by_baseline(metric).filter_map(move |((map, case), baseline)| {
             Some(Pair { baseline, contender: self.run.case_mean(map, case, variant, metric)? })
@@ -51,7 +51,8 @@ impl Sample<'_> {
         self.cases().map(result).collect()
     }
 
-    /// Up to `count` bands of the baseline's value, with about as many cases in each.
+    /// Splits the range of the baseline's values into at most `count` bands, with about the same number of
+    /// cases in each.
     pub fn bands(self, metric: MetricId, count: usize) -> Vec<Band> {
         let mut values: Vec<_> = self.solved_by_baseline(metric).map(|(_, value)| value).collect();
         values.sort_by(f64::total_cmp);

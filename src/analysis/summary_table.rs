@@ -42,7 +42,7 @@ impl TableRow for SummaryRow {
 }
 
 impl SummaryRow {
-    /// Adds the cells of further columns to a row or to the header. They follow `baseline_max`.
+    /// Inserts the cells of extra columns into a row or into the header, after the column `baseline_max`.
     pub fn with_extra<T>(cells: impl Iterator<Item = T>, extra: impl IntoIterator<Item = T>) -> Vec<T> {
         let mut cells: Vec<_> = cells.collect();
         let at = Self::header().take_while(|&name| name != "sd").count();

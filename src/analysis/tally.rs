@@ -25,8 +25,8 @@ impl Tally {
         self.failed as f64 / self.trials.max(1) as f64
     }
 
-    /// Whether the share of failures is more than 10 points above that of `other`, as 16% is above 5%. The means of
-    /// such a variant cover only the easy cases, and so must not put it ahead of others.
+    /// Whether the failure rate is more than 10 percentage points above that of `other`, such as 16% against
+    /// 5%. Such a variant's means cover only the easy cases, so they must not rank it above other variants.
     pub fn fails_often(self, other: Self) -> bool {
         self.failed_share() > other.failed_share() + 0.1
     }

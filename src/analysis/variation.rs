@@ -16,14 +16,15 @@ use crate::stats::mean;
 /// Two routes are compared at this many points, evenly spaced along each.
 const SAMPLES: usize = 32;
 
-/// Routes are compared among this many repeats at most, as the pairs grow with the square.
+/// At most this many repeats are compared, because the number of pairs grows quadratically.
 const MAX_COMPARED: usize = 50;
 
-/// To a player's eye, two routes differ if somewhere they are this far apart, and this share of their length.
+/// Two routes differ visibly if, at some point, they are more than `VISIBLE_GAP` apart and also more than
+/// `VISIBLE_SHARE` of the shortest route's length apart.
 const VISIBLE_GAP: f64 = 3.0;
 const VISIBLE_SHARE: f64 = 0.05;
 
-/// Means over the cases that a variant solved.
+/// One variant's variation on one map, averaged over the cases that it solved.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct VariationRow {
     pub map: usize,
@@ -34,11 +35,12 @@ pub struct VariationRow {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Variation {
-    /// Routes that a player would tell apart.
+    /// The number of routes that a player could tell apart.
     pub visible_routes: f64,
-    /// Routes that differ in any corner.
+    /// The number of routes that differ in at least one corner.
     pub distinct_routes: f64,
-    /// How far apart two walkers are, on average, who set out together on two repeats and arrive together.
+    /// The mean distance between two repeats' routes, measured between points that are the same fraction of
+    /// the way along each route.
     pub mean_distance: f64,
     pub turns: f64,
     pub turn_degrees: f64,
@@ -99,7 +101,7 @@ impl VariationRow {
 }
 
 impl Variation {
-    /// Among the routes of one case.
+    /// The variation among the routes of one case.
     fn of(routes: &[Vec<Point>]) -> Self {
         let bits =
             |route: &Vec<Point>| route.iter().map(|p| (p.x.to_bits(), p.y.to_bits())).collect::<Vec<_>>();
@@ -119,7 +121,8 @@ impl Variation {
     }
 }
 
-/// A route counts if it differs visibly from every one that was counted before it.
+/// The number of visibly different routes. A route counts if it differs visibly from every one that was
+/// counted before it.
 fn count_visible(routes: &[Vec<Point>]) -> usize {
     let shortest = routes.iter().map(|route| geometry::length(route)).fold(f64::MAX, f64::min);
     let gap = VISIBLE_GAP.max(VISIBLE_SHARE * shortest);

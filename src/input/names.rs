@@ -2,7 +2,7 @@
 //!
 //! Names end up in file names, spreadsheets and terminals, so they must be harmless in all three.
 
-/// Whether a terminal would act on the character, or reorder text around it.
+/// Whether a terminal would treat the character as a command, or reorder text around it.
 fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-/// More threads than this would mostly wait for memory, and annoy the others on a login node.
+/// More threads than this would mostly wait for memory, and would slow down other users of a cluster's login
+/// node.
 const MAX_THREADS: usize = 8;
 
 /// Calls `work` on each of `items`, on several threads. The results are in the order of the items.

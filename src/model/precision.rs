@@ -2,7 +2,7 @@
 
 use crate::algorithms::geometry::round6;
 
-/// Below this size, 6 decimals are fewer than 6 significant digits.
+/// Below this magnitude, 6 decimals give fewer than 6 significant digits.
 const SMALL: f64 = 0.1;
 
 /// The value as it is saved. For example, 1.23456789 becomes 1.234568, and 1.23456789e-9 becomes 1.23457e-9.

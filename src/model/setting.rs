@@ -12,7 +12,8 @@ pub fn get<'a>(settings: &'a Settings, dotted: &str) -> Option<&'a Value> {
 }
 
 pub fn put(settings: &mut Settings, dotted: &str, value: Value) {
-    // No parameter lies deeper than this, and a key of thousands of dots must not make a tree that deep.
+    // No parameter is nested more than 8 deep. The limit stops a key with thousands of dots from creating a
+    // very deep tree.
     let mut keys = dotted.splitn(8, '.');
     let mut slot = settings.entry(keys.next().unwrap_or_default()).or_insert(Value::Null);
     for key in keys {
@@ -40,8 +41,8 @@ pub fn is_same(a: &Value, b: &Value) -> bool {
     a == b || a.as_f64().is_some_and(|a| Some(a) == b.as_f64())
 }
 
-/// A value as a variant's name shows it. It has no comma, and a range is `2..5`, which a spreadsheet does not
-/// take for a date.
+/// Formats a value for a variant's name. Items are separated by spaces instead of commas. A range is written
+/// as `2..5`, which a spreadsheet does not mistake for a date.
 pub fn show(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),

@@ -13,7 +13,7 @@ pub struct Row<'a> {
     record: &'a csv::StringRecord,
     names: &'a [&'a str],
     indices: &'a [usize],
-    /// Where the row lies in its file.
+    /// The row's byte range in its file.
     pub bytes: Range<u64>,
 }
 
@@ -23,9 +23,9 @@ impl Row<'_> {
         &self.record[self.indices[column]]
     }
 
-    /// `None` for an empty cell.
+    /// A cell's number. `None` for an empty cell.
     pub fn number(&self, column: usize) -> Result<Option<f64>> {
-        // Most cells are counts, which are quicker to read as such.
+        // Most cells are integers, and parsing an integer is faster than parsing a float.
         let finite = |text: &str| {
             text.parse::<u32>()
                 .map(f64::from)
@@ -50,7 +50,8 @@ impl Row<'_> {
     }
 }
 
-/// Calls `each` for every row of `file`, which is at `path`. A byte order mark, CRLF and other columns do no harm.
+/// Calls `each` for every row of `file`, which is at `path`. A byte order mark, CRLF and extra columns are
+/// accepted.
 pub fn read(file: &File, path: &Path, names: &[&str], mut each: impl FnMut(Row) -> Result<()>) -> Result<()> {
     let mut reader = csv::ReaderBuilder::new().buffer_capacity(1 << 16).from_reader(file);
     let mut read_rows = || {
@@ -76,7 +77,7 @@ pub fn read(file: &File, path: &Path, names: &[&str], mut each: impl FnMut(Row) 
     read_rows().with_context(|| format!("{} is damaged", path.display()))
 }
 
-/// Reads a `cases.csv`. Each map's name leads to its cases' values, one row after another.
+/// Reads a `cases.csv`. For each map's name, the result has the rows of that map's cases in one flat list.
 pub fn read_cases(file: &File, path: &Path, columns: &[CaseColumn]) -> Result<HashMap<String, Vec<f64>>> {
     let names: Vec<_> =
         ["map", "case"].into_iter().chain(columns.iter().map(|column| &*column.name)).collect();

@@ -11,8 +11,8 @@ use anyhow::{Context, Result};
 /// The name prefix of a file or folder that is still being written or removed.
 pub const TEMP_PREFIX: &str = ".exp-tmp";
 
-/// A builder for a temporary file or folder with permissions `mode`, less the umask. The default permissions
-/// are private, and colleagues and cluster jobs must be able to read the results.
+/// A builder for a temporary file or folder with permissions `mode`, less the umask. By default only the
+/// owner could read it, but colleagues and cluster jobs must be able to read the results.
 pub fn temp_builder(mode: u32) -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(TEMP_PREFIX).permissions(fs::Permissions::from_mode(mode));

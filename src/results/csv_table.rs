@@ -1,4 +1,4 @@
-//! Writes CSV tables. A table of figures defines its columns once, so its CSV and its JSON have the same
+//! Writes CSV tables. A table of statistics defines its columns once, so its CSV and its JSON have the same
 //! values.
 
 use anyhow::Result;
@@ -31,7 +31,7 @@ pub fn write_table(folder: &Folder, name: &str, rows: impl FnOnce(&mut CsvOut) -
     })
 }
 
-/// One value in a table of figures.
+/// One value in a table of statistics.
 pub enum Cell<'a> {
     Text(&'a str),
     Count(usize),
@@ -74,7 +74,7 @@ impl Cell<'_> {
 /// A column's name, and the function that gets its cell from a row.
 pub type Column<R> = (&'static str, for<'a> fn(&'a R, &'a Manifest) -> Cell<'a>);
 
-/// A row of one of the tables of figures.
+/// A row of one of the tables of statistics.
 pub trait TableRow: Sized + 'static {
     const COLUMNS: &[Column<Self>];
 

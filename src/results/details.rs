@@ -19,7 +19,7 @@ const MAX_OPEN_JOURNALS: usize = 128;
 /// `paths.csv`. The file is held open, so that the ranges stay valid if a retry replaces it.
 pub struct DetailTable {
     pub file: File,
-    /// By trial number.
+    /// The byte range of each trial's row, indexed by trial number.
     pub ranges: Vec<ByteRange>,
 }
 
@@ -39,7 +39,7 @@ impl Details {
         self.in_journals[number] = (journal, range);
     }
 
-    /// On NFS, a journal cannot be removed while anyone has it open.
+    /// Closes the journals, because on NFS a journal cannot be removed while any process has it open.
     pub fn close_journals(&mut self) {
         self.open_journals = Mutex::default();
     }

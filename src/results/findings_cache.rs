@@ -1,4 +1,5 @@
-//! `timing/findings.json`: a very large run's figures, saved so that a reader need not read millions of trials.
+//! `timing/findings.json`: a very large run's statistics, saved so that a reader need not read millions of
+//! trials.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -9,11 +10,11 @@ use super::{Folder, files, write_atomically};
 #[derive(Serialize, Deserialize)]
 pub struct FindingsCache {
     /// The version that wrote the cache. Other versions ignore the cache, because they may compute the
-    /// figures differently.
+    /// statistics differently.
     exp_version: String,
     /// How many trials failed.
     pub failed: usize,
-    /// The figures. Only the analysis knows their structure.
+    /// The statistics, as untyped JSON. The module `analysis` defines their structure.
     pub findings: Value,
 }
 

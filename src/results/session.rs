@@ -1,10 +1,10 @@
 //! Identifies the run in which a trial was timed: this run, or an earlier run from which the trial was
 //! reused.
 
-/// The suffix of the id, and so of the journal's name, of a writer that copies reused trials.
+/// A writer that copies reused trials has this suffix on its id, and therefore on its journal's name.
 pub(super) const COPYING_SUFFIX: &str = "-copying";
 
-/// A group of trials that were timed side by side. The machine's speed may differ between two sessions.
+/// A group of trials that were timed in the same run. The machine's speed may differ between two sessions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TimingSession(u32);
 

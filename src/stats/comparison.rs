@@ -1,4 +1,4 @@
-//! A contender against a baseline on one metric, and the one rule for a verdict.
+//! Compares a contender with a baseline on one metric, and defines the rule that gives every verdict.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,23 +7,23 @@ use super::interval::GainEstimator;
 use super::{Drift, Interval, Pair, TypicalCase};
 use crate::model::metric::Better;
 
-/// A sample with fewer cases than this may lack the rare cases that decide a mean.
+/// A sample with fewer cases than this may lack the rare cases that dominate a mean.
 pub const FEW_CASES: usize = 50;
 
 /// The values that one comparison is made from.
 #[derive(Clone)]
 pub struct PairedSample {
-    /// As measured, with any drift still in them.
+    /// The values as measured, not corrected for drift.
     pub pairs: Vec<Pair>,
     pub better: Better,
     pub drift: Drift,
 }
 
-/// A figure that does not exist is `None`.
+/// The result of a comparison. A statistic that cannot be computed is `None`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Comparison {
     pub cases: usize,
-    /// The two means are as measured. All other figures allow for drift.
+    /// The two means are as measured. All other statistics are corrected for drift.
     pub baseline_mean: Option<f64>,
     pub mean: Option<f64>,
     /// Positive if the contender is better. It is in percent of the baseline's mean or, if that mean is 0, in the
@@ -31,13 +31,14 @@ pub struct Comparison {
     pub gain: Option<f64>,
     /// The 95% confidence interval of the gain.
     pub interval: Option<Interval>,
-    /// The wider interval that holds together with the others of its family, 95% of the time.
+    /// The simultaneous confidence interval, widened by Bonferroni's correction. With 95% confidence, all the
+    /// intervals of a family of comparisons contain their true gains.
     pub joint: Option<Interval>,
     /// The numbers of cases on which the contender is better, equal and worse.
     pub won: usize,
     pub tied: usize,
     pub lost: usize,
-    /// Present only if it was asked for, because it is slow to compute and decides no verdict.
+    /// Present only on request, because it is slow to compute and does not affect the verdict.
     pub typical: Option<TypicalCase>,
 }
 
@@ -67,7 +68,7 @@ impl Verdict {
 }
 
 impl PairedSample {
-    /// For values from one run.
+    /// A sample of values from a single run, which therefore have no drift.
     pub fn new(pairs: Vec<Pair>, better: Better) -> Self {
         Self { pairs, better, drift: Drift::NONE }
     }
@@ -77,7 +78,8 @@ impl PairedSample {
         self.corrected().any(|pair| !pair.is_tie())
     }
 
-    /// The comparison, as one of a family of `family` comparisons. See [`family_size`].
+    /// Makes the comparison. `family` is the number of comparisons that its joint interval is corrected for.
+    /// See [`family_size`].
     pub fn compare(&self, family: usize) -> Comparison {
         let Some(means) = Pair::of_means(self.pairs.iter().copied()) else { return Comparison::default() };
         let cases = self.pairs.len();
@@ -127,14 +129,14 @@ pub fn family_size<'a>(samples: impl IntoIterator<Item = &'a PairedSample>) -> u
     samples.into_iter().filter(|sample| sample.differs()).count().max(1)
 }
 
-/// The comparisons of one family, whose joint intervals all hold together 95% of the time.
+/// Compares all `samples` as one family, so that their joint intervals have 95% simultaneous coverage.
 pub fn compare_jointly(samples: &[PairedSample]) -> Vec<Comparison> {
     let family = family_size(samples);
     samples.iter().map(|sample| sample.compare(family)).collect()
 }
 
 impl Comparison {
-    /// A comparison that stands alone, so that its joint interval is its own.
+    /// A single comparison with no correction, so that its joint interval equals its ordinary interval.
     #[cfg(test)]
     pub fn of(pairs: &[Pair], better: Better) -> Self {
         PairedSample::new(pairs.into(), better).compare(1)
@@ -172,7 +174,8 @@ impl Comparison {
         (1..FEW_CASES).contains(&self.cases)
     }
 
-    /// The number of cases that go the other way than the mean, if they are the majority.
+    /// The number of cases that contradict the mean, such as the cases lost when the mean gain is positive.
+    /// `None` unless they are the majority.
     pub fn dissent(&self) -> Option<usize> {
         let against = match self.gain? {
             0.0 => 0,

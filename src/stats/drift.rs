@@ -7,7 +7,7 @@ use super::Pair;
 pub struct Drift {
     /// How many times as long the same work took in the contender's run.
     pub factor: f64,
-    /// The standard error of that factor, as a share of it.
+    /// The relative standard error of `factor`.
     pub error: f64,
 }
 

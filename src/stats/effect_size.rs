@@ -3,8 +3,8 @@
 use super::Pair;
 use crate::model::metric::Better;
 
-/// The probability that a contender's value is better than a baseline's value, when each is drawn from any case. A tie
-/// counts half, so 0.5 means no effect. `None` for no cases.
+/// The probability that a contender's value is better than a baseline's value, when the two come from
+/// independently drawn cases. A tie counts half, so 0.5 means no effect. `None` for no cases.
 pub fn a12(pairs: impl Iterator<Item = Pair>, better: Better) -> Option<f64> {
     let (mut baseline, mut contender): (Vec<_>, Vec<_>) =
         pairs.map(|pair| (pair.baseline, pair.contender)).unzip();

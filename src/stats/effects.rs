@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::{Comparison, Pair, PairedSample, mean};
 use crate::model::metric::Better;
 
-/// Two parameters are confounded if their Cramér's V is above this. A sweep of every combination has 0, and one that
-/// pairs the values up has 1.
+/// Two parameters are confounded if their Cramér's V is above this. V is 0 for a sweep of every combination,
+/// and 1 if the value of one parameter determines that of the other.
 const MAX_ASSOCIATION: f64 = 0.25;
 
 /// An interaction is reported only if it explains at least this share of the variance.
@@ -36,7 +36,7 @@ pub struct Effect {
     /// the parameter is confounded.
     pub share: Option<f64>,
     pub evidence: Evidence,
-    /// For each level of a main effect, its variants' average against the baseline.
+    /// For each level of a main effect, the average of that level's variants, compared with the baseline.
     pub levels: Vec<Comparison>,
 }
 
@@ -99,7 +99,7 @@ impl Design<'_> {
             let main_shares = hypotheses[a].effect.share.zip(hypotheses[b].effect.share);
             let share = main_shares.zip(self.share(&[a, b], &gains)).map(|((a, b), both)| both - a - b);
             if share.is_some_and(|share| share >= MIN_INTERACTION_SHARE) {
-                // Each combination of levels, against what the two main effects alone would predict.
+                // Compares each combination of levels with what the two main effects alone would predict.
                 let contrast = |(levels, mean): (Vec<usize>, CaseValues)| {
                     let parts =
                         level_means[a][levels[0]].iter().zip(&level_means[b][levels[1]]).zip(&grand_mean);
@@ -166,7 +166,7 @@ impl Design<'_> {
         (total > 1e-12).then(|| self.groups(parameters).values().filter_map(between).sum::<f64>() / total)
     }
 
-    /// Whether the levels of two parameters go together, by Cramér's V.
+    /// Whether the levels of two parameters are associated, as measured by Cramér's V.
     fn are_confounded(&self, a: usize, b: usize) -> bool {
         let counts = |parameter| {
             self.groups(&[parameter]).into_values().map(|variants| variants.len() as f64).collect::<Vec<_>>()
@@ -180,8 +180,8 @@ impl Design<'_> {
     }
 }
 
-/// All contrasts are one family, so that pure noise shows any effect at most 5% of the time. An interaction that is
-/// not significant is left out.
+/// Tests each effect for significance. All contrasts are corrected as one family, so pure noise gives a
+/// significant effect in at most 5% of sweeps. An interaction that is not significant is left out.
 fn tested(hypotheses: Vec<Hypothesis>) -> Vec<Effect> {
     let family = super::family_size(hypotheses.iter().flat_map(|hypothesis| &hypothesis.contrasts));
     let mut effects = Vec::new();

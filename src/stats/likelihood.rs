@@ -12,7 +12,8 @@
 //! `x_i / w_i`. A confidence interval is the set of ratios at which the statistic is below a threshold, so it never
 //! leaves the range of the data.
 
-/// Both searches converge in a few steps. This bounds them if rounding errors keep them from settling.
+/// Both uses of Newton's method converge in a few steps. This limit ends them if rounding errors prevent
+/// convergence.
 const MAX_ITERATIONS: usize = 200;
 
 /// One case.
@@ -28,7 +29,8 @@ pub struct RatioLikelihood {
     pub estimate: f64,
     /// The standard error of the estimate, to first order.
     std_error: f64,
-    /// Of the residuals at the estimate. It is 3 for a normal distribution, and large if a few cases dominate.
+    /// The kurtosis of the residuals at the estimate. It is 3 for a normal distribution, and large if a few
+    /// cases dominate.
     pub kurtosis: f64,
 }
 
@@ -125,7 +127,7 @@ impl RatioLikelihood {
 
     fn sums(&self, ratio: f64, multiplier: f64) -> Sums {
         let mut sums = Sums::default();
-        // A logarithm is slow, so one is taken of each product of 16 terms.
+        // Logarithms are slow, so multiply 16 terms at a time and take one logarithm of the product.
         for chunk in self.observations.chunks(16) {
             let mut product = 1.0;
             for case in chunk {
@@ -149,7 +151,8 @@ impl Observation {
     }
 }
 
-/// Sums over the cases, for one ratio and one multiplier. With `t = 1 + lambda g`, they are of:
+/// Sums over the cases, for one ratio and one multiplier. Each field's comment gives the term that it sums,
+/// where `t = 1 + lambda g`.
 #[derive(Default)]
 struct Sums {
     /// `ln(t)`

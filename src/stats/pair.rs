@@ -52,7 +52,7 @@ impl Pair {
         self.percent(better).unwrap_or_else(|| self.lead(better) * 100.0)
     }
 
-    /// Whether the two values are equal to the precision that is saved.
+    /// Whether the two values are equal at the precision with which values are saved.
     pub fn is_tie(self) -> bool {
         precision::are_equal(self.baseline, self.contender)
     }

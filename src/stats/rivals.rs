@@ -1,17 +1,17 @@
 //! Which variants may be as good as the leader.
 //!
-//! The variant that is truly best is left out only if the leader beats it significantly. The joint intervals allow
-//! that mistake at most 5% of the time.
+//! A variant is excluded only if the leader beats it significantly. Because the test uses joint intervals, it
+//! wrongly excludes the truly best variant at most 5% of the time.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Verdict};
 
-/// An interval that only just excludes 0 does so in half of all samples. With this many times as many cases, the
-/// test's power is 80%.
+/// With just enough cases for the expected interval to exclude 0, the test's power is 50%. With this many
+/// times as many cases, its power is 80%.
 const CASES_FOR_POWER: f64 = 1.8;
 
-/// How a variant stands to the leader.
+/// How a variant compares with the leader.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Rival {
     Beaten,
@@ -25,7 +25,8 @@ pub enum Rival {
 }
 
 impl Rival {
-    /// From a variant's comparison with the leader. Either of the two may stand as its baseline.
+    /// Classifies a variant by its comparison with the leader. Either of the two may be that comparison's
+    /// baseline.
     pub fn of(comparison: &Comparison) -> Self {
         match comparison.verdict() {
             Verdict::Better | Verdict::Worse | Verdict::Unknown => Self::Beaten,
@@ -51,7 +52,8 @@ mod tests {
     use crate::model::metric::Better;
     use crate::stats::{Pair, PairedSample, compare_jointly};
 
-    /// Lengths on common cases, each with a rare long detour. The first variant is the best, by `gap` a step.
+    /// Lengths on common cases, each with a rare long detour. The first variant is the best, and each later
+    /// one is longer by a further `gap` times the case's size.
     fn lengths(variants: usize, cases: usize, gap: f64, rng: &mut Rng) -> Vec<Vec<f64>> {
         let sizes: Vec<f64> = (0..cases).map(|_| rng.random_range(20.0..400.0)).collect();
         let mut length = |variant: usize, size: f64| {

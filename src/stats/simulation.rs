@@ -1,5 +1,5 @@
 //! How often the verdicts are right, on real trials of the main experiment's twelve variants. A large pool of
-//! cases stands for the truth, and samples of it for runs. `--nocapture` prints the figures.
+//! cases is the population, and each sample from it simulates one run. `--nocapture` prints the figures.
 
 use super::*;
 use crate::algorithms::evolve::ea;
@@ -57,14 +57,15 @@ fn pools(map: &str, cases: usize) -> [Pool; 2] {
     })
 }
 
-/// Shares of the samples, in percent.
+/// Each field is the percentage of the samples in which its statement holds.
 #[derive(Debug)]
 struct Rates {
-    /// Every joint interval holds the truth.
+    /// Every joint interval contains the true gain.
     covered: f64,
     /// Some verdict points the wrong way.
     wrong_way: f64,
-    /// A true loss of 5% or more is declared, for the variant where that is rarest.
+    /// A variant whose true loss is 5% or more gets the verdict "worse". This is the lowest rate among such
+    /// variants.
     power: f64,
     /// A variant with no wins and 10 or more losses is called "not significant".
     excused: f64,

@@ -1,4 +1,5 @@
-//! Figures about the typical case, in which a rare large loss weighs little. They decide no verdict.
+//! Statistics of the typical case, on which a rare large loss has little effect. They do not affect any
+//! verdict.
 
 use serde::{Deserialize, Serialize};
 
@@ -37,13 +38,14 @@ pub fn correct_by_holm<'a>(family: impl IntoIterator<Item = &'a mut TypicalCase>
     }
 }
 
-/// Up to this many differences the p-value is exact, ties included. Beyond, it is the normal
+/// With up to this many differences, the p-value is exact, even with ties. With more, it uses the normal
 /// approximation with the variance corrected for ties.
 const MAX_EXACT: usize = 50;
 
 /// The two-sided p-value. Zero differences are dropped, and ties share their mean rank.
 fn wilcoxon(pairs: &[Pair]) -> f64 {
-    // Differences are rounded, so that those which are equal on paper are equal here. Small values keep their digits.
+    // Differences are rounded, so that floating-point error does not break a tie. If all values are small,
+    // they are scaled up first, so that no significant digits are lost.
     let size = pairs.iter().map(|pair| pair.baseline.abs().max(pair.contender.abs())).fold(1e-290, f64::max);
     let rounded = pairs.iter().map(|pair| ((pair.contender - pair.baseline) * 1e9 / size.min(1.0)).round());
     let mut differences: Vec<_> = rounded.filter(|&difference| difference != 0.0).collect();

@@ -66,7 +66,8 @@ impl Tank {
         wall_damage
     }
 
-    /// The command to drive at full speed along `course`, in reverse if that needs less turning.
+    /// The command to drive at full speed in the direction `course` (an angle in radians), in reverse if that
+    /// needs less turning.
     pub fn follow(&self, course: f64) -> Drive {
         let ahead = course - self.heading;
         let back = course - self.heading + TAU / 2.0;

@@ -1,7 +1,7 @@
 //! Numbers that carry their allowed range in their type.
 //!
-//! A planner declares its parameters once, as a struct of these. Validation, sweeps, the JSON Schema and
-//! the written-out defaults all follow from that struct.
+//! A planner declares its parameters once, as a struct with fields of these types. exp derives validation,
+//! sweeps, the JSON Schema and the defaults that it saves in a result folder from that struct.
 
 #[cfg(feature = "cli")]
 mod schema;
@@ -42,7 +42,7 @@ impl<const MIN: u32, const MAX: u32> Whole<MIN, MAX> {
 impl<const MIN: i32, const MAX: i32> Real<MIN, MAX> {
     /// Wraps `value`. Returns `None` when it is out of range or NaN.
     pub fn new(value: f64) -> Option<Self> {
-        // Adding zero turns -0.0 into 0.0, so that the two are one value in names and files.
+        // Adding zero turns -0.0 into 0.0, so that variant names and saved files never show `-0`.
         (f64::from(MIN)..=f64::from(MAX)).contains(&value).then_some(Self(value + 0.0))
     }
 

@@ -14,7 +14,7 @@ pub struct NetworkFlags {
 }
 
 impl NetworkFlags {
-    /// The store of Moving AI maps. It uses the network as `default` says, unless `--offline` is set.
+    /// The cache of Moving AI maps. Its network policy is `default`, unless `--offline` is set.
     pub fn store(self, default: Network) -> MapCache {
         MapCache::from_environment(if self.offline { Network::Offline } else { default })
     }

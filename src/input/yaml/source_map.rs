@@ -10,7 +10,8 @@ use granit_parser::{Event, Parser, ScalarStyle};
 
 use crate::input::PathSegment;
 
-/// The line of the setting at `path`. If the file has only the start of the path, the line of that part.
+/// The line of the setting at `path`. If the file contains only a prefix of the path, this returns the line
+/// of that prefix.
 pub fn line_of(text: &str, path: &[PathSegment]) -> Option<usize> {
     let source_map = SourceMap::new(text);
     let mut parent = source_map.document(0)?;

@@ -32,7 +32,7 @@ pub fn read_documents(text: &str) -> Result<Vec<Value>, serde_yaml::Error> {
 #[derive(Clone, Copy)]
 struct TreeBuilder<'a> {
     source_map: &'a SourceMap,
-    /// The node in `source_map`, unless that does not cover it.
+    /// The node's ID in `source_map`. `None` if the source map lacks this node.
     node: Option<NodeId>,
     nodes_left: &'a Cell<usize>,
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
-/// In bytes. A longer key is written in YAML's explicit form, `? key`.
+/// The longest simple key, in bytes. A longer key is written in YAML's explicit form, `? key`.
 const MAX_SIMPLE_KEY: usize = 128;
 
 /// `tree` as YAML in block style.

@@ -114,7 +114,8 @@ impl Planner {
     }
 }
 
-/// A finished duel. The simulation applies the rules and records the damage, so a mover cannot falsify them.
+/// A finished duel. The simulation applies the rules and records the damage, so a planner cannot falsify the
+/// result.
 pub struct DuelResult {
     end: Battle,
     track: Track,

@@ -6,7 +6,8 @@ use crate::algorithms::geometry::Point;
 use crate::kinds::SavedTrial;
 use crate::model::scene::{Ink, Scene, Shape};
 
-/// The colour, letter and legend name of the mover's tank and of the enemy. Bullets have their tank's colour.
+/// The colour, letter and legend name of the planner's tank and of the enemy. Bullets have their tank's
+/// colour.
 const TANK_STYLES: [(Ink, char, &str); 2] = [(Ink::Blue, 'T', "tank"), (Ink::Goal, 'E', "enemy")];
 const WALL_THICKNESS: f64 = 10.0;
 const BARREL_LENGTH: f64 = 40.0;

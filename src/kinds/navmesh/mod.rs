@@ -32,8 +32,8 @@ pub struct Navmesh {
 }
 
 impl Navmesh {
-    /// Validates a planner's path. A path with the wrong endpoints is an error, and one that leaves the mesh
-    /// or comes within `radius` of a wall collides.
+    /// Validates a planner's path. A path with the wrong endpoints is an error, and a path that leaves the
+    /// mesh or comes within `radius` of a wall gets the status `Collides`.
     fn check(&self, &[start, goal]: &[Spot; 2], path: &[Point], radius: f64) -> Result<Status> {
         let (&first, &last) = path.first().zip(path.last()).context("the path has no waypoints")?;
         ensure!(

@@ -9,7 +9,7 @@ use crate::model::scene::{Ink, Replay, Sampler, Scene, Shape};
 /// The margin around each board, in cells.
 const MARGIN: f64 = 0.5;
 
-/// The boards that the trials ended with, each underlined in the colour of its role.
+/// The boards that the trials ended with, each underlined in the baseline's or the contender's colour.
 pub fn side_by_side(side: Side, trials: &[SavedTrial]) -> Scene {
     let mut board = Board::empty(side);
     let mut scene = backdrop(&board, trials.len().max(1));

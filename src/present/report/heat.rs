@@ -10,7 +10,7 @@ use crate::present::views::heat_map::HeatMap;
 use crate::present::views::{ScopedAnalysis, notes, ranking};
 use crate::present::wording::{self, count, counted, fit};
 
-/// The number of columns and of rows that fit a figure.
+/// The most columns and rows that fit in one figure of the report.
 const TILE_SIZE: [usize; 2] = [4, 12];
 const MAX_TILES: usize = 6;
 
@@ -21,7 +21,7 @@ const MAX_OPACITY: f64 = 0.6;
 pub struct HeatMapTiles<'a> {
     /// The tile with the best variant comes first.
     pub tiles: Vec<HeatMap<'a>>,
-    /// Says how many variants are in no tile.
+    /// A note for the reader, which says how many swept variants the tiles leave out.
     pub left_out: Option<String>,
 }
 
@@ -83,7 +83,7 @@ fn tile_containing(variant: usize, mut heat_map: HeatMap) -> HeatMap {
     heat_map
 }
 
-/// Draws one of the [`HeatMapTiles`]. `None` if no cell has a figure.
+/// Draws one of the [`HeatMapTiles`]. Returns `None` if no cell has any case to compare with the baseline.
 pub fn figure(analysis: ScopedAnalysis, id: MetricId, tile: &HeatMap) -> Option<Figure> {
     let cells = tile.cells(id);
     if cells.iter().all(|cell| cell.summary.comparison.cases == 0) {

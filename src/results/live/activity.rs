@@ -10,7 +10,7 @@ const QUEUE_POLL_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum State {
-    /// No process is writing, and Slurm has jobs that will.
+    /// No process is writing, but Slurm jobs for this run are in the queue.
     Queued,
     Running,
     Paused,
@@ -37,7 +37,7 @@ pub struct Activity {
 }
 
 impl Activity {
-    /// Reads the heartbeats and requests of an unfinished folder.
+    /// Updates the state from an unfinished folder's heartbeats, pause request and Slurm submissions.
     pub fn refresh(&mut self, folder: &Folder) {
         self.living = folder.alive_writers().len();
         folder.update_writers(&mut self.writers);

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use crate::results::folder::{is_removed, open_regular};
 use crate::results::{Folder, Record, TimingSession};
 
-/// In bytes. This is twice the longest reply that a planner may give.
+/// The longest line, in bytes. This is twice the longest reply that a planner may give.
 const MAX_LINE: u64 = 128 << 20;
 
 /// Where a record was found.
@@ -57,7 +57,7 @@ impl JournalReader {
         &self.paths
     }
 
-    /// Each journal that has damaged lines, with their number.
+    /// Each journal that has damaged lines, with the number of those lines.
     pub fn damaged(&self) -> impl Iterator<Item = (&Path, usize)> {
         let counts = self.paths.iter().map(|path| (&**path, self.cursors[path].damaged_lines));
         counts.filter(|&(_, lines)| lines > 0)

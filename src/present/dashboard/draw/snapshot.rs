@@ -29,7 +29,8 @@ impl<'a> Snapshot<'a> {
         self.analysis.manifest()
     }
 
-    /// The trial that pictures show.
+    /// The trial that is drawn on the map: the selected variant's trial on the selected case or, if no case
+    /// is selected, on the latest case.
     pub fn trial(&self) -> TrialId {
         self.watched.trial(self.ui)
     }
