@@ -6,6 +6,9 @@ maps: [../maps/keep-80.map, ../maps/town-512.map]
 cases: 300      # per map for the search; the winner is confirmed on another 300
 budget: 1000    # how many trials the contenders may use in the search
 
+# The EA's paths are straight lines, so it is compared with an A* whose paths are smoothed into straight lines too.
+baseline: {use: astar, smooth: true}
+
 objective:
   metric: line_length
   limits: {expansions: 3x, failed: 1%}    # a limit on `time` works too, but the result is then not repeatable

@@ -1,4 +1,4 @@
-"""Sets `exp tune` against irace and Optuna on yardstick.yaml. docs/tuning.md has the method."""
+"""Compares `exp tune` with irace and Optuna on yardstick.yaml. docs/guides/tuning.md has the method."""
 
 import argparse
 import csv
@@ -21,6 +21,7 @@ HERE = Path(__file__).parent
 YARDSTICK = yaml.safe_load((HERE / "yardstick.yaml").read_text())
 RANGES = YARDSTICK["contenders"]["ea"]["tune"]
 CASES_FOR_A_CANDIDATE = 30
+FRESH_CASES = {"cases": 200, "case_seed": 99}
 
 Settings = dict[str, float]
 Row = dict[str, str]
@@ -28,7 +29,7 @@ Row = dict[str, str]
 
 @dataclass
 class Trial:
-    """The EA on one case. A failure counts as twice A*'s length, as in exp's own score."""
+    """The EA on one case. A failure is priced as in exp's own score."""
 
     length: float
     expansions: float
@@ -47,6 +48,10 @@ def load(trials: list[Trial]) -> float:
 
 def table(path: Path) -> list[Row]:
     return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def length(row: Row) -> float:
+    return float(row["line_length"])
 
 
 def is_whole(name: str) -> bool:
@@ -70,13 +75,18 @@ class Bench:
         self.limit = limit
         with self.run({"contenders": ["jps"]}) as folder:
             self.pool = table(folder / "cases.csv")
+        with self.run(FRESH_CASES | {"contenders": {"smooth": {"use": "astar", "smooth": True}}}) as folder:
+            rows = table(folder / "trials.csv")
+        self.smoothed_length = sum(length(row) for row in rows if row["variant"] == "smooth")
 
     @contextmanager
-    def start(self, command: str, changes: dict[str, Any]) -> Iterator[tuple[subprocess.Popen[bytes], Path]]:
+    def start(
+        self, command: str, changes: dict[str, Any], *flags: str
+    ) -> Iterator[tuple[subprocess.Popen[bytes], Path]]:
         """exp at work on the yardstick, and its folder."""
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "e.yaml").write_text(json.dumps(YARDSTICK | changes))
-            arguments = [self.exp, command, f"{scratch}/e.yaml", "--out", f"{scratch}/r", "--jobs", "1"]
+            arguments = [self.exp, command, f"{scratch}/e.yaml", "--out", f"{scratch}/r", "--jobs", "1", *flags]
             with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as process:
                 yield process, Path(scratch, "r")
 
@@ -93,14 +103,20 @@ class Bench:
         with self.run(changes | {"contenders": contenders}) as folder:
             rows = table(folder / "trials.csv")
 
-        def trial(own: Row, astar: Row) -> Trial:
-            length = float(own["line_length"]) if own["status"] == "ok" else 2 * float(astar["line_length"])
-            return Trial(length, float(own["expansions"]), float(astar["line_length"]), float(astar["expansions"]))
+        def trials_of(label: str) -> list[Trial]:
+            pairs = list(
+                zip(*([row for row in rows if row["variant"] == name] for name in (label, "astar")), strict=True)
+            )
+            solved = [(length(own), length(astar)) for own, astar in pairs if own["status"] == "ok"]
+            usual = sum(own for own, _ in solved) / sum(astar for _, astar in solved) if solved else 1
 
-        def rows_of(variant: str) -> list[Row]:
-            return [row for row in rows if row["variant"] == variant]
+            def trial(own: Row, astar: Row) -> Trial:
+                priced = length(own) if own["status"] == "ok" else 2 * max(1, usual) * length(astar)
+                return Trial(priced, float(own["expansions"]), length(astar), float(astar["expansions"]))
 
-        return [list(map(trial, rows_of(label), rows_of("astar"))) for label in contenders]
+            return [trial(own, astar) for own, astar in pairs]
+
+        return [trials_of(label) for label in contenders]
 
     def on_pool(self, candidates: list[Settings], cases: list[int], seed: int) -> list[list[Trial]]:
         pairs: dict[str, list[list[int]]] = {}
@@ -111,19 +127,33 @@ class Bench:
         return self.trials(candidates, {"maps": maps, "cases": "all", "seed": seed})
 
     def on_fresh_cases(self, winner: Settings) -> list[Trial]:
-        return self.trials([winner], {"cases": 200, "case_seed": 99})[0]
+        return self.trials([winner], FRESH_CASES)[0]
 
 
-def with_exp(bench: Bench, budget: int, seed: int) -> Settings:
+@contextmanager
+def race(bench: Bench, budget: int, seed: int, *flags: str) -> Iterator[Path]:
+    """The folder of a tuning whose race is over."""
     limits = {"expansions": f"{bench.limit}x"} if bench.limit else {}
     changes = {"budget": budget, "seed": seed, "objective": {"metric": "line_length", "limits": limits}}
-    with bench.start("tune", changes) as (process, folder):
+    with bench.start("tune", changes, *flags) as (process, folder):
         # Every tuner's winner is scored on the same cases afterwards, so exp need not confirm its own.
         while process.poll() is None and not (folder / "confirm").exists():
-            time.sleep(0.1)
+            time.sleep(0.05)
         process.terminate()
-        race = json.loads((folder / "race.json").read_text())
-    return dict(race["candidates"][race["winner"]]["values"])
+        process.wait()
+        yield folder
+
+
+def with_exp(bench: Bench, budget: int, seed: int, *flags: str) -> Settings:
+    with race(bench, budget, seed, *flags) as folder:
+        saved = json.loads((folder / "race.json").read_text())
+    return dict(saved["candidates"][saved["winner"]]["values"])
+
+
+def with_exp_carried_on(bench: Bench, budget: int, seed: int) -> Settings:
+    """Tunes with a third of the budget, and then carries that race on."""
+    with race(bench, budget // 3, seed) as earlier:
+        return with_exp(bench, budget, seed, "--reuse", str(earlier))
 
 
 def with_optuna(bench: Bench, budget: int, seed: int) -> Settings:
@@ -188,6 +218,7 @@ def with_irace(bench: Bench, budget: int, seed: int) -> Settings:
 
 TUNERS: dict[str, Callable[[Bench, int, int], Settings]] = {
     "exp": with_exp,
+    "exp-carried-on": with_exp_carried_on,
     "irace": with_irace,
     "optuna": with_optuna,
 }
@@ -198,7 +229,7 @@ def main() -> None:
     parser.add_argument("--exp", default="exp", help="the program")
     parser.add_argument("--tuners", nargs="+", choices=TUNERS, default=list(TUNERS))
     parser.add_argument("--budgets", nargs="+", type=int, default=[1000, 3000])
-    parser.add_argument("--seeds", type=int, default=7)
+    parser.add_argument("--seeds", nargs="+", type=int, default=range(1, 8))
     parser.add_argument("--limit", type=float, help="expansions, as a multiple of A*'s")
     flags = parser.parse_args()
     optuna.logging.set_verbosity(optuna.logging.WARNING)
@@ -206,11 +237,13 @@ def main() -> None:
     bench = Bench(flags.exp, flags.limit)
     for budget in flags.budgets:
         for name in flags.tuners:
-            results = [bench.on_fresh_cases(TUNERS[name](bench, budget, seed + 1)) for seed in range(flags.seeds)]
-            scores = [score(trials) for trials in results]
-            loads = " ".join(f"{load(trials):.2f}x" for trials in results)
-            summary = f"mean {statistics.mean(scores):.2f}, worst {min(scores):.2f}"
-            print(f"{name}, {budget} trials: {summary}; expansions {loads}", flush=True)
+            scores = []
+            for seed in flags.seeds:
+                trials = bench.on_fresh_cases(TUNERS[name](bench, budget, seed))
+                scores.append(100 * (1 - sum(trial.length for trial in trials) / bench.smoothed_length))
+                figures = f"{scores[-1]:.2f} against smoothed A*, {score(trials):.2f} against A*, {load(trials):.2f}x"
+                print(f"{name}, {budget} trials, seed {seed}: {figures}", flush=True)
+            print(f"{name}, {budget} trials: mean {statistics.mean(scores):.2f}, worst {min(scores):.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-# The problem on which compare.py sets exp against other tuners.
+# The problem on which compare.py compares exp with other tuners.
 maps:
   - movingai: bg512/AR0700SR
   - movingai: da2/ht_0_hightown
   - movingai: sc1/BigGameHunters
 cases: 300
 timings: 1
+objective: line_length
 contenders:
   ea:
     generations: 100000

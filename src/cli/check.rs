@@ -7,7 +7,7 @@ use super::exit::Exit;
 use super::output::{print, warn};
 use crate::experiment::Outline;
 use crate::model::setting;
-use crate::model::tuning::{Domain, Parameter, Tuning};
+use crate::model::tuning::{Condition, Domain, Parameter, Tuning};
 use crate::present::Document;
 use crate::present::wording::{count, counted, fit};
 use crate::runner;
@@ -57,28 +57,47 @@ pub fn check(args: &ExperimentArgs) -> Result<Exit> {
 
 /// Adds the parameters to tune, and the tuning's budget, to `document`.
 fn describe_tuning(experiment: &Outline, tuning: &Tuning, document: &mut Document) {
-    let row = |Parameter { contender, key, domain }: &Parameter| {
+    let row = |Parameter { contender, key, domain, when }: &Parameter| {
         let untuned = &experiment.variants[*contender];
-        let values: Vec<_> = domain.landmarks().iter().map(setting::show).collect();
-        let values = match domain {
-            Domain::Range(span) => {
-                let whole = if span.is_whole { ", whole" } else { "" };
-                let log = if span.is_log { ", log" } else { "" };
-                format!("{}{whole}{log}", values.join(" to "))
-            }
-            Domain::Choice(_) => fit(&values.join(", "), 48),
-        };
+        let mut values = domain_in_words(domain);
+        for Condition { key, values: accepted } in when {
+            values += &format!("; when {key} is {}", domain_in_words(accepted));
+        }
         vec![untuned.label.clone(), key.clone(), untuned.value_of(key).unwrap_or_default(), values]
     };
     document.heading(format!("{} to tune", counted(tuning.parameters.len(), "parameter")));
     document.table(&["contender", "parameter", "untuned", "range"], 4, tuning.parameters.iter().map(row));
 
-    let held_out_cases: usize = experiment.maps.iter().map(|map| map.case_count / 2).sum();
+    for (contender, rule) in &tuning.requirements {
+        document.note(format!("{} requires {rule}.", experiment.variants[*contender].label));
+    }
+
+    let counts: Vec<_> = experiment.maps.iter().map(|map| map.case_count).collect();
+    let [held_out_cases, test_cases] = tuning
+        .map_groups(counts.len())
+        .map(|maps| maps.flat_map(|map| tuning.split(map, &counts).held_out(counts[map])).count());
+    let test = if test_cases > 0 {
+        format!(", and on {} of the test maps", counted(test_cases, "case"))
+    } else {
+        String::new()
+    };
     document.heading(format!(
-        "{} ({}): `exp tune` searches with up to {}, and confirms the result on {} that the search does not use",
+        "{} ({}): `exp tune` searches with up to {}, and confirms the result on {} that the search does not use{test}",
         experiment.name,
         experiment.kind.info().name,
         counted(tuning.budget, "trial"),
         counted(held_out_cases, "case")
     ));
+}
+
+fn domain_in_words(domain: &Domain) -> String {
+    let values: Vec<_> = domain.landmarks().iter().map(setting::show).collect();
+    match domain {
+        Domain::Range(span) => {
+            let whole = if span.is_whole { ", whole" } else { "" };
+            let log = if span.is_log { ", log" } else { "" };
+            format!("{}{whole}{log}", values.join(" to "))
+        }
+        Domain::Choice(_) => fit(&values.join(", "), 48),
+    }
 }

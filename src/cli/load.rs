@@ -12,6 +12,7 @@ use crate::maps::movingai::Network;
 use crate::present::wording::counted;
 use crate::results::Folder;
 use crate::runner::{self, Options, Reuse, Reused};
+use crate::tuning::{self, EarlierTuning};
 
 impl ExperimentArgs {
     /// If the experiment file is inside a result folder, checks that folder, because the maps and cases are then
@@ -60,18 +61,25 @@ impl ExperimentArgs {
     /// creating the same folder.
     pub fn create_folder(
         &self,
-        experiment: Experiment,
+        mut experiment: Experiment,
         root: &Path,
         shared: bool,
         options: Options,
     ) -> Result<()> {
         // These are opened first, so that a mistyped `--reuse` does not leave a new result folder behind.
+        let earlier = EarlierTuning::carry_on(&self.reuse, &mut experiment)?;
         let reuse = Reuse::open(&self.reuse)?;
         let is_tuning = experiment.tuning.is_some();
         runner::freeze(experiment, root, shared)?;
         if !self.reuse.is_empty() && is_tuning {
-            crate::tuning::save_reuse_sources(&Folder::at(root), &self.reuse)?;
-            log("--reuse applies only to the confirmation; the search runs all of its own trials.");
+            let folder = Folder::at(root);
+            if let Some(earlier) = earlier {
+                earlier.copy_into(&folder)?;
+                log(format!("Carrying on the earlier race from its {}.", counted(earlier.spent(), "trial")));
+            } else {
+                log("--reuse names no tuning to carry on, so it applies only to the confirmation.");
+            }
+            tuning::save_reuse_sources(&folder, &self.reuse)?;
         } else if !self.reuse.is_empty() {
             log("Rechecking a sample of the trials to reuse.");
             let Reused { trials, warnings } = reuse.copy_into(root, options)?;

@@ -38,7 +38,9 @@ pub fn report(args: &ReportArgs) -> Result<Exit> {
         warn(&wording::flaws(run));
         ensure!(run.trials.done() > 0, "{} has no finished trials to report on yet", args.dir.display());
         warn(state_note(run).map(|note| format!("this run is {note}")).as_slice());
-        of_run(&Analysis::new(run, spec)?, TuningRun::find(&args.dir)?.as_ref(), maps.as_deref())?
+        let tuning = TuningRun::find(&args.dir)?;
+        warn(&tuning.as_ref().map(TuningRun::warnings).unwrap_or_default());
+        of_run(&Analysis::new(run, spec)?, tuning.as_ref(), maps.as_deref())?
     };
 
     if let Some(note) = &page.left_out {

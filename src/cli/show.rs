@@ -17,8 +17,9 @@ use crate::tuning::TuningRun;
 
 pub fn show(args: &ShowArgs) -> Result<Exit> {
     let tuning = TuningRun::find(&args.dir)?;
+    warn(&tuning.as_ref().map(TuningRun::warnings).unwrap_or_default());
     if let Some(tuning) = &tuning
-        && (args.best || tuning.confirm.as_ref().is_none_or(|confirm| confirm.state() != State::Finished))
+        && (args.best || tuning.result().is_none_or(|confirm| confirm.state() != State::Finished))
     {
         return show_tuning(tuning, args).map(|()| Exit::of_tuning(tuning));
     }
@@ -87,14 +88,12 @@ impl Format {
 /// Prints a tuning that has no confirmed result yet or, with `--best`, only the winner of a finished tuning.
 fn show_tuning(tuning: &TuningRun, args: &ShowArgs) -> Result<()> {
     if args.best {
-        let (confirmed, confirm) = tuning
-            .confirmed()?
-            .zip(tuning.confirm.as_ref())
-            .context("the tuning has no confirmed winner yet")?;
+        let (confirmed, confirm) =
+            tuning.confirmed()?.zip(tuning.result()).context("the tuning has no confirmed winner yet")?;
         for line in tuning.conclusion(&confirmed, &tuning.manifest.objective()?).to_text().lines() {
             log(line);
         }
-        return print_as_contender(&confirm.manifest.variants[confirmed.variant]);
+        return print_as_contender(&confirm.manifest.variants[confirmed.result.variant]);
     }
     match args.format {
         Format::Json => print(&format!("{:#}\n", serde_json::json!({"tuning": tuning.to_json()?}))),

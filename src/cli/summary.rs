@@ -30,7 +30,8 @@ pub fn print_summary_with(run: &Run, spec: AnalysisSpec) -> Result<Exit> {
 /// Prints a tuning's results on the fresh cases, if it has any yet, and its conclusion.
 pub fn print_tuning_summary(run: &TuningRun, flags: &ObjectiveFlags) -> Result<Exit> {
     let mut document = run.to_document()?;
-    if let Some(confirm) = run.confirm.as_ref().filter(|confirm| confirm.state() == State::Finished) {
+    warn(&run.warnings());
+    if let Some(confirm) = run.result().filter(|confirm| confirm.state() == State::Finished) {
         warn(&wording::flaws(confirm));
         let analysis = &Analysis::new(confirm, flags.spec(&confirm.manifest, None)?)?;
         document = Show { analysis, slice: Slice::default() }.to_document(room(), document);

@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::open::open_run;
 use super::summary::{print_summary_with, print_tuning_summary};
 use crate::analysis::AnalysisSpec;
-use crate::present::dashboard::{self, QuitReason, ViewerRole};
+use crate::present::dashboard::{self, QuitReason, TuningExit, ViewerRole};
 use crate::results::Run;
 use crate::tuning::TuningRun;
 
@@ -27,17 +27,23 @@ impl WatchedFolder {
         display: DisplayFlags,
         role: ViewerRole,
     ) -> Result<(Self, QuitReason)> {
-        let watch_run = || -> Result<_> {
-            let (run, spec) = open_run(root, |manifest| flags.spec(manifest, None))?;
+        let open = |root: &Path| open_run(root, |manifest| flags.spec(manifest, None));
+        let Some(mut tuning) = TuningRun::find(root)? else {
+            let (run, spec) = open(root)?;
             let (run, reason) = dashboard::watch(run, spec.clone(), display.theme(), role)?;
-            Ok((Self::Run(run.into(), spec), reason))
+            return Ok((Self::Run(run.into(), spec), reason));
         };
-        let Some(mut tuning) = TuningRun::find(root)? else { return watch_run() };
         // Bad flags are reported before the dashboard takes over the terminal.
         flags.spec(&tuning.manifest, None)?;
-        let reason = match dashboard::watch_tuning(&mut tuning, display.theme())? {
-            Some(reason) => reason,
-            None => watch_run()?.1,
+        let reason = loop {
+            let (run, spec) = match dashboard::watch_tuning(&mut tuning, display.theme())? {
+                TuningExit::Quit(reason) => break reason,
+                TuningExit::Open(follow_up) => open(&follow_up)?,
+            };
+            if let Some(reason) = dashboard::watch_follow_up(run, spec, display.theme(), role)? {
+                break reason;
+            }
+            tuning.refresh()?;
         };
         Ok((Self::Tuning(tuning.into(), flags.clone()), reason))
     }

@@ -10,7 +10,7 @@ use super::overrides::Overrides;
 use super::planned_map::CountedMap;
 use super::top_level::TopLevel;
 use super::variants::VariantSet;
-use super::{maps, schema_keys, tune_settings};
+use super::{held_out, maps, schema_keys, tune_settings};
 use crate::algorithms::params::Whole;
 use crate::input::{self, SettingError, Settings, WithKey, typed, yaml};
 use crate::kinds::{self, ExperimentMeasures, Kind};
@@ -95,7 +95,18 @@ impl Draft {
         let repeats = declared.repeats.map_or(1, Whole::get) as u32;
         let variant_set = VariantSet::read(kind, &declared.baseline, &declared.contenders, repeats, file)?;
         let budget = overrides.budget.or(declared.budget.map(Whole::get));
-        let tuning = tune_settings::check_tuning(budget, variant_set.tuned, &variant_set.variants)?;
+        let mut tuning = tune_settings::check_tuning(
+            kind,
+            budget,
+            variant_set.tuned,
+            variant_set.requirements,
+            &variant_set.variants,
+        )?;
+        let has_test_maps = !declared.test_maps.is_empty();
+        if has_test_maps && tuning.is_none() {
+            let why = "this is for tuning, and no contender has `tune:`; list these maps under `maps`";
+            return Err(SettingError::at(held_out::TEST_MAPS, why));
+        }
         let trials_per_case: u64 =
             variant_set.variants.iter().map(|variant| u64::from(variant.repeats)).sum();
         let counts = CaseCounts {
@@ -109,11 +120,10 @@ impl Draft {
         let case_seed = declared.case_seed;
         let mut sources = MapContext::new(base, store, case_seed);
         sources.warnings.extend(variant_set.warnings);
-        let mut maps = maps::read_all(kind, &declared.maps, &settings, &counts, &mut sources)?;
-        if tuning.is_some() {
-            for map in &mut maps {
-                tune_settings::add_holdout_cases(map)?;
-            }
+        let mut maps =
+            maps::read_all(kind, [&declared.maps, &declared.test_maps], &settings, &counts, &mut sources)?;
+        if let Some(tuning) = &mut tuning {
+            held_out::plan(tuning, &mut maps, has_test_maps)?;
         }
         if overrides.sets(&["case_seed".into()])
             && declared.maps.iter().any(|map| map.get("case_file").is_some())
@@ -147,6 +157,9 @@ impl Draft {
             frozen["budget"] = tuning.budget.into();
         }
         frozen["maps"] = Value::Null;
+        if has_test_maps {
+            frozen[held_out::TEST_MAPS] = Value::Null;
+        }
         frozen["baseline"] = variant_set.baseline;
         frozen["contenders"] = variant_set.contenders.into();
         Ok(Self {

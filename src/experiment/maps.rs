@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::case_count::{CaseCount, CaseCounts, too_many_trials};
 use super::case_file::CaseFiles;
+use super::held_out::TEST_MAPS;
 use super::planned_map::CountedMap;
 use super::recipes::Combination;
 use super::schema_keys;
@@ -33,11 +34,11 @@ pub struct CommonEntry {
     stands_in_for: Option<String>,
 }
 
-/// Reads the entries of `maps:`. No map is generated and no case is drawn yet, so an experiment with too many
+/// Reads the entries of `maps:` and then of `test_maps:`. No map is generated and no case is drawn yet, so an experiment with too many
 /// trials is rejected quickly.
 pub fn read_all(
     kind: &dyn Kind,
-    entries: &[Value],
+    [entries, test_entries]: [&[Value]; 2],
     settings: &Settings,
     counts: &CaseCounts,
     sources: &mut MapContext,
@@ -57,11 +58,15 @@ pub fn read_all(
         case_files: CaseFiles::default(),
         names: HashMap::new(),
         trials: 0.0,
+        list: "maps",
     };
 
     let mut counted = Vec::new();
-    for (index, entry) in entries.iter().enumerate() {
-        counted.extend(reader.read(index, entry).under(index).under("maps")?);
+    for (list, entries) in [("maps", entries), (TEST_MAPS, test_entries)] {
+        reader.list = list;
+        for (index, entry) in entries.iter().enumerate() {
+            counted.extend(reader.read(index, entry).under(index).under(list)?);
+        }
     }
     Ok(counted)
 }
@@ -77,6 +82,8 @@ struct EntryReader<'a> {
     names: HashMap<String, bool>,
     /// The number of trials on the maps so far.
     trials: f64,
+    /// The key of the list that is being read.
+    list: &'static str,
 }
 
 impl EntryReader<'_> {
@@ -146,6 +153,7 @@ impl EntryReader<'_> {
                 return Err(too_many_trials(self.trials));
             }
             counted.push(CountedMap {
+                list: self.list,
                 index,
                 entry: own.clone(),
                 loaded,

@@ -21,6 +21,8 @@ pub struct PlannedMap {
     pub case_count: usize,
     /// One row of the kind's case columns for each case, concatenated.
     pub cases: Vec<f64>,
+    /// The rows of the cases that the map lists beyond `case_count`. They have not been checked.
+    pub spare_cases: Vec<f64>,
 }
 
 impl PlannedMap {
@@ -41,7 +43,9 @@ impl PlannedMap {
 
 /// A map whose cases have been counted, but not drawn.
 pub struct CountedMap {
-    /// The index of the map's entry in `maps:`.
+    /// The key of the list that has the map's entry: `maps` or `test_maps`.
+    pub list: &'static str,
+    /// The index of the entry in that list.
     pub index: usize,
     /// The kind's own keys in that entry.
     pub entry: Rc<Settings>,
@@ -60,8 +64,8 @@ pub struct MapPreparer<'a> {
 
 impl MapPreparer<'_> {
     pub fn prepare(&mut self, map: CountedMap) -> Result<PlannedMap, SettingError> {
-        let (index, count) = (map.index, map.case_count);
-        self.with_cases(map, count).under(index).under("maps")
+        let (list, index, count) = (map.list, map.index, map.case_count);
+        self.with_cases(map, count).under(index).under(list)
     }
 
     /// Reports the errors that [`prepare`](Self::prepare) would, but skips a map that is expensive to
@@ -76,8 +80,8 @@ impl MapPreparer<'_> {
         }
 
         // Drawing 1 case is enough to show that cases can be drawn.
-        let index = map.index;
-        self.with_cases(map, 1).map(drop).under(index).under("maps")
+        let (list, index) = (map.list, map.index);
+        self.with_cases(map, 1).map(drop).under(index).under(list)
     }
 
     fn with_cases(&mut self, map: CountedMap, to_draw: usize) -> Result<PlannedMap, SettingError> {
@@ -88,9 +92,11 @@ impl MapPreparer<'_> {
             Content::Ungenerated { .. } => self.generate(&entry)?,
         };
 
+        let mut spare_cases = Vec::new();
         let cases = match from_case_file.or(listed) {
             Some(ListedCases { mut rows, .. }) => {
-                rows.truncate(case_count * self.kind.info().case_columns.len());
+                spare_cases =
+                    rows.split_off(rows.len().min(case_count * self.kind.info().case_columns.len()));
                 let warning =
                     self.kind.check_listed_cases(&file, self.settings, &rows).context(name.clone())?;
                 if let Some(warning) = warning {
@@ -103,7 +109,7 @@ impl MapPreparer<'_> {
                 self.kind.draw_cases(&file, self.settings, to_draw, rng).context(name.clone())?
             }
         };
-        Ok(PlannedMap { name, file, stands_in_for, case_count, cases })
+        Ok(PlannedMap { name, file, stands_in_for, case_count, cases, spare_cases })
     }
 
     /// Reads the entry again with generation allowed, so that the kind checks the map as it would check a

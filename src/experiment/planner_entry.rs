@@ -6,14 +6,15 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::dotted_key::{self, overlap};
-use super::schema_keys;
 use super::sweep::{Axis, Block};
 use super::tune_settings::DomainReader;
+use super::{requirements, schema_keys};
 use crate::input::{self, PathSegment, SettingError, Settings, WithKey, typed};
 use crate::kinds::{Kind, PlannerInfo};
+use crate::model::requirement::Requirement;
 use crate::model::setting::{get, put, remove, show};
 use crate::model::trial::{Role, Variant};
-use crate::model::tuning::Domain;
+use crate::model::tuning::{Parameter, inactive_keys};
 
 /// The settings of an experiment that apply to all its planners.
 pub struct Context<'a> {
@@ -33,6 +34,16 @@ pub struct PlannerEntry {
     /// The blocks of `sweep`. There is always at least 1.
     blocks: Vec<Block>,
     tune: Option<Value>,
+    pub requirements: Vec<Requirement>,
+}
+
+/// What an entry stands for.
+pub struct Expansion {
+    pub variants: Vec<Variant>,
+    /// The entry as a result folder saves it.
+    pub frozen: Value,
+    /// For each combination of swept values that the planner's own rules forbid, the reason.
+    pub conflicts: Vec<String>,
 }
 
 impl PlannerEntry {
@@ -54,6 +65,8 @@ impl PlannerEntry {
         };
 
         let tune = entries.shift_remove("tune");
+        let requirements =
+            requirements::read(&entries.shift_remove("require").unwrap_or_default()).under("require")?;
         let sweep = entries.shift_remove("sweep").unwrap_or_default();
         let blocks = Block::read_all(&sweep, &schema_keys::generate(info.schema)).under("sweep")?;
         let mut fixed = Settings::new();
@@ -67,7 +80,7 @@ impl PlannerEntry {
             }
         }
 
-        let mut entry = Self { info, fixed, blocks, tune };
+        let mut entry = Self { info, fixed, blocks, tune, requirements };
         if let Some(axis) = entry.always_swept().find(|axis| get(&entry.fixed, &axis.key).is_some()) {
             return Err(at_axis(axis, SettingError::new("this is both set and swept; keep one of the two")));
         }
@@ -105,24 +118,45 @@ impl PlannerEntry {
         }
     }
 
-    /// The domain of each tuned parameter. If a parameter is also set, that value is its untuned setting.
-    pub fn domains(
+    /// The tuned parameters of the contender whose first variant has the index `contender`. If a parameter is also
+    /// set, that value is its untuned setting.
+    pub fn tuned_parameters(
         &self,
-        untuned: &Variant,
+        contender: usize,
         context: &Context,
-    ) -> Result<Vec<(String, Domain)>, SettingError> {
+    ) -> Result<Vec<Parameter>, SettingError> {
         let Some(written) = &self.tune else { return Ok(Vec::new()) };
+        let untuned = &self.first_params(context)?;
         let params_with = &|key: &str, value: &Value| {
             let mut settings = self.fixed.clone();
             put(&mut settings, key, value.clone());
             context.kind.resolve_params(self.info.name, settings, context.base)
         };
-        DomainReader {
-            schema: &schema_keys::generate(self.info.schema),
-            untuned: &untuned.params,
-            params_with,
+        let schema = &schema_keys::generate(self.info.schema);
+        DomainReader { contender, schema, untuned, params_with }.read(written).under("tune")
+    }
+
+    /// Removes from the untuned settings the `tuned` parameters that are inactive in them, and returns their keys.
+    pub fn remove_inactive<'a>(
+        &mut self,
+        tuned: &'a [Parameter],
+        context: &Context,
+    ) -> Result<Vec<&'a str>, SettingError> {
+        if tuned.is_empty() {
+            return Ok(Vec::new());
         }
-        .read(written)
+        let untuned = self.first_params(context)?;
+        let inactive = inactive_keys(tuned.iter(), |key| get(&untuned, key));
+        for key in &inactive {
+            remove(&mut self.fixed, key);
+        }
+        Ok(inactive)
+    }
+
+    /// The parameters of the first combination. An entry that sweeps nothing has no other.
+    fn first_params(&self, context: &Context) -> Result<Settings, SettingError> {
+        let block = &self.blocks[0];
+        self.params_for(block, &Vec::from_iter(block.axes.iter().map(|axis| &axis.values[0])), context)
     }
 
     /// The parameters that every block sweeps. A fixed value for one of them would never be used.
@@ -133,52 +167,102 @@ impl PlannerEntry {
         self.blocks[0].axes.iter().filter(is_in_all)
     }
 
-    /// Returns the variants, and the entry as a result folder saves it.
+    /// Makes a variant of each combination that keeps the rules. No rule applies to an `inactive` parameter.
     pub fn expand(
         &self,
         label: &str,
         role: Role,
+        inactive: &[&str],
         context: &Context,
-    ) -> Result<(Vec<Variant>, Value), SettingError> {
-        let mut variants = Vec::new();
+    ) -> Result<Expansion, SettingError> {
+        let mut variants: Vec<Variant> = Vec::new();
+        let mut conflicts = Vec::new();
+        // The parameters of each combination, unless the planner refuses them.
+        let mut all_params = Vec::new();
         let mut seen = HashMap::new();
         for block in &self.blocks {
+            let variants_before = variants.len();
+            let mut first_refusal = None;
             for values in block.combinations() {
-                let params = self.params_for(block, &values, context)?;
-                let shown = |axis: &Axis| show(get(&params, &axis.key).unwrap_or(&Value::Null));
-                let swept: Vec<_> = block.axes.iter().map(|axis| (axis.key.clone(), shown(axis))).collect();
-                let mut name = label.to_owned();
-                for (axis, (key, value)) in block.axes.iter().zip(&swept) {
-                    if value.parse::<f64>().is_err() {
-                        input::check_name(value.trim_start_matches(['.', '/']))
-                            .map_err(|why| at_axis(axis, why.into()))?;
+                let params = self.params_for(block, &values, context);
+                all_params.push(params.as_ref().ok().cloned());
+                let allowed = match params {
+                    Ok(params) => requirements::check(&self.requirements, &params, inactive).map(|()| params),
+                    Err(problem) if problem.is_conflict => {
+                        conflicts.push(problem.message.clone());
+                        Err(problem)
                     }
-                    name += &format!(" {key}={value}");
-                }
-                if let Some(duplicate) = seen.insert(json!(params).to_string(), name.clone()) {
+                    Err(problem) => return Err(problem),
+                };
+                let variant = match allowed {
+                    Ok(params) => self.variant(label, role, block, params, context)?,
+                    Err(refusal) => {
+                        first_refusal.get_or_insert(refusal);
+                        continue;
+                    }
+                };
+                if let Some(duplicate) = seen.insert(json!(variant.params).to_string(), variant.name.clone())
+                {
                     let why = format!(
                         "`{duplicate}` occurs twice in the sweep; remove the repeated value or block"
                     );
                     return Err(SettingError::at("sweep", why));
                 }
-                let planner = self.info.name.into();
-                let repeats = if self.info.is_random { context.repeats } else { 1 };
-                variants.push(Variant {
-                    name,
-                    label: label.into(),
-                    role,
-                    planner,
-                    repeats,
-                    swept,
-                    params,
-                    files: Default::default(),
-                    self_timed: false,
-                });
+                variants.push(variant);
+            }
+            if let Some(refusal) = first_refusal.filter(|_| variants.len() == variants_before) {
+                return Err(self.nothing_left(refusal));
             }
         }
 
-        let frozen = self.frozen(&variants);
-        Ok((variants, frozen))
+        let frozen = self.frozen(&variants, &all_params);
+        Ok(Expansion { variants, frozen, conflicts })
+    }
+
+    /// The error for a block whose every combination breaks a rule. `refusal` is about the first of them.
+    fn nothing_left(&self, mut refusal: SettingError) -> SettingError {
+        refusal.message += if refusal.is_conflict {
+            ""
+        } else if self.is_swept() {
+            ", and no other combination keeps the rules; sweep other values"
+        } else if self.is_tuned() {
+            "; the untuned settings must keep the rule too, so set other values outside `tune`"
+        } else {
+            "; change the settings or the rule"
+        };
+        refusal
+    }
+
+    /// The variant that has these `params`, named after the values that `block` sweeps.
+    fn variant(
+        &self,
+        label: &str,
+        role: Role,
+        block: &Block,
+        params: Settings,
+        context: &Context,
+    ) -> Result<Variant, SettingError> {
+        let shown = |axis: &Axis| show(get(&params, &axis.key).unwrap_or(&Value::Null));
+        let swept: Vec<_> = block.axes.iter().map(|axis| (axis.key.clone(), shown(axis))).collect();
+        let mut name = label.to_owned();
+        for (axis, (key, value)) in block.axes.iter().zip(&swept) {
+            if value.parse::<f64>().is_err() {
+                input::check_name(value.trim_start_matches(['.', '/']))
+                    .map_err(|why| at_axis(axis, why.into()))?;
+            }
+            name += &format!(" {key}={value}");
+        }
+        Ok(Variant {
+            name,
+            label: label.into(),
+            role,
+            planner: self.info.name.into(),
+            repeats: if self.info.is_random { context.repeats } else { 1 },
+            swept,
+            params,
+            files: Default::default(),
+            self_timed: false,
+        })
     }
 
     /// Checks one combination of a block's values, and returns all the parameters, including defaults.
@@ -219,7 +303,7 @@ impl PlannerEntry {
     }
 
     /// The entry with every default and every range written out.
-    fn frozen(&self, variants: &[Variant]) -> Value {
+    fn frozen(&self, variants: &[Variant], all_params: &[Option<Settings>]) -> Value {
         // Each parameter is taken from a variant that does not sweep it, if there is one.
         let mut params = variants[0].params.clone();
         for axis in &self.blocks[0].axes {
@@ -236,15 +320,20 @@ impl PlannerEntry {
             frozen[key] = value;
         }
 
-        let mut rest = variants;
+        let mut rest = all_params;
         let mut block_to_value = |block: &Block| {
-            let own = rest.split_off(..block.size() as usize).expect("each combination made a variant");
-            block.to_value(|value, key, combination| unquoted(value, get(&own[combination].params, key)))
+            let own = rest.split_off(..block.size() as usize).expect("each combination has an entry");
+            block.to_value(|value, key, combination| {
+                unquoted(value, own[combination].as_ref().and_then(|params| get(params, key)))
+            })
         };
         match &self.blocks[..] {
             [only] if only.axes.is_empty() => {}
             [only] => frozen["sweep"] = block_to_value(only),
             blocks => frozen["sweep"] = blocks.iter().map(block_to_value).collect(),
+        }
+        if !self.requirements.is_empty() {
+            frozen["require"] = json!(self.requirements);
         }
         frozen
     }

@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::draft::Draft;
+use super::held_out::{self, TEST_MAPS};
 use super::overrides::Overrides;
 use super::planned_map::{MapPreparer, PlannedMap};
-use super::tune_settings;
 use crate::input::{SettingError, Settings, yaml};
 use crate::kinds::Kind;
 use crate::maps::movingai::MapCache;
@@ -35,7 +35,7 @@ pub struct Experiment {
     /// The baseline comes first.
     pub variants: Vec<Variant>,
     /// What to tune, if anything. In a tuning, the contenders in `variants` have their untuned settings, and
-    /// every second case is held out to confirm the winner.
+    /// some cases are held out to confirm the winner.
     pub tuning: Option<Tuning>,
     /// The text of the `experiment.yaml` that a result folder saves, with every default written out.
     pub frozen: String,
@@ -53,13 +53,15 @@ impl Experiment {
         let mut preparer = MapPreparer { kind, settings: &draft.settings, sources: &mut draft.sources };
         let mut maps: Vec<_> =
             draft.maps.into_iter().map(|map| preparer.prepare(map)).collect::<Result<_, _>>()?;
-        if draft.tuning.is_some() {
-            for map in &mut maps {
-                tune_settings::drop_duplicate_cases(map, kind.info().case_columns)?;
-            }
+        if let Some(tuning) = &draft.tuning {
+            held_out::separate(tuning, &mut maps, kind.info().case_columns)?;
         }
 
-        draft.frozen["maps"] = maps.iter().map(PlannedMap::frozen_entry).collect();
+        let mut entries: Vec<_> = maps.iter().map(PlannedMap::frozen_entry).collect();
+        if let Some(tuning) = draft.tuning.as_ref().filter(|tuning| tuning.test_maps > 0) {
+            draft.frozen[TEST_MAPS] = entries.split_off(maps.len() - tuning.test_maps).into();
+        }
+        draft.frozen["maps"] = entries.into();
         Ok(Self {
             name: draft.name,
             kind,

@@ -103,6 +103,7 @@ fn experiment_schema(kind: &dyn Kind) -> Value {
     };
     refine("cases", json!({"anyOf": case_count_forms()}));
     refine("maps", one_or_list(&map_entry_schema(kind)));
+    refine("test_maps", one_or_list(&map_entry_schema(kind)));
     let metrics = &kind.measures(&Default::default(), false, None).map(|all| all.metrics).unwrap_or_default();
     let metric_names: Vec<_> = MetricId::all(metrics).into_iter().map(|id| &id.among(metrics).name).collect();
     let named = json!({"type": "string", "examples": metric_names});
@@ -136,6 +137,9 @@ fn planner_schema(info: &PlannerInfo) -> Value {
         .insert("use".into(), json!({"description": declared["description"].as_str().unwrap_or(info.name)}));
     params.insert("sweep".into(), one_or_list(&block));
     params.insert("tune".into(), block);
+    let rule =
+        "A comparison that every variant and candidate must keep, such as `population < max_evaluations`.";
+    params.insert("require".into(), one_or_list(&json!({"type": "string", "description": rule})));
     closed_object(params)
 }
 

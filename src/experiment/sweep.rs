@@ -23,7 +23,7 @@ impl<'a> ParameterEntry<'a> {
     /// Flattens nested groups of parameters into a list.
     pub fn all(entries: &'a Settings) -> Vec<Self> {
         let flatten = |(name, written): (&String, &'a Value)| match written {
-            Value::Object(group) if !Range::IDENTIFYING_KEYS.iter().any(|&key| group.contains_key(key)) => {
+            Value::Object(group) if is_group(name, group) => {
                 let within = |Self { key, written, path }| Self {
                     key: format!("{name}.{key}"),
                     written,
@@ -36,10 +36,32 @@ impl<'a> ParameterEntry<'a> {
         entries.iter().flat_map(flatten).collect()
     }
 
+    /// The parameter's values without their `when`. For `{values: [1, 2]}`, that is the list.
+    pub fn list_or_range(&self) -> Result<Value, SettingError> {
+        let Some(mut entry) = self.written.as_object().cloned() else { return Ok(self.written.clone()) };
+        entry.shift_remove("when");
+        let Some(values) = entry.shift_remove("values") else { return Ok(entry.into()) };
+        match entry.keys().next() {
+            Some(key) => {
+                Err(SettingError::at(key.as_str(), "only `when` can go with `values`; remove this key"))
+            }
+            None if !values.is_array() => Err(SettingError::at("values", "expected a list, as in [1, 2]")),
+            None => Ok(values),
+        }
+    }
+
     /// Adds this parameter's path to the front of the problem's.
     pub fn locate(&self, problem: SettingError) -> SettingError {
         SettingError { path: [&self.path[..], &problem.path].concat(), ..problem }
     }
+}
+
+/// Whether the mapping under the key `name` holds parameters, and is not the range or the `values` of one. A
+/// program may have a parameter that is itself called `values`.
+fn is_group(name: &str, mapping: &Settings) -> bool {
+    let is_range = Range::IDENTIFYING_KEYS.iter().any(|&key| mapping.contains_key(key));
+    let is_choice = mapping.contains_key("values") && name != "params";
+    !is_range && !is_choice
 }
 
 /// One swept parameter.
@@ -100,12 +122,17 @@ impl Block {
         schema: &Value,
         path: &[PathSegment],
     ) -> Result<(), SettingError> {
-        let values = match parameter.written {
-            Value::Array(values) => values.clone(),
-            Value::Object(_) => {
-                typed::<Range>(parameter.written)?.values(schema_keys::is_integer(schema, &parameter.key))?
+        if parameter.written.get("when").is_some() {
+            let advice =
+                "this is for `tune`; to sweep a parameter only with some others, write a list of blocks";
+            return Err(SettingError::at("when", advice));
+        }
+        let values = match parameter.list_or_range()? {
+            Value::Array(values) => values,
+            range @ Value::Object(_) => {
+                typed::<Range>(&range)?.values(schema_keys::is_integer(schema, &parameter.key))?
             }
-            single => vec![single.clone()],
+            single => vec![single],
         };
         if values.is_empty() {
             return Err(SettingError::new("the list is empty; give it a value, or remove it"));

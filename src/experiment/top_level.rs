@@ -33,6 +33,8 @@ pub struct TopLevel {
     pub budget: Option<Whole<1, MAX_BUDGET>>,
     /// The maps to run on.
     pub maps: Vec<Value>,
+    /// For `exp tune`: maps that the race never uses. The winner is confirmed on them too.
+    pub test_maps: Vec<Value>,
     /// The planner that the contenders are compared with.
     pub baseline: Value,
     /// The planners to compare, by label.

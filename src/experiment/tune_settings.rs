@@ -1,18 +1,17 @@
-//! `tune:` and `budget:`: the ranges and choices of a contender's parameters, and the cases to tune them on.
-
-use std::collections::HashSet;
+//! `tune:` and `budget:`: the ranges and choices of a contender's parameters, and the trials to tune them with.
 
 use serde_json::Value;
 
 use super::dotted_key::overlap;
-use super::planned_map::{CountedMap, PlannedMap};
 use super::range::Range;
 use super::schema_keys;
 use super::sweep::ParameterEntry;
-use crate::algorithms::geometry::round6;
-use crate::input::{self, SettingError, Settings, typed};
+use super::{candidate, conditions};
+use crate::input::{self, SettingError, Settings, WithKey, typed};
+use crate::kinds::Kind;
+use crate::model::requirement::Requirement;
 use crate::model::setting::{self, get, show};
-use crate::model::trial::{CaseColumn, Variant};
+use crate::model::trial::Variant;
 use crate::model::tuning::{Domain, Parameter, Tuning};
 
 const DEFAULT_BUDGET: usize = 1000;
@@ -25,8 +24,10 @@ const MAX_CHOICES: usize = 1000;
 const MIN_TRIALS_EACH: usize = 10;
 const MIN_BUDGET: usize = 50;
 
-/// Reads one contender's `tune:` into a domain for each parameter.
+/// Reads one contender's `tune:` into a domain and conditions for each parameter.
 pub struct DomainReader<'a> {
+    /// The index of the contender's untuned variant.
+    pub contender: usize,
     /// The schema of the contender's planner.
     pub schema: &'a Value,
     /// The contender's parameters before tuning.
@@ -36,7 +37,7 @@ pub struct DomainReader<'a> {
 }
 
 impl DomainReader<'_> {
-    pub fn read(&self, written: &Value) -> Result<Vec<(String, Domain)>, SettingError> {
+    pub fn read(&self, written: &Value) -> Result<Vec<Parameter>, SettingError> {
         let entries = written.as_object().map(ParameterEntry::all).unwrap_or_default();
         if entries.is_empty() {
             return Err(SettingError::new(
@@ -47,18 +48,36 @@ impl DomainReader<'_> {
             return Err(too_many_parameters());
         }
 
-        let mut domains: Vec<(String, Domain)> = Vec::new();
-        for entry in entries {
-            if let Some((other, _)) = domains.iter().find(|(other, _)| overlap(other, &entry.key)) {
-                return Err(entry.locate(SettingError::new(format!("`{other}` is tuned here already"))));
+        let mut tuned: Vec<Parameter> = Vec::new();
+        for entry in &entries {
+            if let Some(other) = tuned.iter().find(|other| overlap(&other.key, &entry.key)) {
+                return Err(entry.locate(SettingError::new(format!("`{}` is tuned here already", other.key))));
             }
-            let domain = self.domain(&entry).map_err(|problem| entry.locate(problem))?;
-            domains.push((entry.key, domain));
+            let domain = self.domain(entry).map_err(|problem| entry.locate(problem))?;
+            tuned.push(Parameter {
+                contender: self.contender,
+                key: entry.key.clone(),
+                domain,
+                when: Vec::new(),
+            });
         }
-        Ok(domains)
+
+        // A condition may name a parameter that comes later, so conditions are read after all the domains.
+        for (index, entry) in entries.iter().enumerate() {
+            if let Some(when) = entry.written.get("when") {
+                let when = conditions::read(when, &tuned, &|key, value| self.validated(key, value));
+                tuned[index].when = when.under("when").map_err(|problem| entry.locate(problem))?;
+            }
+        }
+        if let Some(index) = conditions::find_cycle(&tuned) {
+            let why = "through these conditions, the parameter depends on itself; remove one of them";
+            return Err(entries[index].locate(SettingError::at("when", why)));
+        }
+        Ok(tuned)
     }
 
-    fn domain(&self, ParameterEntry { key, written, .. }: &ParameterEntry) -> Result<Domain, SettingError> {
+    fn domain(&self, entry: &ParameterEntry) -> Result<Domain, SettingError> {
+        let (key, written) = (&entry.key, &entry.list_or_range()?);
         input::check_name(key)?;
         let range = match written {
             Value::Array(values) => return self.choice(key, values),
@@ -137,16 +156,22 @@ impl DomainReader<'_> {
         Ok(Domain::Choice(values))
     }
 
-    /// Checks a value, and returns it as the planner reads it.
+    /// Checks a value, and returns it as the planner reads it. The value may conflict with the untuned values of
+    /// other parameters, because a candidate may change those too.
     fn validated(&self, key: &str, value: &Value) -> Result<Value, SettingError> {
-        let settings =
-            (self.params_with)(key, value).map_err(|problem| SettingError::new(problem.message))?;
-        Ok(get(&settings, key).cloned().unwrap_or_default())
+        match (self.params_with)(key, value) {
+            Ok(settings) => Ok(get(&settings, key).cloned().unwrap_or_default()),
+            Err(problem) if problem.is_conflict => {
+                Ok(value.as_str().and_then(input::number_in).map_or_else(|| value.clone(), Value::Number))
+            }
+            Err(problem) => Err(SettingError::new(problem.message)),
+        }
     }
 }
 
 /// A warning about a tuned parameter of a program, whose type and default exp does not know.
-pub fn warning(schema: &Value, untuned: &Variant, key: &str, domain: &Domain) -> Option<String> {
+pub fn warning(schema: &Value, untuned: &Variant, parameter: &Parameter) -> Option<String> {
+    let Parameter { key, domain, when, .. } = parameter;
     if !schema_keys::parameter(schema, key).is_null() {
         return None;
     }
@@ -159,7 +184,7 @@ pub fn warning(schema: &Value, untuned: &Variant, key: &str, domain: &Domain) ->
             span.from
         ));
     }
-    if get(&untuned.params, key).is_none() {
+    if get(&untuned.params, key).is_none() && when.is_empty() {
         return Some("is left out of the untuned settings; set it if the program needs it".into());
     }
     None
@@ -172,8 +197,10 @@ fn too_many_parameters() -> SettingError {
 /// Checks the tuned parameters of all contenders against each other and the budget. Returns `None` if there
 /// are none.
 pub fn check_tuning(
+    kind: &dyn Kind,
     budget: Option<usize>,
     parameters: Vec<Parameter>,
+    requirements: Vec<(usize, Requirement)>,
     variants: &[Variant],
 ) -> Result<Option<Tuning>, SettingError> {
     if parameters.is_empty() {
@@ -216,35 +243,12 @@ pub fn check_tuning(
         );
         return Err(SettingError::at("budget", why));
     }
-    Ok(Some(Tuning { budget, parameters }))
-}
 
-/// Doubles the number of cases on a map whose cases are drawn at random. A tuning races on half of a map's
-/// cases, and holds out the other half to confirm the winner.
-pub fn add_holdout_cases(map: &mut CountedMap) -> Result<(), SettingError> {
-    if map.from_case_file.is_none() && map.loaded.listed.is_none() {
-        map.case_count *= 2;
+    let tuning = Tuning { budget, parameters, requirements, test_maps: 0, splits: Vec::new() };
+    for (contender, variant) in variants.iter().enumerate().skip(1) {
+        candidate::check_some_are_allowed(kind, &tuning, variants, contender)
+            .under(variant.label.as_str())
+            .under("contenders")?;
     }
-    check_count(&map.loaded.name, map.case_count)
-}
-
-/// Removes duplicate cases, so that no held-out case is also used in the race.
-pub fn drop_duplicate_cases(map: &mut PlannedMap, columns: &[CaseColumn]) -> Result<(), SettingError> {
-    let mut seen = HashSet::new();
-    let is_new = |row: &&[f64]| {
-        let defining = row.iter().zip(columns).filter(|(_, column)| column.defines_case);
-        seen.insert(defining.map(|(&value, _)| round6(value).to_bits()).collect::<Vec<_>>())
-    };
-    map.cases = map.cases.chunks(columns.len()).filter(is_new).flatten().copied().collect();
-    map.case_count = map.cases.len() / columns.len();
-    check_count(&map.name, map.case_count)
-}
-
-fn check_count(map: &str, cases: usize) -> Result<(), SettingError> {
-    if cases < 2 {
-        let message =
-            format!("{map} has only one case, but tuning holds out half of the cases; give the map more");
-        return Err(SettingError::at("maps", message));
-    }
-    Ok(())
+    Ok(Some(tuning))
 }

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::planner_entry::{Context, PlannerEntry};
+use super::planner_entry::{Context, Expansion, PlannerEntry};
 use super::range::too_many_variants;
 use super::sweep::MAX_VARIANTS;
-use super::{schema_keys, tune_settings};
+use super::{requirements, schema_keys, tune_settings};
 use crate::input::{self, SettingError, Settings, WithKey, typed};
 use crate::kinds::Kind;
+use crate::model::requirement::Requirement;
 use crate::model::trial::{Role, Variant};
 use crate::model::tuning::Parameter;
 use crate::results::Folder;
@@ -21,6 +22,8 @@ pub struct VariantSet {
     pub variants: Vec<Variant>,
     /// The tuned parameters of all the contenders.
     pub tuned: Vec<Parameter>,
+    /// The rules of the tuned contenders, each with the index of its untuned variant.
+    pub requirements: Vec<(usize, Requirement)>,
     pub warnings: Vec<String>,
     /// `baseline:` as a result folder saves it, with every default written out.
     pub baseline: Value,
@@ -51,10 +54,17 @@ impl VariantSet {
                 .under("baseline"));
         }
 
-        let (variants, baseline) =
-            baseline.expand(baseline.info.name, Role::Baseline, &context).under("baseline")?;
-        let mut set =
-            Self { variants, tuned: Vec::new(), warnings: Vec::new(), baseline, contenders: Settings::new() };
+        let Expansion { variants, frozen, .. } =
+            baseline.expand(baseline.info.name, Role::Baseline, &[], &context).under("baseline")?;
+        requirements::check_keys(&baseline.requirements, &variants, &[]).under("baseline")?;
+        let mut set = Self {
+            variants,
+            tuned: Vec::new(),
+            requirements: Vec::new(),
+            warnings: Vec::new(),
+            baseline: frozen,
+            contenders: Settings::new(),
+        };
         for (label, written) in &by_label(contenders, kind_info.default_contenders).under("contenders")? {
             set.add_contender(label, written, &context).under(label.as_str()).under("contenders")?;
         }
@@ -64,23 +74,38 @@ impl VariantSet {
 
     fn add_contender(&mut self, label: &str, written: &Value, context: &Context) -> Result<(), SettingError> {
         input::check_name(label)?;
-        let entry = PlannerEntry::read(context, label, written)?;
+        let mut entry = PlannerEntry::read(context, label, written)?;
         // The baseline does not count towards the limit.
         let count = self.variants.len() - 1 + entry.variant_count();
         if count > MAX_VARIANTS {
             return Err(too_many_variants(count));
         }
 
-        let (variants, mut frozen) = entry.expand(label, Role::Contender, context)?;
-        let untuned = &variants[0];
-        for (key, domain) in entry.domains(untuned, context).under("tune")? {
-            let schema = schema_keys::generate(entry.info.schema);
-            if let Some(warning) = tune_settings::warning(&schema, untuned, &key, &domain) {
-                self.warnings.push(format!("{label}'s `{key}` {warning}"));
-            }
-            frozen["tune"][&key] = domain.written_out();
-            self.tuned.push(Parameter { contender: self.variants.len(), key, domain });
+        let contender = self.variants.len();
+        let tuned = entry.tuned_parameters(contender, context)?;
+        let inactive = entry.remove_inactive(&tuned, context)?;
+        let Expansion { variants, mut frozen, conflicts } =
+            entry.expand(label, Role::Contender, &inactive, context)?;
+        requirements::check_keys(&entry.requirements, &variants, &tuned)?;
+        if let Some(first) = conflicts.first() {
+            self.warnings.push(format!(
+                "{label}'s sweep leaves out {} of its {} combinations, which the planner refuses; in the first, {first}",
+                conflicts.len(),
+                entry.variant_count()
+            ));
         }
+
+        let schema = schema_keys::generate(entry.info.schema);
+        for parameter in &tuned {
+            if let Some(warning) = tune_settings::warning(&schema, &variants[0], parameter) {
+                self.warnings.push(format!("{label}'s `{}` {warning}", parameter.key));
+            }
+            frozen["tune"][&parameter.key] = parameter.written_out();
+        }
+        if entry.is_tuned() {
+            self.requirements.extend(entry.requirements.into_iter().map(|rule| (contender, rule)));
+        }
+        self.tuned.extend(tuned);
         self.variants.extend(variants);
         self.contenders.insert(label.into(), frozen);
         Ok(())

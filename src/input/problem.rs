@@ -40,17 +40,25 @@ pub fn format_path(path: &[PathSegment]) -> String {
 pub struct SettingError {
     pub path: Vec<PathSegment>,
     pub message: String,
+    /// Whether each value is valid by itself, and only their combination is not.
+    pub is_conflict: bool,
 }
 
 impl SettingError {
     pub fn new(message: impl Display) -> Self {
         // The alternate form includes an `anyhow` error's causes.
-        Self { path: Vec::new(), message: format!("{message:#}") }
+        Self { path: Vec::new(), message: format!("{message:#}"), is_conflict: false }
     }
 
     /// An error in the setting at one key or index.
     pub fn at(segment: impl Into<PathSegment>, message: impl Display) -> Self {
         Self::new(message).under(segment)
+    }
+
+    /// An error in the setting at `key`, whose value would be valid with other values of other parameters. A sweep
+    /// or a tuning leaves out such a combination.
+    pub fn conflict(key: &str, message: impl Display) -> Self {
+        Self { is_conflict: true, ..Self::at(key, message) }
     }
 
     /// Adds the enclosing key or index to the front of the path.

@@ -5,6 +5,7 @@ pub mod metric;
 pub mod objective;
 pub mod parallel;
 pub mod precision;
+pub mod requirement;
 pub mod scene;
 pub mod setting;
 pub mod table;

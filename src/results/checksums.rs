@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::Folder;
 use super::csv_table::write_table;
-use super::files::{CHECKSUMS, DERIVED, SOURCES, TIME_CHECKSUMS};
+use super::files::{CHECKSUMS, DERIVED, SOURCES, TIME_CHECKSUMS, TUNING};
 use crate::model::parallel::in_parallel;
 use crate::model::table;
 
@@ -21,7 +21,7 @@ impl Checksums {
     /// Reads both lists of checksums. A damaged list is read up to the damage. Folders from exp 0.1 may have
     /// no list.
     pub fn read(folder: &Folder) -> Self {
-        let known = [SOURCES, DERIVED].concat();
+        let known = [SOURCES, DERIVED, TUNING].concat();
         let mut sums = Vec::new();
         for list in [CHECKSUMS, TIME_CHECKSUMS] {
             let Ok(file) = folder.open(list) else { continue };

@@ -27,12 +27,17 @@ pub const RACE_TIMES: &str = "timing/race.csv";
 pub const CANDIDATES: &str = "candidates.csv";
 pub const CHANGES: &str = "changes.csv";
 pub const BEST: &str = "best.yaml";
-/// `CONFIRM` and `UNDONE` are subfolders, and each is a result folder itself.
+/// `CONFIRM`, `TEST` and `UNDONE` are subfolders, and each is a result folder itself.
 pub const CONFIRM: &str = "confirm";
+pub const TEST: &str = "test";
 pub const UNDONE: &str = "undone";
 
 /// The files that a tuning's folder has instead of a run's tables.
-pub const TUNING: &[&str] = &[RACE, RACE_TRIALS, RACE_TIMES, CANDIDATES, CHANGES, BEST, CONFIRM, UNDONE];
+pub const TUNING: &[&str] =
+    &[RACE, RACE_TRIALS, RACE_TIMES, CANDIDATES, CHANGES, BEST, CONFIRM, TEST, UNDONE];
+
+/// The files that hold the inputs and the measurements of a tuning's race.
+pub const RACE_SOURCES: &[&str] = &[MANIFEST, CASES, RACE, RACE_TRIALS, RACE_TIMES];
 
 /// The files that hold the inputs and the measurements.
 pub const SOURCES: &[&str] = &[MANIFEST, CASES, VARIANTS, TRIALS, PATHS, TRACES, TIMES];

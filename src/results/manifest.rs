@@ -110,13 +110,16 @@ impl Manifest {
         let mut swept =
             self.variants.iter().flat_map(|variant| &variant.swept).flat_map(|(key, value)| [key, value]);
         ensure!(swept.all(|text| input::printable(text) == *text), "a swept value holds a control character");
-        let can_be_tuned =
-            |tuning: &Tuning| tuning.is_valid(&self.variants) && self.maps.iter().all(|map| map.cases > 1);
         ensure!(
-            self.tuning.as_ref().is_none_or(can_be_tuned),
+            self.tuning.as_ref().is_none_or(|tuning| tuning.is_valid(&self.variants, &self.case_counts())),
             "its `tuning` is not valid for its variants and maps"
         );
         Ok(())
+    }
+
+    /// Each map's number of cases.
+    pub fn case_counts(&self) -> Vec<usize> {
+        self.maps.iter().map(|map| map.cases).collect()
     }
 
     pub fn kind(&self) -> Result<&'static dyn Kind> {

@@ -39,14 +39,13 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// The folder and manifest of the run at `root`. If `root` holds a tuning, they are those of its confirmation.
+    /// The folder and manifest of the run at `root`. If `root` holds a tuning, they are those of its confirmation,
+    /// which is the one on the test maps if there are any.
     pub fn of_result(root: &Path) -> Result<(Folder, Self)> {
         let folder = Folder::at(root);
         let manifest = Self::read(&folder)?;
-        if manifest.tuning.is_none() {
-            return Ok((folder, manifest));
-        }
-        let confirm = folder.subfolder(files::CONFIRM);
+        let Some(tuning) = &manifest.tuning else { return Ok((folder, manifest)) };
+        let confirm = folder.subfolder(if tuning.test_maps > 0 { files::TEST } else { files::CONFIRM });
         let root = shell_word(root);
         ensure!(confirm.has(Self::FILE), "the tuning in {root} has no result yet; see `exp show {root}`");
         Self::of_result(confirm.root())

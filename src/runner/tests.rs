@@ -116,7 +116,14 @@ fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
     let file = MapFile::new("txt", map.into());
     let cases =
         Doubling::draw_cases(&file, &NoSettings {}, 20, crate::algorithms::random::seeded(0)).unwrap();
-    let maps = vec![PlannedMap { name: name(), file, stands_in_for: None, case_count: 20, cases }];
+    let maps = vec![PlannedMap {
+        name: name(),
+        file,
+        stands_in_for: None,
+        case_count: 20,
+        cases,
+        spare_cases: Vec::new(),
+    }];
     let role = Role::Baseline;
     let swept = Vec::new();
     let params = Settings::new();

@@ -13,7 +13,17 @@ use crate::stats::{self, Comparison, PairedSample};
 /// The winner's results on the held-out cases.
 pub struct Confirmed<'a> {
     pub winner: &'a Candidate,
-    /// The winner's variant index in `confirm/`.
+    /// The figures that lead the result. They are from the test maps, if there are any.
+    pub result: Performance,
+    /// If there are test maps, the figures from the fresh cases of the other maps.
+    pub on_raced_maps: Option<Performance>,
+    /// The winner's changes, with the largest gain first. They are measured on the maps of the race.
+    pub changes: Vec<ParameterChange>,
+}
+
+/// How the winner did in one follow-up run.
+pub struct Performance {
+    /// The winner's variant index in that run.
     pub variant: usize,
     /// The winner against the baseline.
     pub score: Comparison,
@@ -22,8 +32,6 @@ pub struct Confirmed<'a> {
     /// The limit that the winner exceeds by the most, if it exceeds any.
     pub breach: Option<LimitCheck>,
     pub untuned_breach: Option<LimitCheck>,
-    /// The winner's changes, with the largest gain first.
-    pub changes: Vec<ParameterChange>,
 }
 
 /// How the winner compares with the untuned settings that it came from.
@@ -70,40 +78,26 @@ pub fn undone_label(key: &str) -> String {
 }
 
 impl TuningRun {
-    /// The winner's results. `None` until the run in `confirm/` has finished.
+    /// The winner's results. `None` until the runs in `confirm/` and `test/` have finished.
     pub fn confirmed(&self) -> Result<Option<Confirmed<'_>>> {
-        let Some((winner, run)) = self.race.winner.zip(finished(&self.confirm)) else { return Ok(None) };
+        let (Some(winner), Some(confirm), Some(result)) =
+            (self.race.winner, finished(self.confirm.as_ref()), finished(self.result()))
+        else {
+            return Ok(None);
+        };
         let winner = &self.race.candidates[winner];
         let label = &winner.untuned(&self.manifest).label;
-        let [untuned_name, tuned_name] = Tuning::names_for(label);
-        let untuned = variant_index(run, &untuned_name).or(variant_index(run, label));
-        let untuned = untuned
-            .with_context(|| format!("{} belongs to a different tuning", run.folder.root().display()))?;
-        let tuned = variant_index(run, &tuned_name);
-
-        let spec = AnalysisSpec::of(&run.manifest)?;
-        let scorer = scorer(run, &spec);
-        let compare = |reference, variant| scorer.paired(reference, variant).compare(1);
-        let improvement = |tuned| Improvement {
-            untuned_score: compare(BASELINE, untuned),
-            gain: compare(untuned, tuned),
-            gain_from_failures: scorer.gain_from_failures(untuned, tuned),
-            untuned_tally: scorer.tally(untuned),
-            tuned_tally: scorer.tally(tuned),
-        };
+        let [_, tuned_name] = Tuning::names_for(label);
         Ok(Some(Confirmed {
             winner,
-            variant: tuned.unwrap_or(untuned),
-            score: compare(BASELINE, tuned.unwrap_or(untuned)),
-            improvement: tuned.map(improvement),
-            breach: scorer.breach(tuned.unwrap_or(untuned)),
-            untuned_breach: scorer.breach(untuned),
-            changes: self.changes(winner, &tuned_name, &spec),
+            result: performance(result, label)?,
+            on_raced_maps: (self.tuning.test_maps > 0).then(|| performance(confirm, label)).transpose()?,
+            changes: self.changes(winner, &tuned_name, &AnalysisSpec::of(&confirm.manifest)?),
         }))
     }
 
     fn changes(&self, winner: &Candidate, tuned_name: &str, spec: &AnalysisSpec) -> Vec<ParameterChange> {
-        let undone = finished(&self.undone).map(|run| (run, scorer(run, spec)));
+        let undone = finished(self.undone.as_ref()).map(|run| (run, scorer(run, spec)));
         let measure = |key: &str| {
             let (run, scorer) = undone.as_ref()?;
             let without = variant_index(run, &undone_label(key))?;
@@ -131,8 +125,35 @@ impl TuningRun {
     }
 }
 
-fn finished(run: &Option<Run>) -> Option<&Run> {
-    run.as_ref().filter(|run| run.state() == State::Finished)
+/// How the winner, whose contender has this label, did in `run`.
+fn performance(run: &Run, label: &str) -> Result<Performance> {
+    let [untuned_name, tuned_name] = Tuning::names_for(label);
+    let untuned = variant_index(run, &untuned_name).or(variant_index(run, label));
+    let untuned =
+        untuned.with_context(|| format!("{} belongs to a different tuning", run.folder.root().display()))?;
+    let tuned = variant_index(run, &tuned_name);
+
+    let spec = AnalysisSpec::of(&run.manifest)?;
+    let scorer = scorer(run, &spec);
+    let compare = |reference, variant| scorer.paired(reference, variant).compare(1);
+    let improvement = |tuned| Improvement {
+        untuned_score: compare(BASELINE, untuned),
+        gain: compare(untuned, tuned),
+        gain_from_failures: scorer.gain_from_failures(untuned, tuned),
+        untuned_tally: scorer.tally(untuned),
+        tuned_tally: scorer.tally(tuned),
+    };
+    Ok(Performance {
+        variant: tuned.unwrap_or(untuned),
+        score: compare(BASELINE, tuned.unwrap_or(untuned)),
+        improvement: tuned.map(improvement),
+        breach: scorer.breach(tuned.unwrap_or(untuned)),
+        untuned_breach: scorer.breach(untuned),
+    })
+}
+
+fn finished(run: Option<&Run>) -> Option<&Run> {
+    run.filter(|run| run.state() == State::Finished)
 }
 
 fn variant_index(run: &Run, name: &str) -> Option<usize> {

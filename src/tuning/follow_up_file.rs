@@ -1,13 +1,17 @@
 //! Writes the experiment files that follow a tuning's race. They are derived from the tuning's own
 //! `experiment.yaml`.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use crate::experiment::TEST_MAPS;
 use crate::input::{Settings, yaml};
 use crate::model::trial::Variant;
 
-/// An experiment with the tuning's maps, rules, baseline and objective, but other contenders.
+/// An experiment with the tuning's maps, rules, baseline and objective, but other contenders. The tuning's test maps
+/// follow its other maps.
 pub struct FollowUpExperiment(Value);
 
 impl FollowUpExperiment {
@@ -15,6 +19,11 @@ impl FollowUpExperiment {
         let tree = yaml::parse(frozen).ok().and_then(|tree| tree.as_object().cloned());
         let mut root = tree.context("the folder's experiment cannot be read")?;
         root.shift_remove("budget");
+        if let (Some(Value::Array(test_maps)), Some(Value::Array(maps))) =
+            (root.shift_remove(TEST_MAPS), root.get_mut("maps"))
+        {
+            maps.extend(test_maps);
+        }
         root.insert(
             "contenders".into(),
             contenders.iter().map(|variant| (&variant.label, entry_of(variant))).collect(),
@@ -26,9 +35,10 @@ impl FollowUpExperiment {
         self.0["maps"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
     }
 
-    /// The YAML of an experiment that reads its cases from `cases.csv`. `counts` gives the number of cases of
-    /// each map.
-    pub fn on_listed_cases(mut self, counts: impl Iterator<Item = usize>) -> String {
+    /// The YAML of an experiment on only the maps with these indices, which reads its cases from `cases.csv`.
+    /// `counts` gives the number of cases of each of those maps.
+    pub fn on_listed_cases(mut self, maps: Range<usize>, counts: impl Iterator<Item = usize>) -> String {
+        self.0["maps"] = maps.map(|map| self.0["maps"][map].clone()).collect();
         for (map, count) in self.maps().zip(counts) {
             map.insert("cases".into(), count.into());
         }

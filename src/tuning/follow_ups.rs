@@ -1,5 +1,6 @@
-//! What follows the race: `best.yaml`, and two ordinary runs on the held-out cases.
+//! What follows the race: `best.yaml`, and the ordinary runs on the held-out cases.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -31,15 +32,15 @@ fn follow_up(run: &TuningRun, contenders: &[Variant]) -> Result<FollowUpExperime
 }
 
 /// The text of `best.yaml`.
-pub fn best_yaml(shared: &Shared, run: &TuningRun) -> Result<String> {
+pub fn best_yaml(run: &TuningRun) -> Result<String> {
     let winner = winner(run)?;
     let variant =
-        variant_of(winner, winner.untuned(&run.manifest).label.clone(), shared.context.kind, &run.manifest)?;
+        variant_of(winner, winner.untuned(&run.manifest).label.clone(), run.manifest.kind()?, &run.manifest)?;
     Ok(follow_up(run, &[variant])?.on_drawn_cases(run.manifest.case_seed.wrapping_add(1)))
 }
 
-/// Runs `confirm/`, and then `undone/` if the winner changed any parameter.
-pub fn run_both(supervisor: &mut Supervisor, run: &TuningRun, options: Options) -> Result<()> {
+/// Runs `confirm/`, then `test/` if there are test maps, and then `undone/` if the winner changed any parameter.
+pub fn run_all(supervisor: &mut Supervisor, run: &TuningRun, options: Options) -> Result<()> {
     let shared = &supervisor.shared.clone();
     let manifest = &run.manifest;
     let winner = winner(run)?;
@@ -60,14 +61,19 @@ pub fn run_both(supervisor: &mut Supervisor, run: &TuningRun, options: Options) 
     if !changed.is_empty() {
         contenders.push(tuned.clone());
     }
-    let confirm = held_out_experiment(shared, run, contenders, usize::MAX)?;
-    run_to_completion(
-        supervisor,
-        confirm,
-        run.folder.subfolder(files::CONFIRM),
-        run.reuse_sources(),
-        options,
-    )?;
+    let [raced_maps, test_maps] = run.tuning.map_groups(manifest.maps.len());
+    for (name, maps) in [(files::CONFIRM, raced_maps.clone()), (files::TEST, test_maps)] {
+        if !maps.is_empty() {
+            let experiment = held_out_experiment(shared, run, contenders.clone(), maps, usize::MAX)?;
+            run_to_completion(
+                supervisor,
+                experiment,
+                run.folder.subfolder(name),
+                run.reuse_sources(),
+                options,
+            )?;
+        }
+    }
     if changed.is_empty() {
         return Ok(());
     }
@@ -82,6 +88,7 @@ pub fn run_both(supervisor: &mut Supervisor, run: &TuningRun, options: Options) 
         shared,
         run,
         [tuned].into_iter().chain(changed.iter().filter_map(without)).collect(),
+        raced_maps,
         cases,
     )?;
     // If the objective involves time, nothing is reused, because times are best compared within one run.
@@ -89,30 +96,37 @@ pub fn run_both(supervisor: &mut Supervisor, run: &TuningRun, options: Options) 
     run_to_completion(supervisor, undone, run.folder.subfolder(files::UNDONE), sources, options)
 }
 
-/// An experiment with these contenders on about `max_cases` of the held-out cases, evenly spaced among them.
+/// An experiment with these contenders on about `max_cases` of the held-out cases of these maps, evenly spaced
+/// among them.
 fn held_out_experiment(
     shared: &Shared,
     run: &TuningRun,
     contenders: Vec<Variant>,
+    map_indices: Range<usize>,
     max_cases: usize,
 ) -> Result<Experiment> {
     let manifest = &run.manifest;
-    let total_held_out: usize = manifest.maps.iter().map(|map| map.cases / 2).sum();
+    let splits = run.splits();
+    let held_out_of = |map: usize| splits[map].held_out(manifest.maps[map].cases);
+    let total_held_out = map_indices.clone().flat_map(held_out_of).count();
     let mut maps = Vec::new();
-    for (map, info) in manifest.maps.iter().enumerate() {
-        let held_out = info.cases / 2;
-        let case_count = (held_out * max_cases.min(total_held_out)).div_ceil(total_held_out);
-        let row = |index: usize| shared.context.cases.row(map, index * held_out / case_count * 2 + 1);
+    for map in map_indices.clone() {
+        let info = &manifest.maps[map];
+        let held_out: Vec<_> = held_out_of(map).collect();
+        let case_count = (held_out.len() * max_cases.min(total_held_out)).div_ceil(total_held_out);
+        let row = |index: usize| shared.context.cases.row(map, held_out[index * held_out.len() / case_count]);
         maps.push(PlannedMap {
             name: info.name.clone(),
             file: run.folder.read_map(info)?,
             stands_in_for: info.stands_in_for.clone(),
             case_count,
             cases: (0..case_count).flat_map(row).copied().collect(),
+            spare_cases: Vec::new(),
         });
     }
 
-    let frozen = follow_up(run, &contenders)?.on_listed_cases(maps.iter().map(|map| map.case_count));
+    let frozen =
+        follow_up(run, &contenders)?.on_listed_cases(map_indices, maps.iter().map(|map| map.case_count));
     let variants: Vec<_> = [manifest.variants[BASELINE].clone()].into_iter().chain(contenders).collect();
     let planners: Vec<_> =
         variants.iter().map(|variant| shared.context.kind.build(variant)).collect::<Result<_>>()?;

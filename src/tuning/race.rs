@@ -8,7 +8,7 @@ use crate::algorithms::geometry::Point;
 use crate::input::{Settings, printable};
 use crate::model::setting;
 use crate::model::trial::Variant;
-use crate::model::tuning::Tuning;
+use crate::model::tuning::{Tuning, inactive_keys};
 use crate::results::{Folder, Manifest, files};
 
 /// The saved state of a race. Candidate `n` has the variant index `n + 1` in trials, because the baseline is
@@ -21,6 +21,13 @@ pub struct Race {
     /// The few candidates that look best so far, the leader first.
     pub favourites: Vec<usize>,
     pub winner: Option<usize>,
+    /// How many of the rounds come from an earlier tuning, which this one carries on.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub inherited_rounds: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// One set of parameter values that the race tries.
@@ -28,7 +35,7 @@ pub struct Race {
 pub struct Candidate {
     /// The index of the untuned variant that the candidate is derived from.
     pub contender: usize,
-    /// The tuned values, by dotted key. Empty for the untuned settings.
+    /// The tuned values, by dotted key. An inactive parameter has none, and nor do the untuned settings.
     pub values: Settings,
     pub standing: Standing,
 }
@@ -61,6 +68,11 @@ impl Race {
     /// Reads `race.json`. A race that has not begun has only the untuned candidates.
     pub(super) fn read(folder: &Folder, manifest: &Manifest, tuning: &Tuning) -> Result<Self> {
         if !folder.has(files::RACE) && !folder.is_finished() {
+            ensure!(
+                tuning.splits.is_empty(),
+                "{} lacks the race that it carries on; run its `exp tune` command again",
+                folder.root().display()
+            );
             let candidates =
                 (1..manifest.variants.len()).map(|contender| Candidate::new(contender, Settings::new()));
             return Ok(Self { candidates: candidates.collect(), ..Self::default() });
@@ -93,6 +105,7 @@ impl Race {
         };
         let entrants = self.rounds.iter().flat_map(|round| &round.entrants);
         self.candidates.len() >= contenders.len()
+            && self.inherited_rounds <= self.rounds.len()
             && self.candidates.iter().enumerate().all(is_valid)
             && self.rounds.iter().all(|round| {
                 (1..=tuning.budget).contains(&(round.cases.saturating_mul(round.entrants.len())))
@@ -105,6 +118,23 @@ impl Race {
 
     pub fn write(&self, folder: &Folder) -> Result<()> {
         folder.write_text(files::RACE, &(serde_json::to_string_pretty(self)? + "\n"))
+    }
+
+    /// Takes the race back to when the last of its first `count` rounds had just begun.
+    pub(super) fn keep_rounds(&mut self, count: usize) {
+        self.rounds.truncate(count);
+        let untuned = self.candidates.iter().take_while(|candidate| candidate.values.is_empty()).count();
+        let entrants = self.rounds.iter().flat_map(|round| &round.entrants);
+        self.candidates.truncate(entrants.map(|entrant| entrant + 1).fold(untuned, usize::max));
+        for candidate in &mut self.candidates {
+            candidate.standing = Standing::default();
+        }
+        if let Some(last) = self.rounds.last_mut() {
+            last.leading_score = None;
+        }
+        self.favourites.clear();
+        self.winner = None;
+        self.inherited_rounds = self.inherited_rounds.min(count);
     }
 
     /// How many trials of the budget the completed rounds have used.
@@ -152,9 +182,13 @@ impl Candidate {
         &manifest.variants[self.contender]
     }
 
-    /// A parameter's value: the tuned value if there is one, and otherwise the untuned value.
+    /// A parameter's value: the tuned value if there is one, and otherwise the untuned value. `None` if the
+    /// parameter is inactive.
     pub fn value<'a>(&'a self, key: &str, manifest: &'a Manifest) -> Option<&'a Value> {
-        self.values.get(key).or_else(|| setting::get(&self.untuned(manifest).params, key))
+        let value_of =
+            |key: &str| self.values.get(key).or_else(|| setting::get(&self.untuned(manifest).params, key));
+        let parameters = manifest.tuning.iter().flat_map(|tuning| tuning.parameters_of(self.contender));
+        value_of(key).filter(|_| !inactive_keys(parameters, value_of).contains(&key))
     }
 
     /// A parameter's value as text, formatted as in variants' names.

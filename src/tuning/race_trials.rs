@@ -4,23 +4,24 @@
 //! run's dense layout.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::Standing;
+use super::{Standing, race_table};
 use crate::analysis::{CaseResult, Scorer};
 use crate::input::printable;
 use crate::model::metric::Metric;
 use crate::model::objective::Objective;
 use crate::model::trial::{BASELINE, Status};
 use crate::results::live::JournalReader;
-use crate::results::{Folder, Record, TrialId};
+use crate::results::{Folder, Manifest, Record, TrialId};
 
 #[derive(Default)]
 pub struct RaceTrials {
-    pub(super) records: BTreeMap<TrialId, Record>,
+    records: BTreeMap<TrialId, Record>,
+    has_read_table: bool,
     journals: JournalReader,
-    spent: usize,
 }
 
 /// How a candidate did on some cases.
@@ -33,24 +34,44 @@ pub struct Scores {
 }
 
 impl RaceTrials {
-    /// Reads the trials that have been added to the journals.
-    pub fn refresh(&mut self, folder: &Folder) -> Result<()> {
+    /// Reads the trials that have been added to the journals. The first call also reads `race.csv`, which an
+    /// unfinished race has if it was carried on or taken back to an error.
+    pub fn refresh(&mut self, folder: &Folder, manifest: &Manifest) -> Result<()> {
+        if !self.has_read_table {
+            self.records
+                .extend(race_table::read(folder, manifest)?.into_iter().map(|record| (record.id, record)));
+            self.has_read_table = true;
+        }
         self.journals.read_new(folder, |record, _| {
-            let id = record.id;
-            let is_new = self.records.insert(id, Record { detail: String::new(), ..record }).is_none();
-            if is_new && id.variant != BASELINE {
-                self.spent += 1;
-            }
+            self.records.insert(record.id, Record { detail: String::new(), ..record });
         })
     }
 
-    pub fn has(&self, id: TrialId) -> bool {
-        self.records.contains_key(&id)
+    pub(super) fn records(&self) -> &BTreeMap<TrialId, Record> {
+        &self.records
+    }
+
+    /// The journals that have been read.
+    pub(super) fn journals(&self) -> &[PathBuf] {
+        self.journals.paths()
+    }
+
+    pub(super) fn retain(&mut self, is_kept: impl Fn(&Record) -> bool) {
+        self.records.retain(|_, record| is_kept(record));
+    }
+
+    /// `None` for a trial that has not run.
+    pub fn status(&self, id: TrialId) -> Option<Status> {
+        self.records.get(&id).map(|record| record.status)
+    }
+
+    pub fn have_errors(&self) -> bool {
+        self.records.values().any(|record| record.status == Status::Error)
     }
 
     /// How many trials the candidates have had. The baseline's do not count against the budget.
     pub fn spent(&self) -> usize {
-        self.spent
+        self.records.keys().filter(|id| id.variant != BASELINE).count()
     }
 
     /// Scores a candidate. Each of `pairs` is the baseline's trial and the candidate's trial on one case.

@@ -12,7 +12,7 @@ use super::case_order::CaseOrder;
 use super::optimizer::{self, EntrantResult, RoundPlan, RoundResult, Strategy, UnitPoint};
 use super::race_trials::Scores;
 use super::search_space::{SearchSpaces, variant_of};
-use super::{Candidate, Round, TuningRun};
+use super::{Candidate, Round, TuningRun, rewind};
 use crate::algorithms::random;
 use crate::analysis::limits_of;
 use crate::model::trial::BASELINE;
@@ -29,7 +29,9 @@ const MAX_OPEN_MAPS: usize = 16;
 /// missing trials are run.
 pub fn race(supervisor: &mut Supervisor, run: &mut TuningRun) -> Result<()> {
     let shared = supervisor.shared.clone();
-    let mut racing = Racing::new(&shared.context, run)?;
+    let spaces = &SearchSpaces::of(run);
+    let constrain = &|point| spaces.constrain(point, shared.context.kind, &shared.context.manifest);
+    let mut racing = Racing::new(&shared.context, spaces, run)?;
     let untuned = racing.points[..shared.context.manifest.variants.len() - 1].to_vec();
     let limits = limits_of(&shared.context.manifest.objective()?).count();
     let mut strategy = Strategy::new(
@@ -38,16 +40,17 @@ pub fn race(supervisor: &mut Supervisor, run: &mut TuningRun) -> Result<()> {
         limits,
         racing.run.tuning.budget,
         shared.context.manifest.seed,
-    );
+    )
+    .inheriting(racing.run.race.inherited_rounds);
     let lazy_maps: Vec<_> = (0..shared.context.manifest.maps.len().min(MAX_OPEN_MAPS))
         .map(|map| Arc::new(LazyMap::new(map, None)))
         .collect();
 
     for round in 0.. {
         if round == racing.run.race.rounds.len() {
-            let Some(plan) =
-                count_as_optimizer_time(&shared, || strategy.next(|point| racing.try_add_point(point)))
-            else {
+            let Some(plan) = count_as_optimizer_time(&shared, || {
+                strategy.next(constrain, |point| racing.try_add_point(point))
+            }) else {
                 break;
             };
             racing.add_round(plan)?;
@@ -61,7 +64,7 @@ pub fn race(supervisor: &mut Supervisor, run: &mut TuningRun) -> Result<()> {
             }
             (id, lazy_maps[id.map.min(MAX_OPEN_MAPS)].clone())
         }))?;
-        racing.run.trials.refresh(&shared.folder)?;
+        racing.run.trials.refresh(&shared.folder, &shared.context.manifest)?;
         count_as_optimizer_time(&shared, || racing.score_round(round, &mut strategy))?;
     }
     racing.choose_winner(&strategy);
@@ -80,7 +83,7 @@ struct Racing<'a> {
     context: &'a TrialContext,
     run: &'a mut TuningRun,
     case_order: CaseOrder,
-    spaces: SearchSpaces,
+    spaces: &'a SearchSpaces,
     /// Each candidate's point in its search space.
     points: Vec<UnitPoint>,
     /// The settings of every candidate, so that none is added twice.
@@ -88,9 +91,11 @@ struct Racing<'a> {
 }
 
 impl<'a> Racing<'a> {
-    fn new(context: &'a TrialContext, run: &'a mut TuningRun) -> Result<Self> {
+    fn new(context: &'a TrialContext, spaces: &'a SearchSpaces, run: &'a mut TuningRun) -> Result<Self> {
+        let case_order = CaseOrder::of(run, &context.planners);
+        // A retry that was killed halfway may have left such trials.
+        rewind::drop_discarded_trials(&case_order, run)?;
         let candidates = std::mem::take(&mut run.race.candidates);
-        let (case_order, spaces) = (CaseOrder::of(&run.manifest), SearchSpaces::of(run));
         let mut racing =
             Self { context, run, case_order, spaces, points: Vec::new(), settings: HashSet::new() };
         for candidate in candidates {
@@ -139,30 +144,12 @@ impl<'a> Racing<'a> {
         self.run.race.rounds[..round].last().map_or(0, |last| last.spent)
     }
 
-    /// The pairs of a baseline trial and a candidate's trial in these rounds, for each candidate that
-    /// `is_wanted` accepts.
-    fn pairs(&self, rounds: Range<usize>, is_wanted: impl Fn(usize) -> bool) -> Vec<[TrialId; 2]> {
-        let trial =
-            |step, variant| self.case_order.trial(step, variant, self.context.planners[variant].is_random);
-        let mut first: usize = self.run.race.rounds[..rounds.start].iter().map(|round| round.cases).sum();
-        let mut pairs = Vec::new();
-        for round in &self.run.race.rounds[rounds] {
-            for entrant in round.entrants.iter().filter(|&&entrant| is_wanted(entrant)) {
-                pairs.extend(
-                    (first..first + round.cases)
-                        .map(|step| [trial(step, BASELINE), trial(step, entrant + 1)]),
-                );
-            }
-            first += round.cases;
-        }
-        pairs
-    }
-
     /// The round's trials that have not run. They are grouped by map and shuffled within each map, so that
     /// the order favours no candidate's times.
     fn missing_trials(&self, round: usize) -> Vec<TrialId> {
-        let all: BTreeSet<_> = self.pairs(round..round + 1, |_| true).into_iter().flatten().collect();
-        let mut missing: Vec<_> = all.into_iter().filter(|&id| !self.run.trials.has(id)).collect();
+        let all: BTreeSet<_> = self.case_order.trials(&self.run.race, round..round + 1).collect();
+        let mut missing: Vec<_> =
+            all.into_iter().filter(|&id| self.run.trials.status(id).is_none()).collect();
         missing.shuffle(&mut random::seeded(round as u64));
         missing.sort_by_key(|id| id.map);
         missing
@@ -171,7 +158,7 @@ impl<'a> Racing<'a> {
     /// The pooled score of the wanted candidates in these rounds. A trial that is used in two rounds counts
     /// once.
     fn score(&self, rounds: Range<usize>, is_wanted: impl Fn(usize) -> bool) -> Result<Scores> {
-        let mut pairs = self.pairs(rounds, is_wanted);
+        let mut pairs = self.case_order.pairs(&self.run.race, rounds, is_wanted);
         pairs.sort_unstable_by_key(|&[baseline, candidate]| (candidate, baseline));
         pairs.dedup_by_key(|[_, candidate]| *candidate);
         self.run.trials.score(&self.run.manifest.objective()?, &self.run.manifest.metrics, &pairs)

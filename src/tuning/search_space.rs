@@ -1,17 +1,19 @@
 //! Converts between candidates, which have parameter values, and the points in the unit cube that the
 //! optimizer uses.
 
-use std::path::Path;
-
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::optimizer::{Axis, UnitPoint};
 use super::{Candidate, TuningRun};
+use crate::experiment::candidate_params;
+use crate::input::Settings;
 use crate::kinds::Kind;
-use crate::model::setting;
 use crate::model::trial::Variant;
-use crate::model::tuning::Parameter;
+use crate::model::tuning::{Parameter, inactive_keys};
 use crate::results::Manifest;
+
+/// The coordinate of an inactive parameter. With one fixed value, that parameter makes no two points differ.
+const INACTIVE: f64 = 0.5;
 
 /// The tuned parameters of each contender, followed by one empty space for each contender. The empty space
 /// holds the contender's untuned settings if they lie outside the tuned ranges.
@@ -34,8 +36,13 @@ impl SearchSpaces {
 
     pub fn point_of(&self, candidate: &Candidate, manifest: &Manifest) -> UnitPoint {
         let space = candidate.contender - 1;
-        let coordinate =
-            |Parameter { key, domain, .. }: &Parameter| domain.share_of(candidate.value(key, manifest)?);
+        let inactive = inactive_keys(self.0[space].iter(), |key| candidate.value(key, manifest));
+        let coordinate = |Parameter { key, domain, .. }: &Parameter| {
+            if inactive.contains(&key.as_str()) {
+                return Some(INACTIVE);
+            }
+            domain.share_of(candidate.value(key, manifest)?)
+        };
         match self.0[space].iter().map(coordinate).collect() {
             Some(coordinates) => UnitPoint { space, coordinates },
             None => UnitPoint { space: space + self.0.len() / 2, coordinates: Vec::new() },
@@ -46,24 +53,35 @@ impl SearchSpaces {
         let value = |(Parameter { key, domain, .. }, &coordinate): (&Parameter, &f64)| {
             (key.clone(), domain.value_at(coordinate))
         };
-        Candidate::new(
-            point.space + 1,
-            self.0[point.space].iter().zip(&point.coordinates).map(value).collect(),
-        )
+        let parameters = &self.0[point.space];
+        let mut values: Settings = parameters.iter().zip(&point.coordinates).map(value).collect();
+        for key in inactive_keys(parameters.iter(), |key| values.get(key)) {
+            values.shift_remove(key);
+        }
+        Candidate::new(point.space + 1, values)
+    }
+
+    /// The point with its inactive parameters at their fixed coordinate. `None` if its settings break a rule.
+    pub fn constrain(&self, mut point: UnitPoint, kind: &dyn Kind, manifest: &Manifest) -> Option<UnitPoint> {
+        let candidate = self.candidate_at(&point);
+        variant_of(&candidate, String::new(), kind, manifest).ok()?;
+        for (parameter, coordinate) in self.0[point.space].iter().zip(&mut point.coordinates) {
+            if !candidate.values.contains_key(&parameter.key) {
+                *coordinate = INACTIVE;
+            }
+        }
+        Some(point)
     }
 }
 
-/// The variant that runs a candidate's settings. Fails if the planner rejects that combination of values.
+/// The variant that runs a candidate's settings. Fails if they break a rule under `require`, or one of the planner's.
 pub fn variant_of(
     candidate: &Candidate,
     label: String,
     kind: &dyn Kind,
     manifest: &Manifest,
 ) -> Result<Variant> {
-    let mut variant = Variant { name: label.clone(), label, ..candidate.untuned(manifest).clone() };
-    for (key, value) in &candidate.values {
-        setting::put(&mut variant.params, key, value.clone());
-    }
-    variant.params = kind.resolve_params(&variant.planner, variant.params, Path::new(""))?;
-    Ok(variant)
+    let tuning = manifest.tuning.as_ref().context("the run is not a tuning")?;
+    let params = candidate_params(kind, tuning, &manifest.variants, candidate.contender, &candidate.values)?;
+    Ok(Variant { name: label.clone(), label, params, ..candidate.untuned(manifest).clone() })
 }

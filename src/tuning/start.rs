@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::optimizer::Strategy;
-use super::{TuningRun, follow_ups, racing};
-use crate::results::{self, Folder, Manifest};
+use super::{TuningRun, follow_ups, racing, rewind};
+use crate::results::live::State;
+use crate::results::{self, Manifest, files};
 use crate::runner::{Options, Running, Shared, Supervisor};
 
 pub const NO_SHARDS: &str =
@@ -17,35 +18,41 @@ pub const NO_SHARDS: &str =
 pub fn start(root: &Path, options: Options) -> Result<Option<Running>> {
     let began = Instant::now();
     ensure!(options.shard.is_none(), NO_SHARDS);
-    let folder = Folder::at(root);
-    let manifest = Manifest::read(&folder)?;
-    let has_errors = || {
-        Ok::<_, anyhow::Error>(
-            TuningRun::open(folder.root())?.follow_ups().any(|run| !run.trials.errors().is_empty()),
-        )
-    };
-    if folder.is_finished() && !(options.retry_errors && has_errors()?) {
+    let mut found = TuningRun::open(root)?;
+    let has_errors_to_retry = options.retry_errors && found.has_errors()?;
+    if found.state() == State::Finished && !has_errors_to_retry {
         return Ok(None);
     }
+    if has_errors_to_retry && found.trials.have_errors() {
+        found.check_race_is_intact().context("cannot race again")?;
+    }
 
+    let TuningRun { folder, manifest, race, .. } = found;
+    let max_candidates = race.candidates.len() + Strategy::MAX_NEW_CANDIDATES;
     let needs_times = manifest.objective()?.involves_time();
     let untraced = Manifest { trace: false, ..manifest };
     let kind = untraced.kind()?;
     let (mut shared, mut run) =
-        Shared::claim(kind, folder, untraced, Strategy::MAX_NEW_CANDIDATES, options, TuningRun::open)?;
+        Shared::claim(kind, folder, untraced, max_candidates, options, TuningRun::open)?;
     shared.needs_times = needs_times;
     let warnings = shared.differences_from(&run.activity.writers, needs_times);
+    if options.retry_errors {
+        rewind::to_first_error(&shared, &mut run)?;
+    }
 
     let options = Options { loading: options.loading + began.elapsed(), ..options };
     let mut running = Supervisor::spawn(shared, options, run.tuning.budget, move |supervisor| {
         if run.race.winner.is_none() {
             racing::race(supervisor, &mut run)?;
-            run.write_race(&follow_ups::best_yaml(&supervisor.shared, &run)?)?;
+            run.write_race()?;
         }
-        follow_ups::run_both(supervisor, &run, options)?;
+        run.restore_tables()?;
+        run.record_race_checksums()?;
+        follow_ups::run_all(supervisor, &run, options)?;
         supervisor.finish(move |_, writer| {
             run.refresh()?;
-            run.write_changes()?;
+            run.folder.create_timing_dir()?;
+            run.write_derived(files::CHANGES)?;
             results::write_run_info(&run.folder, &run.activity.writers, writer)
         })
     })?;

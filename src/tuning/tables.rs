@@ -1,52 +1,43 @@
-//! The tables of a tuning.
+//! The files that a tuning writes when its race is over and when it is finished, and their checksums.
 
 use anyhow::Result;
 
-use super::{ParameterChange, TuningRun};
-use crate::model::metric::MetricId;
-use crate::results::{
-    Cell, CsvOut, Record, TableRow, files, outcome_cells, outcome_columns, write_table, write_trial_rows,
-};
-
-/// The first columns of the race's tables. They identify a candidate by its number, because candidates have
-/// no names.
-const KEY: [&str; 4] = ["map", "case", "candidate", "repeat"];
+use super::{ParameterChange, TuningRun, follow_ups, race_table};
+use crate::results::live::State;
+use crate::results::{Cell, Checksums, CsvOut, TableRow, files, write_table};
 
 impl TuningRun {
     /// Writes all of the race's files. `race.json` comes last, because its winner shows that the others are there.
-    pub fn write_race(&self, best: &str) -> Result<()> {
-        self.write_trials(files::RACE_TRIALS, &outcome_columns(&self.manifest), |record| {
-            outcome_cells(
-                &self.manifest,
-                record.status,
-                |index| record.value(MetricId::Judged(index)),
-                &record.error,
-            )
-        })?;
-
-        self.folder.create_timing_dir()?;
-        if self.manifest.objective()?.involves_time() {
-            self.write_trials(files::RACE_TIMES, &["wall_ns", "cpu_ns"], |Record { times, .. }| {
-                vec![times.wall.to_string(), times.cpu.to_string()]
-            })?;
-        }
-        write_table(&self.folder, files::CANDIDATES, |csv| self.write_candidates(csv))?;
-        self.folder.write_text(files::BEST, best)?;
+    pub(super) fn write_race(&self) -> Result<()> {
+        race_table::write(&self.folder, &self.manifest, self.trials.records())?;
+        self.write_derived(files::CANDIDATES)?;
+        self.write_derived(files::BEST)?;
         self.race.write(&self.folder)
     }
 
-    fn write_trials(
-        &self,
-        name: &str,
-        columns: &[&str],
-        cells: impl Fn(&Record) -> Vec<String>,
-    ) -> Result<()> {
-        let rows = self
-            .trials
-            .records
-            .values()
-            .map(|record| Ok((record.id, record.id.variant.to_string(), cells(record))));
-        write_trial_rows(&self.folder, &self.manifest, name, &[&KEY, columns].concat(), rows)
+    /// Records the checksum of each file of the race that has none yet. The others keep theirs, so that an edit is
+    /// still noticed after `exp resume`.
+    pub(super) fn record_race_checksums(&self) -> Result<()> {
+        let mut sums = Checksums::read(&self.folder);
+        for &name in files::RACE_SOURCES.iter().chain(&[files::CANDIDATES]) {
+            if !sums.has(name) {
+                sums.record(&self.folder, name)?;
+            }
+        }
+        sums.write(&self.folder)
+    }
+
+    /// Writes one of the files that follow from the race and the follow-up runs.
+    pub(super) fn write_derived(&self, name: &'static str) -> Result<()> {
+        match name {
+            // Users edit this file to run the winner in other ways, so it has no checksum.
+            files::BEST => return self.folder.write_text(name, &follow_ups::best_yaml(self)?),
+            files::CANDIDATES => write_table(&self.folder, name, |csv| self.write_candidates(csv))?,
+            _ => write_table(&self.folder, name, |csv| self.write_changes(csv))?,
+        }
+        let mut sums = Checksums::read(&self.folder);
+        sums.record(&self.folder, name)?;
+        sums.write(&self.folder)
     }
 
     fn write_candidates(&self, csv: &mut CsvOut) -> Result<()> {
@@ -77,24 +68,20 @@ impl TuningRun {
         Ok(())
     }
 
-    /// Writes `changes.csv`.
-    pub fn write_changes(&self) -> Result<()> {
-        self.folder.create_timing_dir()?;
+    fn write_changes(&self, csv: &mut CsvOut) -> Result<()> {
         let changes = self.confirmed()?.map(|confirmed| confirmed.changes).unwrap_or_default();
-        write_table(&self.folder, files::CHANGES, |csv| {
-            ParameterChange::write_csv(&changes, &self.manifest, csv)
-        })
+        ParameterChange::write_csv(&changes, &self.manifest, csv)
     }
 
-    /// Writes any derived table that a finished tuning lacks, and returns the names of those written.
+    /// Writes each derived file that is missing although the race is over, and returns the names of those written.
     pub fn restore_tables(&self) -> Result<Vec<&'static str>> {
-        let missing: Vec<_> =
-            [files::CANDIDATES, files::CHANGES].into_iter().filter(|name| !self.folder.has(name)).collect();
-        if missing.contains(&files::CANDIDATES) {
-            write_table(&self.folder, files::CANDIDATES, |csv| self.write_candidates(csv))?;
+        let mut missing = vec![files::CANDIDATES, files::BEST];
+        if self.state() == State::Finished {
+            missing.push(files::CHANGES);
         }
-        if missing.contains(&files::CHANGES) {
-            self.write_changes()?;
+        missing.retain(|name| !self.folder.has(name));
+        for name in &missing {
+            self.write_derived(name)?;
         }
         Ok(missing)
     }

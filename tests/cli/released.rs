@@ -212,6 +212,15 @@ fn a_released_tuning_makes_the_same_choices_today() {
 }
 
 #[test]
+fn a_released_tuning_is_carried_on() {
+    let sandbox = with_copies_of(&[TUNING]);
+    sandbox.exp(&format!("tune {TUNING}/experiment.yaml --budget 170 --reuse {TUNING} --out more")).exits(0);
+    let trials = sandbox.read("more/race.csv");
+    assert!(sandbox.read(&format!("{TUNING}/race.csv")).lines().all(|line| trials.contains(line)));
+    assert_untouched(&sandbox, TUNING);
+}
+
+#[test]
 fn a_released_unfinished_tuning_opens_and_resumes_to_the_same_result() {
     let sandbox = with_copies_of(&[UNFINISHED_TUNING, TUNING]);
     sandbox.exp(&format!("show {UNFINISHED_TUNING}")).exits(3).says("46/120");

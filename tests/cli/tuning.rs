@@ -1,11 +1,15 @@
 //! `exp tune`.
 
+mod held_out;
+mod repair;
+mod rules;
+
 use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, files, number, wait_until};
+use crate::sandbox::{Sandbox, files, number, project, wait_until};
 use crate::terminal::Terminal;
 
 const TUNED: &str = "
@@ -26,6 +30,26 @@ fn tuned(experiment: &str, flags: &str) -> (Sandbox, Value) {
     sandbox.exp(&format!("tune e.yaml --out r {flags}")).exits(0);
     let winner = sandbox.exp("show r --format json").exits(0).json()["tuning"]["winner"].take();
     (sandbox, winner)
+}
+
+/// A sandbox with the files of a folder in `tests/field`.
+fn with_field_folder(name: &str) -> Sandbox {
+    let sandbox = Sandbox::with("");
+    for (file, bytes) in files(&project("tests/field").join(name), "") {
+        sandbox.write(file.to_str().unwrap(), bytes);
+    }
+    sandbox
+}
+
+/// Checks that two finished tunings have the same bytes outside `timing/`.
+#[track_caller]
+fn assert_same_tuning(sandbox: &Sandbox, a: &str, b: &str) {
+    let [a, b] = [a, b].map(|folder| files(&sandbox.path(folder), "timing"));
+    assert_eq!(a.keys().collect::<Vec<_>>(), b.keys().collect::<Vec<_>>());
+    assert!(a.contains_key(Path::new("undone/trials.csv")));
+    for (name, bytes) in &a {
+        assert!(*bytes == b[name], "{} differs", name.display());
+    }
 }
 
 #[test]
@@ -96,10 +120,7 @@ fn jobs_and_kills_change_no_byte() {
         process = sandbox.spawn("resume k --jobs 2");
     }
     assert_eq!(process.exit_code(), Some(0));
-
-    let [whole, killed] = ["r", "k"].map(|folder| files(&sandbox.path(folder), "timing"));
-    assert!(whole.contains_key(Path::new("undone/trials.csv")) && whole.keys().eq(killed.keys()));
-    whole.iter().for_each(|(name, bytes)| assert!(*bytes == killed[name], "{} differs", name.display()));
+    assert_same_tuning(&sandbox, "r", "k");
 }
 
 /// It goes by way of (via, via), where `VIA` is a shell's sum of its one parameter `x` and the trial's `seed`.

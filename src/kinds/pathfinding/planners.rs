@@ -203,7 +203,7 @@ impl Planner for Subgoals {
 pub fn check_weights(params: &ea::Params) -> Result<(), SettingError> {
     if params.mutation_weights.are_all_zero() {
         let advice = "the weights are all zero; raise one, or write `mutation_rate: 0` for no mutations";
-        return Err(SettingError::at("mutation_weights", advice));
+        return Err(SettingError::conflict("mutation_weights", advice));
     }
     Ok(())
 }

@@ -81,7 +81,7 @@ fn check_ranges(tactics: &Tactics) -> Result<(), SettingError> {
         let (other, limit) = greater;
         let advice =
             format!("{value} is more than `{other}`, which is {limit}, so {outcome}; change one of them");
-        if value > limit { Err(SettingError::at(key, advice)) } else { Ok(()) }
+        if value > limit { Err(SettingError::conflict(key, advice)) } else { Ok(()) }
     };
 
     let Tactics { detect_range, min_range, max_range, give_up_range } = *tactics;
@@ -129,7 +129,7 @@ impl Adapter for Siege {
         if entry.wants_scenario() || entry.pairs().under("pairs")?.is_some() {
             let key = if entry.wants_scenario() { "scenario" } else { "pairs" };
             let advice = "a siege case needs a base, spawn points and patrol points, so this key cannot be used; list cases with `case_file`";
-            return Err(SettingError::at(key, advice));
+            return Err(SettingError::conflict(key, advice));
         }
         maps::mesh::read(&entry, sources, |loaded, _| Ok(loaded))
     }

@@ -59,7 +59,7 @@ fn check_elites(params: &ga::Params) -> Result<(), SettingError> {
     let population = params.population.get();
     if elites >= population {
         let fault = format!("{elites} elites leave no room for a child in a population of {population}");
-        return Err(SettingError::at("elites", fault + "; lower `elites` or raise `population`"));
+        return Err(SettingError::conflict("elites", fault + "; lower `elites` or raise `population`"));
     }
     Ok(())
 }

@@ -27,7 +27,7 @@ use player::Player;
 pub use quit::{QuitReason, ViewerRole};
 use screen::{Input, Screen};
 pub use theme::{Colours, Theme};
-pub use tuning::watch_tuning;
+pub use tuning::{TuningExit, watch_tuning};
 use ui_state::UiState;
 use update::SideEffect;
 use watched::WatchedRun;
@@ -38,8 +38,24 @@ use crate::results::live::State;
 
 /// Shows a run until the user leaves. Returns the run as it was last read, and why the dashboard closed.
 pub fn watch(run: Run, spec: AnalysisSpec, theme: Theme, role: ViewerRole) -> Result<(Run, QuitReason)> {
+    let ui = UiState::new(&run.manifest, spec.objective.metric, role);
+    let (run, reason) = show(run, spec, theme, ui)?;
+    Ok((run, reason.unwrap_or(QuitReason::Leave)))
+}
+
+/// Shows a tuning's follow-up run. Returns `None` if the user goes back to the race.
+pub fn watch_follow_up(
+    run: Run,
+    spec: AnalysisSpec,
+    theme: Theme,
+    role: ViewerRole,
+) -> Result<Option<QuitReason>> {
+    let ui = UiState { is_follow_up: true, ..UiState::new(&run.manifest, spec.objective.metric, role) };
+    Ok(show(run, spec, theme, ui)?.1)
+}
+
+fn show(run: Run, spec: AnalysisSpec, theme: Theme, mut ui: UiState) -> Result<(Run, Option<QuitReason>)> {
     let mut watched = WatchedRun::new(run, spec);
-    let mut ui = UiState::new(&watched.run.manifest, watched.spec.objective.metric, role);
     let mut player = Player::Off;
     let mut screen = Screen::enter(theme)?;
     let reason = loop {
@@ -61,12 +77,13 @@ pub fn watch(run: Run, spec: AnalysisSpec, theme: Theme, role: ViewerRole) -> Re
         let key = match screen.input() {
             Input::Key(key) => key,
             Input::Nothing => continue,
-            Input::Quit(reason) => break reason,
+            Input::Quit(reason) => break Some(reason),
         };
 
         let trial = watched.trial(&ui);
         match ui.press(key, &watched) {
-            Some(SideEffect::Quit(reason)) => break reason,
+            Some(SideEffect::Quit(reason)) => break Some(reason),
+            Some(SideEffect::BackToRace) => break None,
             Some(SideEffect::TogglePause) => {
                 ui.notice = toggle_pause(&watched.run).err().map(|why| format!("{why:#}"))
             }

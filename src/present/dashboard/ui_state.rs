@@ -11,6 +11,8 @@ use crate::results::Manifest;
 #[derive(Clone, Debug, PartialEq)]
 pub struct UiState {
     pub role: ViewerRole,
+    /// Whether the run was opened from the race of its tuning.
+    pub is_follow_up: bool,
     pub tab: Tab,
     pub scope: Scope,
     pub variant: usize,
@@ -50,6 +52,7 @@ impl UiState {
     pub fn new(manifest: &Manifest, objective: MetricId, role: ViewerRole) -> Self {
         Self {
             role,
+            is_follow_up: false,
             tab: Tab::Overview,
             scope: Scope::widest(manifest),
             variant: usize::from(manifest.variants.len() > 1),

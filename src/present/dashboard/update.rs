@@ -17,6 +17,7 @@ const MAX_FILTER_BYTES: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SideEffect {
     Quit(QuitReason),
+    BackToRace,
     TogglePause,
     ToggleReplay,
     StepReplay(isize),
@@ -36,6 +37,7 @@ impl UiState {
                 self.filter.clear();
                 None
             }
+            (None, KeyCode::Esc | KeyCode::Backspace) if self.is_follow_up => Some(SideEffect::BackToRace),
             (None, key) => self.act(keys::action(key, self.tab)?, watched),
         }
     }

@@ -16,6 +16,9 @@ pub fn add_conclusion(page: &mut Page, run: &TuningRun) -> Result<()> {
     } else if let Some(note) = run.state_note() {
         page.paragraph(&note);
     }
+    for warning in run.warnings() {
+        page.paragraph(&warning);
+    }
     Ok(())
 }
 

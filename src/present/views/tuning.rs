@@ -13,7 +13,7 @@ use crate::present::wording::{self, NONE, breach_in_words, count, counted, limit
 use crate::results::TableRow;
 use crate::results::live::State;
 use crate::stats::{Comparison, Verdict};
-use crate::tuning::{Confirmed, Improvement, ParameterChange, Phase, TuningRun};
+use crate::tuning::{Confirmed, Improvement, ParameterChange, Performance, Phase, TuningRun};
 
 /// The title of the chart of the race's progress.
 pub const PROGRESS_TITLE: &str = "The leader's score, by trials run";
@@ -36,6 +36,7 @@ impl Phase {
         match self {
             Self::Racing => "racing",
             Self::Confirming => "confirming",
+            Self::Testing => "confirming on the test maps",
             Self::Undoing => "undoing changes",
         }
     }
@@ -76,13 +77,18 @@ impl TuningRun {
 
     /// How far an unfinished tuning has come. `None` for a finished one.
     pub fn state_note(&self) -> Option<String> {
+        let folder = shell_word(self.folder.root());
+        if let Some(name) = self.deleted_follow_up() {
+            return Some(format!(
+                "This tuning's {name}/ folder is missing; `exp resume {folder}` runs it again."
+            ));
+        }
         let progress = self.progress_in_words();
         match self.state() {
             State::Finished => None,
             State::Interrupted => {
                 let cause =
                     self.activity.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
-                let folder = shell_word(self.folder.root());
                 Some(format!(
                     "This tuning was interrupted while {progress}{cause}; continue with `exp resume {folder}`."
                 ))
@@ -94,11 +100,18 @@ impl TuningRun {
     /// The first error of the race, and how many candidates had one.
     pub fn error_note(&self) -> Option<String> {
         let errors = || self.race.candidates.iter().filter_map(|candidate| candidate.standing.error.as_ref());
-        let first = errors().next()?;
+        let first = errors().next()?.trim_end_matches('.');
         Some(format!(
-            "{} had a trial end in error, which counts as a failure: {first}",
-            counted(errors().count(), "candidate")
+            "{} had a trial end in error, which counts as a failure: {first}. If the cause was temporary, race again \
+             from there with `exp resume {} --retry-errors`.",
+            counted(errors().count(), "candidate"),
+            shell_word(self.folder.root())
         ))
+    }
+
+    /// A sentence for each of the tuning's own files that has been edited.
+    pub fn warnings(&self) -> Vec<String> {
+        self.flaws().iter().map(|flaw| wording::flaw(flaw, self.folder.root())).collect()
     }
 
     /// The conclusion and the table of changes. Until the winner is confirmed, it is the state of the race instead.
@@ -138,8 +151,9 @@ impl TuningRun {
         let Some(cases) = confirmed.changes.iter().map(|change| change.gain.cases).max() else {
             return document;
         };
+        let keeps_limits = confirmed.on_raced_maps.as_ref().unwrap_or(&confirmed.result).breach.is_none();
         let row = |ParameterChange { key, untuned, tuned, gain, breach }: &ParameterChange| {
-            let is_needed = breach.is_some() && confirmed.breach.is_none();
+            let is_needed = breach.is_some() && keeps_limits;
             let key = format!("{key}{}", if is_needed { " *" } else { "" });
             vec![
                 key,
@@ -150,16 +164,17 @@ impl TuningRun {
             ]
         };
         document.heading(format!(
-            "The gain in {} from each change, measured by undoing only that change, on {}",
+            "The gain in {} from each change, measured by undoing only that change, on {}{}",
             metric_name(metric),
-            counted(cases, "fresh case")
+            counted(cases, "fresh case"),
+            if confirmed.on_raced_maps.is_some() { " of the race's maps" } else { "" }
         ));
         document.table(
             &["parameter", "untuned", "tuned", "gain", "95% interval"],
             1,
             confirmed.changes.iter().map(row),
         );
-        if confirmed.breach.is_none() && confirmed.changes.iter().any(|change| change.breach.is_some()) {
+        if keeps_limits && confirmed.changes.iter().any(|change| change.breach.is_some()) {
             document.note("* Without this change the winner breaks a limit.");
         }
         document
@@ -170,15 +185,19 @@ impl TuningRun {
         let metric = self.manifest.metric(objective.metric);
         let label = &confirmed.winner.untuned(&self.manifest).label;
         let baseline = &self.manifest.variants[BASELINE].name;
-        let has_failures = self.confirm.as_ref().is_some_and(|run| run.trials.failed() > 0);
         let mut document = Document::default();
-        document.heading(headline(confirmed, label, metric, has_failures));
+        let on_raced_maps = confirmed.on_raced_maps.as_ref().filter(|raced| raced.improvement.is_some());
+        let heading = headline(&confirmed.result, label, metric);
+        document.heading(if on_raced_maps.is_some() { on_maps("the test maps", &heading) } else { heading });
 
-        let cases =
-            format!("{}{}", counted(confirmed.score.cases, "fresh case"), wording::caution(&confirmed.score));
-        let score = wording::difference(&confirmed.score, metric);
-        document.note(match &confirmed.improvement {
-            _ if confirmed.score.cases == 0 => {
+        let cases = format!(
+            "{}{}",
+            counted(confirmed.result.score.cases, "fresh case"),
+            wording::caution(&confirmed.result.score)
+        );
+        let score = wording::difference(&confirmed.result.score, metric);
+        document.note(match &confirmed.result.improvement {
+            _ if confirmed.result.score.cases == 0 => {
                 format!("{baseline} solved none of the fresh cases, so nothing has a score.")
             }
             Some(improvement) => format!(
@@ -187,13 +206,16 @@ impl TuningRun {
             ),
             None => format!("Against {baseline} on {cases}, with failures penalised: {score}."),
         });
-        document.notes(confirmed.improvement.as_ref().and_then(sources_of_gain));
+        document.notes(confirmed.result.improvement.as_ref().and_then(sources_of_gain));
         if self.race.candidates.iter().all(|candidate| candidate.values.is_empty()) {
             document.note(
                 "No other values were tried, because the planner refused every combination. Check the ranges.",
             );
         }
         document.notes(self.limits_note(confirmed, objective));
+        document
+            .notes(on_raced_maps.map(|raced| on_maps("the race's maps", &headline(raced, label, metric))));
+        document.notes(self.carry_on_note());
         document.notes(self.error_note());
         document.notes(self.state_note());
         document.note(format!(
@@ -205,13 +227,28 @@ impl TuningRun {
         document
     }
 
+    /// What the tuning took over from an earlier one. `None` if it began from nothing.
+    fn carry_on_note(&self) -> Option<String> {
+        let inherited = self.race.rounds[..self.race.inherited_rounds].last()?.spent;
+        let repeated = self.tuning.splits.iter().filter(|split| split.is_repeated).count();
+        let cases = match repeated {
+            0 => "No earlier tuning saw the fresh cases.".into(),
+            _ => format!(
+                "On {} that had too few cases left, the earlier confirmation used the same fresh cases.",
+                counted(repeated, "map")
+            ),
+        };
+        Some(format!("The race's first {} come from an earlier tuning. {cases}", counted(inherited, "trial")))
+    }
+
     fn limits_note(&self, confirmed: &Confirmed, objective: &Objective) -> Option<String> {
-        if confirmed.score.cases == 0 {
+        if confirmed.result.score.cases == 0 {
             return None;
         }
-        let Some(breach) = confirmed.breach else {
+        let Some(breach) = confirmed.result.breach else {
             let limits = limits_in_words(objective, &self.manifest)?;
-            let untuned = confirmed.untuned_breach.map(|breach| breach_in_words(breach, &self.manifest));
+            let untuned =
+                confirmed.result.untuned_breach.map(|breach| breach_in_words(breach, &self.manifest));
             let untuned = untuned.map(|breach| format!("; the untuned variant {breach}")).unwrap_or_default();
             return Some(format!("The winner keeps within {limits} on the fresh cases{untuned}."));
         };
@@ -235,29 +272,22 @@ impl TuningRun {
             "winner": null,
         });
         if let Some(confirmed) = self.confirmed()? {
-            let improvement = confirmed.improvement.as_ref();
-            let gain = improvement.map(|improvement| &improvement.gain);
-            json["winner"] = json!({
-                "contender": confirmed.winner.untuned(&self.manifest).label,
-                "values": confirmed.winner.values,
-                "score": confirmed.score.gain,
-                "untuned_score": improvement.map_or(&confirmed.score, |improvement| &improvement.untuned_score).gain,
-                "verdict": gain.map_or(Verdict::Equal, Comparison::verdict),
-                "within_limits": confirmed.breach.is_none(),
-                "changes": confirmed.changes.iter().map(|change| change.to_json(&self.manifest)).collect::<Value>(),
-                "gain": gain.and_then(|gain| gain.gain),
-                "gain_from_failures": improvement.and_then(|improvement| improvement.gain_from_failures),
-                "few_cases": confirmed.score.has_few_cases(),
-            });
+            let mut winner = performance_to_json(&confirmed.result);
+            winner["contender"] = json!(confirmed.winner.untuned(&self.manifest).label);
+            winner["values"] = json!(confirmed.winner.values);
+            winner["changes"] =
+                confirmed.changes.iter().map(|change| change.to_json(&self.manifest)).collect();
+            winner["on_raced_maps"] = confirmed.on_raced_maps.as_ref().map(performance_to_json).into();
+            json["winner"] = winner;
         }
         Ok(json)
     }
 }
 
-fn headline(confirmed: &Confirmed, label: &str, metric: &Metric, has_failures: bool) -> String {
-    let breaks_limit = confirmed.breach.is_some() && confirmed.score.cases > 0;
+fn headline(result: &Performance, label: &str, metric: &Metric) -> String {
+    let breaks_limit = result.breach.is_some() && result.score.cases > 0;
     let warning = if breaks_limit { " The winner breaks a limit." } else { "" };
-    let Some(Improvement { gain, .. }) = &confirmed.improvement else {
+    let Some(Improvement { gain, untuned_tally, tuned_tally, .. }) = &result.improvement else {
         return format!("Tuning found no gain: the untuned {label} won the race.{warning}");
     };
     let figure = match gain.verdict() {
@@ -267,18 +297,38 @@ fn headline(confirmed: &Confirmed, label: &str, metric: &Metric, has_failures: b
             metric_name(metric),
             wording::difference(gain, metric),
             wording::interval(gain, metric),
-            if has_failures { ", with failures penalised" } else { "" }
+            if untuned_tally.failed + tuned_tally.failed > 0 { ", with failures penalised" } else { "" }
         ),
     };
     if gain.verdict() == Verdict::Better {
         format!("The tuned {label} is better than untuned: {figure}.{warning}")
-    } else if confirmed.breach.is_none() && confirmed.untuned_breach.is_some() {
+    } else if result.breach.is_none() && result.untuned_breach.is_some() {
         format!("The tuned {label} keeps the limits, but is otherwise no better than untuned: {figure}.")
     } else {
         format!(
             "Tuning found no gain: on fresh cases the tuned {label} is no better than untuned; {figure}.{warning}"
         )
     }
+}
+
+/// Puts the maps that a sentence is about in front of it.
+fn on_maps(maps: &str, sentence: &str) -> String {
+    let (first, rest) = sentence.split_at(1);
+    format!("On {maps}, {}{rest}", first.to_lowercase())
+}
+
+fn performance_to_json(performance: &Performance) -> Value {
+    let Performance { score, improvement, breach, .. } = performance;
+    let gain = improvement.as_ref().map(|improvement| &improvement.gain);
+    json!({
+        "score": score.gain,
+        "untuned_score": improvement.as_ref().map_or(score, |improvement| &improvement.untuned_score).gain,
+        "verdict": gain.map_or(Verdict::Equal, Comparison::verdict),
+        "within_limits": breach.is_none(),
+        "gain": gain.and_then(|gain| gain.gain),
+        "gain_from_failures": improvement.as_ref().and_then(|improvement| improvement.gain_from_failures),
+        "few_cases": score.has_few_cases(),
+    })
 }
 
 /// How much of a tuning's gain comes from fewer failures, and how much from better answers. `None` unless the gain is

@@ -30,11 +30,18 @@ const JITTER: [f64; 2] = [0.25, 0.1];
 const HILL_CLIMB_STEPS: usize = 40;
 const HILL_CLIMB_STEP_SIZE: f64 = 0.2;
 
+/// A random point that breaks a rule is drawn again, up to this many times.
+const MAX_REDRAWS: usize = 200;
+
 /// How many candidates survive into each of the final rounds.
 const FINALISTS: [usize; 2] = [5, 3];
 
 /// A candidate is dropped if it is more than this many standard errors behind the leader.
 const ELIMINATION_STD_ERRORS: f64 = 3.0;
+
+/// Applies the conditions and rules of the search space to a point: gives it the coordinates by which the model
+/// knows its settings, or returns `None` if those settings are forbidden.
+pub type Constrain<'a> = &'a dyn Fn(UnitPoint) -> Option<UnitPoint>;
 
 /// The candidates of a round, and the number of cases that each runs on.
 pub struct RoundPlan {
@@ -55,10 +62,13 @@ pub struct Strategy {
     ranking: Vec<(usize, f64)>,
     rounds: usize,
     spent: usize,
+    /// The number of rounds that come from an earlier race, and the trials that they used.
+    inherited_rounds: usize,
+    inherited_trials: usize,
 }
 
 impl Strategy {
-    /// The maximum number of candidates in a race, not counting the untuned ones.
+    /// The maximum number of candidates in a race, not counting the untuned and the inherited ones.
     pub const MAX_NEW_CANDIDATES: usize = MAX_SEARCH_ROUNDS * ROUND_SIZE;
 
     /// The `untuned` points are the first candidates, and all of them enter the first round. `limits` is the
@@ -72,7 +82,24 @@ impl Strategy {
     ) -> Self {
         let acquisition = Acquisition::new(&spaces, limits);
         let ranking = (0..untuned.len()).map(|candidate| (candidate, 0.0)).collect();
-        Self { spaces, budget, seed, acquisition, points: untuned, ranking, rounds: 0, spent: 0 }
+        Self {
+            spaces,
+            budget,
+            seed,
+            acquisition,
+            points: untuned,
+            ranking,
+            rounds: 0,
+            spent: 0,
+            inherited_rounds: 0,
+            inherited_trials: 0,
+        }
+    }
+
+    /// For a race whose first `rounds` come from an earlier race. The search then opens again, on the rest of the
+    /// budget.
+    pub fn inheriting(self, rounds: usize) -> Self {
+        Self { inherited_rounds: rounds, ..self }
     }
 
     /// Adds the results of a round that used `trials` of the budget. `points` holds the point of every
@@ -85,6 +112,9 @@ impl Strategy {
         self.points = points.into();
         self.rounds += 1;
         self.spent += trials;
+        if self.rounds <= self.inherited_rounds {
+            self.inherited_trials = self.spent;
+        }
     }
 
     /// The candidates, the best first.
@@ -96,29 +126,40 @@ impl Strategy {
     ///
     /// `add_candidate` turns a point into a new candidate and returns its index. It returns `None` if the
     /// settings are invalid or have been tried already.
-    pub fn next(&self, mut add_candidate: impl FnMut(&UnitPoint) -> Option<usize>) -> Option<RoundPlan> {
+    pub fn next(
+        &self,
+        constrain: Constrain,
+        mut add_candidate: impl FnMut(&UnitPoint) -> Option<usize>,
+    ) -> Option<RoundPlan> {
         let rng = &mut random::seeded(random::derive([self.seed, self.rounds as u64]));
-        let search_budget = self.budget * SEARCH_BUDGET_PERCENT / 100;
-        let search_rounds = (search_budget / (2 * ROUND_SIZE)).clamp(2, MAX_SEARCH_ROUNDS);
+        let own_rounds = self.rounds - self.inherited_rounds;
+        let own_budget = self.budget.saturating_sub(self.inherited_trials);
+        let search_budget = own_budget * SEARCH_BUDGET_PERCENT / 100;
+        let max_search_rounds = (MAX_SEARCH_ROUNDS * own_budget).div_ceil(self.budget);
+        let search_rounds = (search_budget / (2 * ROUND_SIZE)).min(max_search_rounds).max(2);
 
-        let (entrants, trials) = if self.rounds < search_rounds {
-            let proposals = self.proposals(self.rounds as f64 / search_rounds as f64, rng);
+        let (entrants, trials) = if own_rounds < search_rounds {
+            let inherited_share = self.inherited_trials as f64 / self.budget as f64;
+            let progress =
+                inherited_share + (1.0 - inherited_share) * (own_rounds as f64 / search_rounds as f64);
+            let proposals = self.proposals(progress, constrain, rng);
             let new_candidates: Vec<_> = proposals
                 .filter_map(|point| add_candidate(&point))
                 .take(ROUND_SIZE - RESERVED_FOR_SURVIVORS)
                 .collect();
             let max_count = if self.rounds == 0 { usize::MAX } else { ROUND_SIZE - new_candidates.len() };
-            let trials = search_budget.saturating_sub(self.spent) / (search_rounds - self.rounds);
+            let trials = (self.inherited_trials + search_budget).saturating_sub(self.spent)
+                / (search_rounds - own_rounds);
             ([self.survivors(max_count), new_candidates].concat(), trials)
         } else {
-            let final_round = self.rounds - search_rounds;
+            let final_round = own_rounds - search_rounds;
             if final_round >= FINALISTS.len() {
                 return None;
             }
             let mut entrants = self.survivors(FINALISTS[final_round]);
             let leader = &self.points[entrants[0]];
             if final_round == 0 && !leader.coordinates.is_empty() {
-                let optimum = self.hill_climb(leader, &self.acquisition.mean_function(), rng);
+                let optimum = self.hill_climb(leader, &self.acquisition.mean_function(), constrain, rng);
                 if let Some(candidate) = add_candidate(&optimum) {
                     entrants.push(candidate);
                 }
@@ -143,7 +184,12 @@ impl Strategy {
 
     /// Points for new candidates. There are more than a round needs, because some will be rejected.
     /// `progress` goes from 0 to 1 over the search rounds.
-    fn proposals<'a>(&'a self, progress: f64, rng: &'a mut Rng) -> impl Iterator<Item = UnitPoint> + 'a {
+    fn proposals<'a>(
+        &'a self,
+        progress: f64,
+        constrain: Constrain<'a>,
+        rng: &'a mut Rng,
+    ) -> impl Iterator<Item = UnitPoint> + 'a {
         let tunable_spaces: Vec<_> =
             (0..self.spaces.len()).filter(|&space| !self.spaces[space].is_empty()).collect();
         let sample = |&space: &usize| latin_hypercube(space, &self.spaces[space], ROUND_SIZE, rng);
@@ -160,26 +206,38 @@ impl Strategy {
             let starts = self.ranking().map(|candidate| &self.points[candidate]).filter(may_start);
             let starts: Vec<_> = starts.take(MAX_START_POINTS).collect();
             if progress < INITIAL_DESIGN_SHARE || attempt >= ROUND_SIZE || starts.is_empty() {
-                return samples[turn].pop();
+                let sample = samples[turn].pop()?;
+                let (space, axes) = (sample.space, &self.spaces[sample.space]);
+                let redraws = (0..MAX_REDRAWS).flat_map(|_| latin_hypercube(space, axes, 1, rng));
+                return [sample].into_iter().chain(redraws).find_map(constrain);
             }
 
             let optimum = self.hill_climb(
                 starts[random::index(rng, starts.len())],
                 &self.acquisition.perturbed_function(rng),
+                constrain,
                 rng,
             );
             let step = JITTER[0] * (1.0 - progress) + JITTER[1] * progress;
-            Some(optimum.perturbed(&self.spaces[optimum.space], step, 1.0, rng))
+            (0..MAX_REDRAWS)
+                .find_map(|_| constrain(optimum.perturbed(&self.spaces[optimum.space], step, 1.0, rng)))
         })
     }
 
     /// Maximises the acquisition function by stochastic hill climbing from `start`.
-    fn hill_climb(&self, start: &UnitPoint, function: &PosteriorDraw, rng: &mut Rng) -> UnitPoint {
+    fn hill_climb(
+        &self,
+        start: &UnitPoint,
+        function: &PosteriorDraw,
+        constrain: Constrain,
+        rng: &mut Rng,
+    ) -> UnitPoint {
         let axes = &self.spaces[start.space];
         let mut best_point = start.clone();
         let mut best_value = function.at(start);
         for _ in 0..HILL_CLIMB_STEPS {
             let point = best_point.perturbed(axes, HILL_CLIMB_STEP_SIZE, 2.0 / axes.len() as f64, rng);
+            let Some(point) = constrain(point) else { continue };
             let value = function.at(&point);
             if value > best_value {
                 best_point = point;

@@ -17,7 +17,7 @@ fn race(seed: u64, budget: usize, usage: impl Fn(&[f64]) -> f64) -> (Vec<f64>, u
     let rng = &mut random::seeded(seed);
     let mut usage_by_round = Vec::new();
     let mut spent = 0;
-    while let Some(RoundPlan { entrants, cases }) = strategy.next(|point| {
+    while let Some(RoundPlan { entrants, cases }) = strategy.next(&Some, |point| {
         points.push(point.clone());
         Some(points.len() - 1)
     }) {

@@ -161,6 +161,9 @@ pub fn hints(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
 
     let mut hints: Vec<_> =
         BINDINGS.iter().filter(applies).map(|binding| hint(binding.label, binding.hint)).collect();
+    if snapshot.ui.is_follow_up {
+        hints.insert(0, hint("Esc", "back to the race"));
+    }
     while hints.len() > 2 && hints.iter().flatten().map(Span::width).sum::<usize>() > area.width.into() {
         hints.remove(hints.len() - 3);
     }

@@ -29,6 +29,7 @@ pub struct TuningSnapshot<'a> {
     pub objective: &'a Objective,
     /// The conclusion and the gain from each change, once the winner is confirmed.
     pub outcome: Option<&'a (Document, Vec<ParameterChange>)>,
+    pub warnings: &'a [String],
     pub notice: Option<&'a str>,
     pub theme: Theme,
 }
@@ -54,7 +55,9 @@ impl TuningSnapshot<'_> {
         self.ranges(&parameters, bottom, buffer);
 
         let keys = [
-            ("Enter", "open the fresh cases", self.run.confirm.is_some()),
+            ("Enter", "open the fresh cases", self.run.confirm.is_some() && self.run.test.is_none()),
+            ("Enter", "open the test maps", self.run.test.is_some()),
+            ("c", "open the race's maps", self.run.test.is_some() && self.run.confirm.is_some()),
             ("space", "pause", self.run.activity.is_live()),
             ("q", "leave", true),
         ];
@@ -71,6 +74,7 @@ impl TuningSnapshot<'_> {
     /// The text above the panels: any error, and the conclusion once there is one.
     fn message_lines(&self, width: usize) -> Vec<Line<'static>> {
         let mut texts: Vec<_> = self.notice.iter().map(|notice| (printable(notice), ALARM)).collect();
+        texts.extend(self.warnings.iter().map(|warning| (warning.clone(), ALARM)));
         match self.outcome {
             Some((conclusion, _)) => texts.extend(conclusion.blocks.iter().filter_map(|block| match block {
                 Block::Heading(text) => Some((text.clone(), BOLD)),
@@ -173,7 +177,11 @@ impl TuningSnapshot<'_> {
 
     /// One parameter's line: the ends of its range with a bar of `length` cells between them, the leader's value,
     /// and the gain from that value.
-    fn range(&self, Parameter { contender, key, domain }: &Parameter, length: usize) -> Vec<Span<'static>> {
+    fn range(
+        &self,
+        Parameter { contender, key, domain, .. }: &Parameter,
+        length: usize,
+    ) -> Vec<Span<'static>> {
         let TuningRun { race, manifest, .. } = self.run;
         let own = |index: usize| {
             Some(&race.candidates[index]).filter(|candidate| candidate.contender == *contender)
