@@ -115,7 +115,7 @@ pub(crate) fn turning(route: &[Point]) -> (usize, f64) {
 }
 
 /// The angle in radians, from 0 to π, by which a route turns at `at`.
-fn turn_angle(before: Point, at: Point, after: Point) -> f64 {
+pub(crate) fn turn_angle(before: Point, at: Point, after: Point) -> f64 {
     let incoming = at - before;
     let outgoing = after - at;
     libm::atan2(incoming.cross(outgoing).abs(), incoming.dot(outgoing))

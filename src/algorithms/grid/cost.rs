@@ -1,9 +1,11 @@
-//! The cost of a path. A step costs its length times the mean of its two cells' costs.
+//! The cost of a path. A step costs its length times the mean of its two cells' costs, and a grid may also
+//! put a price on turns.
 
 use std::f64::consts::SQRT_2;
 
 use super::walk::walk;
 use super::{Cell, Grid, Map, grid_length, line_length};
+use crate::algorithms::geometry::turn_angle;
 
 impl Map {
     /// The total cost of a path's steps. On a map without costs, this is the path's [`grid_length`].
@@ -30,17 +32,38 @@ impl Map {
 }
 
 impl Grid {
+    #[inline]
+    pub(crate) fn prices_turns(&self) -> bool {
+        self.turning_weight > 0.0
+    }
+
+    /// What planners minimise, and what exp reports as `fitness`: the path's [`line_cost`](Map::line_cost), plus
+    /// the [turning weight](Self::turning_weight) times the total angle of its turns in degrees.
+    ///
+    /// # Panics
+    /// May panic if a waypoint is outside the map.
+    #[inline]
+    pub fn path_cost(&self, path: &[Cell]) -> f64 {
+        path.windows(2).fold(self.turning_cost(path), |sum, ends| sum + self.segment_cost(ends[0], ends[1]))
+    }
+
+    /// The part of [`path_cost`](Self::path_cost) that is due to turns. A repeated waypoint is no turn.
+    #[inline]
+    pub(crate) fn turning_cost(&self, path: &[Cell]) -> f64 {
+        if self.prices_turns() { self.cost_of_turn(total_turn_angle(path)) } else { 0.0 }
+    }
+
+    /// The cost of turning by an angle in radians.
+    #[inline]
+    pub(crate) fn cost_of_turn(&self, radians: f64) -> f64 {
+        self.turning_weight * radians.to_degrees()
+    }
+
     /// A fast [`line_cost`](Map::line_cost) of one segment, for planners. The result is the same in both
     /// directions, but may differ from `line_cost` in the last digits. Both cells must be inside the map.
     #[inline]
     pub(crate) fn segment_cost(&self, a: Cell, b: Cell) -> f64 {
         if self.has_costs() && a != b { a.distance(b) * self.mean_cost(a, b) } else { a.distance(b) }
-    }
-
-    /// The total [`segment_cost`](Self::segment_cost) of a path.
-    #[inline]
-    pub(crate) fn path_cost(&self, path: &[Cell]) -> f64 {
-        path.windows(2).fold(0.0, |sum, ends| sum + self.segment_cost(ends[0], ends[1]))
     }
 
     /// Whether the line from `from` to `to` is clear, and costs no more than the two segments through `bend`.
@@ -80,6 +103,15 @@ impl Grid {
     }
 }
 
+/// The sum of the angles of a path's turns, in radians.
+fn total_turn_angle(path: &[Cell]) -> f64 {
+    let segments = path.array_windows().filter(|[from, to]| from != to);
+    let turns = segments.clone().zip(segments.skip(1));
+    turns.fold(0.0, |sum, (&[before, at], &[_, after])| {
+        sum + turn_angle(before.into(), at.into(), after.into())
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -92,6 +124,17 @@ mod tests {
         let slope = 2.0 * SQRT_2 + 5.5;
         assert!((map.grid_cost(&path) - (slope + 4.5)).abs() < 1e-12);
         assert!((map.line_cost(&path) - (5_f64.sqrt() * slope / (1.0 + SQRT_2) + 4.5)).abs() < 1e-12);
+    }
+
+    #[test]
+    fn a_paths_cost_is_its_line_cost_plus_its_weighted_turns() {
+        for (grid, mut rng) in random_terrain(60) {
+            let grid = grid.with_turning_weight(0.3);
+            let mut path = [(); 6].map(|()| random_cell(&grid, &mut rng));
+            path[3] = path[2];
+            let (_, degrees) = crate::algorithms::geometry::turning(&path.map(Into::into));
+            assert!((grid.path_cost(&path) - grid.map.line_cost(&path) - 0.3 * degrees).abs() < 1e-6);
+        }
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod bits;
 mod cell;
 mod corners;
 mod cost;
+mod fitness;
 #[cfg(feature = "cli")]
 pub(crate) mod generate;
 mod legend;
@@ -26,6 +27,7 @@ pub(crate) use bits::BitGrid;
 pub(crate) use cell::Direction;
 pub use cell::{Cell, grid_length, line_length};
 pub use corners::Corners;
+pub use fitness::Fitness;
 pub use legend::CostError;
 #[cfg(feature = "cli")]
 pub(crate) use legend::{Ground, Legend, checked_cost};
@@ -43,6 +45,10 @@ pub struct Grid {
     corners: Corners,
     is_four_way: bool,
     has_costs: bool,
+    /// The cost of each degree by which a path turns.
+    turning_weight: f64,
+    /// Each cell's squared distance to a wall, if the grid has a [`Fitness`].
+    squared_wall_distances: Option<Vec<u32>>,
     /// For each cell, the mask of the [`Direction`]s in which walls allow a step.
     moves: Vec<u8>,
     /// The free cells as bit grids, for scanning east, south, west and north.
@@ -56,7 +62,17 @@ impl Grid {
         let moves = map.cells().map(|cell| move_mask(&map, cell, corners)).collect();
         let bit_grids = Direction::STRAIGHT.map(|direction| BitGrid::new(&map, direction));
         let regions = Regions::new(&map, corners);
-        Self { has_costs: map.has_costs(), map, corners, is_four_way: false, moves, bit_grids, regions }
+        Self {
+            has_costs: map.has_costs(),
+            map,
+            corners,
+            is_four_way: false,
+            turning_weight: 0.0,
+            squared_wall_distances: None,
+            moves,
+            bit_grids,
+            regions,
+        }
     }
 
     /// Prepares `map` for movement without diagonal steps. Every segment then runs along a row or a column.

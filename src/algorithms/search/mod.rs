@@ -28,6 +28,7 @@ mod heap_queue;
 mod jps;
 mod labels;
 mod smooth;
+mod straighten;
 mod subgoals;
 mod terrain;
 #[cfg(test)]
@@ -37,7 +38,9 @@ mod weighted;
 
 pub use cost::Heuristic;
 pub use found::Found;
+pub(crate) use smooth::pull_taut;
 pub use smooth::smooth;
+pub(crate) use straighten::take_shortcuts;
 pub use subgoals::{Subgoals, TooIntricate};
 
 use crate::algorithms::grid::{Cell, Grid};

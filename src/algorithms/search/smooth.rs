@@ -1,12 +1,20 @@
 //! Path smoothing (string pulling): removes the waypoints that line of sight makes unnecessary.
 
+use super::straighten::straighten;
 use crate::algorithms::grid::{Cell, Grid, cell_on_walk};
 
 /// Shortens a clear path until no waypoint is left whose two neighbours see each other.
 ///
 /// Any cell along the path may become a waypoint, so a bend moves up to the wall that causes it. On a map
-/// with costs, no change is made that would raise the path's line cost.
+/// with costs, no change is made that would raise the path's line cost. On a grid with a
+/// [turning weight](Grid::turning_weight), every change lowers the [path's cost](Grid::path_cost), so a
+/// shortcut may cross costlier ground if it saves enough turning.
 pub fn smooth(grid: &Grid, path: &mut Vec<Cell>) {
+    if grid.prices_turns() { straighten(grid, path) } else { pull_taut(grid, path) }
+}
+
+/// [`smooth`] without regard to the price of turns, which is much faster.
+pub(crate) fn pull_taut(grid: &Grid, path: &mut Vec<Cell>) {
     let mut kept = 0;
     for next in 0..path.len() {
         let to = path[next];

@@ -1,7 +1,7 @@
 //! The evolutionary path planner of Larsson (2017), after Alsouly and Bennaceur (2016).
 //!
 //! A genome is a list of waypoints from the start to the goal, and each waypoint is a gene. The cost of a
-//! genome is its line cost plus a penalty for every illegal step. So the first generations cross walls, and
+//! genome is its [path cost](Grid::path_cost) plus a penalty for every illegal step. So the first generations cross walls, and
 //! selection then favours the paths that go round them.
 
 mod crossover;

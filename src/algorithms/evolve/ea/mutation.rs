@@ -34,7 +34,7 @@ impl PathProblem<'_, '_> {
         let mut from = 0;
         while from + 2 < genome.len() {
             let mut later = (from + 2..genome.len()).rev();
-            if let Some(farthest) = later.find(|&to| self.is_shortcut(&genome[from..=to])) {
+            if let Some(farthest) = later.find(|&to| self.is_shortcut(genome, from, to)) {
                 genome.drain(from + 1..farthest);
             }
             from += 1;
@@ -42,12 +42,22 @@ impl PathProblem<'_, '_> {
         self.last_shortened.1.clone_from(genome);
     }
 
-    /// Whether the straight line between the ends of `subpath` is clear and costs no more than `subpath`.
-    fn is_shortcut(&mut self, subpath: &[Cell]) -> bool {
-        let (from, to) = (subpath[0], subpath[subpath.len() - 1]);
-        self.segments.is_clear(from, to)
-            && (!self.searcher.grid().has_costs()
-                || self.segments.base_cost(from, to) <= self.segments.cost(subpath, self.penalty) + 1e-9)
+    /// Whether the straight line between the genes at 2 positions is clear, and does not raise the cost.
+    fn is_shortcut(&mut self, genome: &[Cell], from: usize, to: usize) -> bool {
+        let (a, b) = (genome[from], genome[to]);
+        if !self.segments.is_clear(a, b) {
+            return false;
+        }
+        let grid = self.searcher.grid();
+        let turning_saved = if grid.prices_turns() {
+            self.turning_cost(genome) - self.turning_cost(&[&genome[..=from], &genome[to..]].concat())
+        } else if grid.has_costs() {
+            0.0
+        } else {
+            return true;
+        };
+        self.segments.base_cost(a, b)
+            <= self.segments.cost(&genome[from..=to], self.penalty) + turning_saved + 1e-9
     }
 
     /// Replaces each segment that is not clear with the turning points of an A* path.

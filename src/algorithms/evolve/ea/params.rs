@@ -147,24 +147,28 @@ impl Default for MutationWeights {
 }
 
 impl MutationWeights {
-    /// The cumulative sums of the weights, in the order of [`Mutation::ALL`].
-    fn cumulative(&self) -> [f64; 5] {
+    pub(super) fn distribution(&self) -> MutationDistribution {
         let mut sum = 0.0;
-        [self.add, self.delete, self.change, self.shorten, self.correct].map(|weight| {
+        MutationDistribution([self.add, self.delete, self.change, self.shorten, self.correct].map(|weight| {
             sum += weight.get();
             sum
-        })
+        }))
     }
 
     pub(crate) fn are_all_zero(&self) -> bool {
-        self.cumulative()[4] == 0.0
+        self.distribution().0[4] == 0.0
     }
+}
 
+/// The cumulative sums of the mutations' weights, in the order of [`Mutation::ALL`].
+pub struct MutationDistribution([f64; 5]);
+
+impl MutationDistribution {
     /// Draws a mutation with a probability in proportion to its weight. Returns `None` when all weights are
     /// 0.
-    pub(super) fn draw(&self, rng: &mut Rng) -> Option<Mutation> {
-        let sums = self.cumulative();
-        let draw = rand::RngExt::random::<f64>(rng) * sums[4];
-        Mutation::ALL.get(sums.iter().filter(|&&sum| sum <= draw).count()).copied()
+    #[inline]
+    pub fn draw(&self, rng: &mut Rng) -> Option<Mutation> {
+        let draw = rand::RngExt::random::<f64>(rng) * self.0[4];
+        Mutation::ALL.get(self.0.iter().filter(|&&sum| sum <= draw).count()).copied()
     }
 }

@@ -3,8 +3,9 @@
 use rand::RngExt;
 
 use super::crossover::one_point;
-use super::params::Params;
+use super::params::{MutationDistribution, Params};
 use super::segment_cache::SegmentCache;
+use super::staircase::staircase;
 use crate::algorithms::evolve::Problem;
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
@@ -17,6 +18,7 @@ const CHILDREN_PER_CLOCK_READING: u64 = 32;
 pub struct PathProblem<'a, 'g> {
     pub searcher: &'a mut Searcher<'g>,
     pub params: &'a Params,
+    mutations: MutationDistribution,
     pub start: Cell,
     pub goal: Cell,
     /// The cells that are connected to the start. Random genes are drawn from them.
@@ -42,6 +44,7 @@ impl<'a, 'g> PathProblem<'a, 'g> {
         Self {
             searcher,
             params,
+            mutations: params.mutation_weights.distribution(),
             start,
             goal,
             region,
@@ -56,6 +59,17 @@ impl<'a, 'g> PathProblem<'a, 'g> {
 
     pub fn random_gene(&self, rng: &mut Rng) -> Cell {
         *random::pick(rng, self.region)
+    }
+
+    /// The price of the turns of the path that `genome` stands for.
+    #[inline]
+    pub fn turning_cost(&self, genome: &[Cell]) -> f64 {
+        let grid = self.searcher.grid();
+        if grid.prices_turns() && grid.is_four_way() {
+            grid.turning_cost(&staircase(grid.map(), genome))
+        } else {
+            grid.turning_cost(genome)
+        }
     }
 
     fn random_genome(&self, rng: &mut Rng) -> Vec<Cell> {
@@ -89,17 +103,17 @@ impl Problem for PathProblem<'_, '_> {
     }
 
     fn mutate(&mut self, genome: &mut Vec<Cell>, rng: &mut Rng) -> Option<&'static str> {
-        let mutation = self.params.mutation_weights.draw(rng)?;
+        let mutation = self.mutations.draw(rng)?;
         self.apply(mutation, genome, rng);
         Some(mutation.name())
     }
 
     fn cost(&mut self, genome: &mut Vec<Cell>) -> f64 {
-        self.segments.cost(genome, self.penalty)
+        self.segments.cost(genome, self.penalty) + self.turning_cost(genome)
     }
 
     fn cost_within(&mut self, genome: &mut Vec<Cell>, limit: f64) -> Option<f64> {
-        self.segments.cost_within(genome, self.penalty, limit)
+        Some(self.segments.cost_within(genome, self.penalty, limit)? + self.turning_cost(genome))
     }
 
     fn is_solution(&mut self, genome: &[Cell]) -> bool {

@@ -111,10 +111,12 @@ fn a_lake_is_gone_round_and_not_shortened_across() {
 }
 
 #[test]
-fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
+fn what_is_minimised_is_the_cost_of_the_path_that_is_given() {
     let params = Params { generations: Whole::of(30), ..Params::default() };
     let mut clear = 0;
-    for (grid, mut rng) in random_terrain(120).chain(random_four_way(40)) {
+    let grids = random_terrain(120).chain(random_four_way(40));
+    for ((grid, mut rng), turning) in grids.zip([0.0, 0.1].into_iter().cycle()) {
+        let grid = grid.with_turning_weight(turning);
         let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         let searcher = &mut Searcher::new(&grid);
         let mut best = (Vec::new(), 0.0);
@@ -126,7 +128,7 @@ fn what_is_minimised_is_the_line_cost_of_the_path_that_is_given() {
         let Some(path) = observed.path else { continue };
         assert_eq!((path[0], path[path.len() - 1], &path), (start, goal, &best.0));
         assert!(!grid.is_four_way() || path.windows(2).all(|ends| ends[0].shares_row_or_column(ends[1])));
-        let penalties = best.1 - grid.map().line_cost(&path);
+        let penalties = best.1 - grid.path_cost(&path);
         assert!(penalties > 999.0 || (penalties.abs() < 1e-6 && grid.is_walkable(&path)), "{penalties}");
         clear += usize::from(penalties < 1.0);
     }
@@ -175,6 +177,7 @@ fn varied_params() -> impl Iterator<Item = Params> + Clone {
 fn on_random_cases(count: u64, mut test: impl FnMut(&mut Searcher, Cell, Cell, Params)) {
     let grids = random_grids(count).chain(random_terrain(count / 4).filter(|(grid, _)| !grid.is_four_way()));
     for ((grid, mut rng), params) in grids.zip(varied_params()) {
+        let grid = grid.with_turning_weight(*random::pick(&mut rng, &[0.0, 0.0, 0.1]));
         let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         if grid.connects(start, goal) {
             test(&mut Searcher::new(&grid), start, goal, params);

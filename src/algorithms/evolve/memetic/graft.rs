@@ -10,10 +10,12 @@ use rand::RngExt;
 use super::species::ClearPathSpecies;
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
-use crate::algorithms::search::smooth;
+use crate::algorithms::search::pull_taut;
 
 /// The number of times that a mutation may try a graft, each with probability `detour_rate`.
 const GRAFT_ATTEMPTS: usize = 20;
+/// The same number if turns have a price. A graft is then slower, and more attempts gain very little.
+const GRAFT_ATTEMPTS_WITH_TURNS: usize = 10;
 /// The number of random cells that one graft considers as its fork.
 const FORK_SAMPLES: usize = 32;
 
@@ -22,7 +24,8 @@ const SMOOTHED_COST_RATIO: f64 = 0.98;
 
 impl ClearPathSpecies<'_, '_> {
     pub(super) fn try_grafts(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
-        for _ in 0..GRAFT_ATTEMPTS {
+        let attempts = if self.grid.prices_turns() { GRAFT_ATTEMPTS_WITH_TURNS } else { GRAFT_ATTEMPTS };
+        for _ in 0..attempts {
             if random::chance(rng, self.detour_rate) {
                 self.graft(path, rng);
             }
@@ -35,12 +38,15 @@ impl ClearPathSpecies<'_, '_> {
         let Some(fork) = self.best_fork(path[0], path[target_index], rng) else { return };
         let mut branch = self.searcher.path_to(fork);
         branch.push(path[target_index]);
-        smooth(self.grid, &mut branch);
+        pull_taut(self.grid, &mut branch);
         self.local_search(&mut branch, rng);
 
         let mut merged = vec![path[0]];
-        self.merger.merge(self.grid, [&path[..=target_index], &branch], &mut merged);
-        merged.extend_from_slice(&path[target_index + 1..]);
+        // If turns have a price, the turn at the target counts too, so the merge includes the rest of the path.
+        let end = if self.grid.prices_turns() { path.len() - 1 } else { target_index };
+        branch.extend_from_slice(&path[target_index + 1..=end]);
+        self.merger.merge(self.grid, [&path[..=end], &branch], &mut merged);
+        merged.extend_from_slice(&path[end + 1..]);
         *path = merged;
     }
 

@@ -5,6 +5,7 @@
 //! clear, so even parents that share no waypoint can be combined.
 
 use crate::algorithms::grid::{Cell, Grid, line_length};
+use crate::algorithms::search::take_shortcuts;
 
 /// The number of preceding waypoints that are tried as the start of a new line.
 const LOOK_BACK: usize = 5;
@@ -47,6 +48,10 @@ impl PathMerger {
     /// Extends `child` from the common start of the clear `subpaths` to their common end. The added part
     /// costs no more than either subpath.
     pub fn merge(&mut self, grid: &Grid, subpaths: [&[Cell]; 2], child: &mut Vec<Cell>) {
+        if grid.prices_turns() {
+            return child.extend_from_slice(&merge_with_turns(grid, subpaths)[1..]);
+        }
+
         self.0.clear();
         self.0.push(Waypoint { cell: subpaths[0][0], cost: 0.0, previous: 0 });
         let mut cursors =
@@ -89,4 +94,27 @@ impl PathMerger {
         }
         self.0.push(best);
     }
+}
+
+/// The merge on a grid that puts a price on turns. The cheapest path to a waypoint then depends on the heading
+/// with which it goes on, so the dynamic program is the one that smoothing uses.
+fn merge_with_turns(grid: &Grid, subpaths: [&[Cell]; 2]) -> Vec<Cell> {
+    let [first, second] = subpaths;
+    let mut by_fraction = Vec::new();
+    for subpath in subpaths {
+        let length = line_length(subpath);
+        let mut travelled = 0.0;
+        for &[from, to, _] in subpath.array_windows() {
+            travelled += from.distance(to);
+            by_fraction.push((travelled / length, to));
+        }
+    }
+    by_fraction.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    let mut candidates = vec![first[0]];
+    candidates.extend(by_fraction.into_iter().map(|(_, cell)| cell).chain([first[first.len() - 1]]));
+    candidates.dedup();
+    let mut merged = if grid.path_cost(first) <= grid.path_cost(second) { first } else { second }.to_vec();
+    take_shortcuts(grid, &candidates, &mut merged);
+    merged
 }

@@ -12,6 +12,7 @@ mod graft;
 mod local_search;
 mod merge;
 mod params;
+mod reshape;
 mod species;
 
 pub use params::Params;
@@ -44,9 +45,9 @@ pub fn run(
 
     let found = searcher.jps(start, goal);
     let mut initial_path = match found.path {
-        Some(path) if path.len() > 1 && !grid.is_four_way() => path,
+        Some(path) if path.len() > 1 && (!grid.is_four_way() || grid.prices_turns()) => path,
         // There is nothing to improve: no path, a path of one cell, or a four-way grid, where A*'s path is
-        // optimal.
+        // optimal unless turns have a price.
         path => return Evolved { path, expansions: found.expansions, ..Evolved::default() },
     };
     smooth(grid, &mut initial_path);
@@ -65,6 +66,7 @@ mod tests {
     use super::*;
     use crate::algorithms::evolve::{Budget, Statistics};
     use crate::algorithms::grid::samples::{random_cell, random_grids, random_terrain};
+    use crate::algorithms::params::Whole;
 
     #[test]
     fn the_path_is_clear_and_never_costs_more_than_the_smoothed_search() {
@@ -87,6 +89,27 @@ mod tests {
             }
         }
         assert!(shortened > 300, "{shortened}");
+    }
+
+    #[test]
+    fn with_a_price_on_turns_any_population_improves_on_the_smoothed_search() {
+        let mut improved = [0, 0];
+        for (grid, mut rng) in random_grids(40).chain(random_terrain(60)) {
+            let grid = grid.with_turning_weight(0.1);
+            let searcher = &mut Searcher::new(&grid);
+            let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
+            let Some(mut control) = searcher.jps(start, goal).path else { continue };
+            smooth(&grid, &mut control);
+            for (population, improved) in [1, 4].into_iter().zip(&mut improved) {
+                let params = Params { population: Whole::of(population), ..Params::default() };
+                let path = plan(searcher, start, goal, &params, 1).path.unwrap();
+                assert!(grid.is_walkable(&path) && (path[0], path[path.len() - 1]) == (start, goal));
+                let gain = grid.path_cost(&control) - grid.path_cost(&path);
+                assert!(gain > -1e-6);
+                *improved += usize::from(gain > 1e-3);
+            }
+        }
+        assert!(improved.iter().all(|&count| count > 2), "{improved:?}");
     }
 
     #[test]

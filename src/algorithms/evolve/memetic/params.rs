@@ -12,8 +12,8 @@ use crate::algorithms::params::{Ratio, Whole};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Params {
-    /// The number of paths in each generation.
-    pub population: Whole<2, 100_000>,
+    /// The number of paths in each generation. With 1, the planner is a hill climber.
+    pub population: Whole<1, 100_000>,
     /// The number of generations after the initial population. With 0, the answer is the search's smoothed
     /// path.
     pub generations: Whole<0, 1_000_000_000>,
@@ -43,7 +43,8 @@ impl Params {
         EvolutionSettings {
             population: self.population.get(),
             generations: self.generations.get(),
-            elites: 1,
+            // A single path is replaced by its own mutation, which makes the planner a hill climber.
+            elites: usize::from(self.population.get() > 1),
             selection: Selection::Tournament,
             tournament_size: 2,
             crossover_rate: self.crossover_rate.get(),

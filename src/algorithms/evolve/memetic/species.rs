@@ -4,6 +4,7 @@ use super::crossover;
 use super::local_search::improve_bends;
 use super::merge::PathMerger;
 use super::params::Params;
+use super::reshape::reshape;
 use crate::algorithms::evolve::Problem;
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::random::Rng;
@@ -71,7 +72,7 @@ impl<'a, 'g> ClearPathSpecies<'a, 'g> {
     }
 
     fn effort(&self) -> Effort {
-        if self.grid.has_costs() {
+        if self.grid.has_costs() || self.grid.prices_turns() {
             Effort::ON_TERRAIN
         } else if self.explores() {
             Effort::WITH_DETOURS
@@ -82,8 +83,12 @@ impl<'a, 'g> ClearPathSpecies<'a, 'g> {
 
     pub fn local_search(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
         for _ in 0..self.effort().passes {
-            improve_bends(self.grid, path, &mut self.buffer, rng);
-            std::mem::swap(path, &mut self.buffer);
+            if self.grid.prices_turns() {
+                reshape(self.grid, path, rng);
+            } else {
+                improve_bends(self.grid, path, &mut self.buffer, rng);
+                std::mem::swap(path, &mut self.buffer);
+            }
         }
     }
 }
@@ -99,6 +104,11 @@ impl Problem for ClearPathSpecies<'_, '_> {
     }
 
     fn cross(&mut self, first: &[Cell], second: &[Cell], child: &mut Vec<Cell>, _: &mut Rng) {
+        if self.grid.prices_turns() {
+            // The parents cannot be split at a shared waypoint, because the turn there depends on both sides.
+            *child = vec![first[0]];
+            return self.merger.merge(self.grid, [first, second], child);
+        }
         crossover::cross(first, second, child, |subpaths, child| {
             if self.explores() {
                 self.merger.merge(self.grid, subpaths, child);
