@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::args::ExperimentArgs;
 use super::exit::Exit;
-use super::output::{print, warn};
+use super::maps::summary;
+use super::output::{note, print, warn};
 use crate::experiment::Outline;
 use crate::model::setting;
 use crate::model::tuning::{Condition, Domain, Parameter, Tuning};
@@ -15,18 +16,22 @@ use crate::runner;
 pub fn check(args: &ExperimentArgs) -> Result<Exit> {
     let experiment = args.load_outline()?;
     warn(&experiment.warnings);
+    note(&experiment.notes);
     if let Err(refusal) = runner::check_commands(experiment.kind, &experiment.variants, false) {
         warn(&[refusal.to_string()]);
     }
 
     let mut document = Document::default();
     document.heading(counted(experiment.maps.len(), "map"));
+    let has_summaries = experiment.maps.iter().any(|map| map.summary.is_some());
+    let summary_columns = if has_summaries { summary::COLUMNS.len() } else { 0 };
     let maps = experiment.maps.iter().map(|map| {
         let mark =
             map.stands_in_for.as_ref().map(|real| format!(" (stand-in for {real})")).unwrap_or_default();
-        vec![map.name.clone() + &mark, count(map.case_count)]
+        let figures = summary::cells(map.summary.as_ref()).into_iter().take(summary_columns);
+        [map.name.clone() + &mark, count(map.case_count)].into_iter().chain(figures).collect::<Vec<_>>()
     });
-    document.table(&["map", "cases"], 1, maps);
+    document.table(&[&["map", "cases"][..], &summary::COLUMNS[..summary_columns]].concat(), 1, maps);
     document.heading(counted(experiment.variants.len(), "variant"));
     let variants = experiment.variants.iter().map(|variant| {
         vec![

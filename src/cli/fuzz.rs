@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::algorithms::grid::{Map, scenario};
 use crate::experiment::{Experiment, Overrides};
 use crate::input::typed;
-use crate::maps::level::{self, Terrain};
+use crate::maps::level::{self, LevelOptions, Terrain};
 use crate::maps::movingai::{MapCache, Network};
 
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n..@.\n....\n";
@@ -35,10 +35,12 @@ pub fn read(bytes: &[u8]) {
 
     let mesh = if bytes.starts_with(b"ply") { "m.ply" } else { "m.obj" };
     fs::write(folder.path().join(mesh), bytes).unwrap();
-    load(format!("{{kind: navmesh, maps: [{mesh}]}}").as_bytes());
+    for up in ["y", "z"] {
+        load(format!("{{kind: navmesh, maps: [{{file: {mesh}, up: {up}}}]}}").as_bytes());
+    }
 }
 
-/// Whether `bytes` cannot name a file outside the scratch folder. Experiments and ROS maps contain paths to
+/// Whether `bytes` cannot name a file outside the scratch folder. Experiments and some levels contain paths to
 /// read.
 fn stays_in_its_folder(bytes: &[u8]) -> bool {
     !bytes.iter().any(|byte| b"/\\~".contains(byte))
@@ -47,15 +49,39 @@ fn stays_in_its_folder(bytes: &[u8]) -> bool {
 /// Reads `bytes` in each level format. A map that loads must survive a round trip through the `.map` format.
 fn read_levels(bytes: &[u8], folder: &Path) {
     let terrain: Terrain = typed(&serde_json::json!({"other": 2})).unwrap();
+    let ranges: Terrain = typed(&serde_json::json!({"2..9": 3, "other": "blocked"})).unwrap();
+    let costs: Terrain = typed(&serde_json::json!("costs")).unwrap();
+    let plain = LevelOptions { terrain: &terrain, walls: &[], wall_property: None, levels: &[] };
+    let by_layer = LevelOptions { walls: &["Walls".into()], ..plain };
+    let by_property = LevelOptions { wall_property: Some("collides"), ..plain };
+
+    // A picture's format is found from its content, so `l.png` is a JPEG too. Likewise, `l.tmx` may be JSON.
+    let mut readings = vec![("l.txt", plain), ("l.png", plain)];
+    readings.extend([&terrain, &ranges, &costs].map(|terrain| ("l.csv", LevelOptions { terrain, ..plain })));
+    if stays_in_its_folder(bytes) {
+        readings.push(("l.yaml", plain));
+    }
+    if links_no_file(bytes) {
+        readings.extend([
+            ("l.tmx", by_layer),
+            ("l.tmx", by_property),
+            ("l.ldtk", by_layer),
+            ("l.ldtkl", by_layer),
+        ]);
+    }
+
     fs::write(folder.join("m.pgm"), b"P5 3 1 255 \x00\xcd\xfe").unwrap();
-    for file in ["l.txt", "l.csv", "l.png", "l.tmx", "l.yaml"] {
-        if file == "l.yaml" && !stays_in_its_folder(bytes) {
-            continue;
-        }
-        let walls = if file == "l.tmx" { vec!["Walls".into()] } else { Vec::new() };
+    for (file, options) in readings {
         fs::write(folder.join(file), bytes).unwrap();
-        if let Ok(map) = level::read(&folder.join(file), &terrain, &walls, &mut Vec::new()) {
-            assert_eq!(map.to_string().parse::<Map>().ok(), Some(map));
+        for level in level::read(&folder.join(file), options).into_iter().flatten() {
+            assert_eq!(level.map.to_string().parse::<Map>().ok(), Some(level.map));
         }
     }
+}
+
+/// Whether a Tiled map or an LDtk project has no key that names another file. XML needs slashes, so
+/// [`stays_in_its_folder`] would rule out every TMX file. A JSON escape or UTF-16 could hide such a key.
+fn links_no_file(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    !["source", "template", "externalRelPath", "\\u", "\0"].iter().any(|word| text.contains(word))
 }

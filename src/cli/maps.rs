@@ -1,19 +1,23 @@
 //! `exp maps`: fetches, lists, draws and generates maps.
 
+pub(super) mod summary;
+
 use std::fs::File;
 use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use serde::de::DeserializeOwned;
 
 use super::args::{DisplayFlags, GenerateArgs, LevelFlags, MapsCommand};
-use super::output::{log, print, warn};
+use super::output::{log, note, print, warn};
+use crate::algorithms::grid::Map;
 use crate::algorithms::grid::generate::Recipe;
-use crate::algorithms::grid::{Corners, Map, Regions};
 use crate::input::{self, printable, yaml};
-use crate::maps::level::{self, Terrain, TerrainRequired};
+use crate::maps::level::{self, Level, LevelOptions, Terrain, TerrainRequired};
 use crate::maps::movingai::{Existing, MapCache, Network, Part, SETS};
+use crate::maps::{MapSummary, floor};
 use crate::model::scene::Scene;
 use crate::present::Document;
 use crate::present::dashboard::{self, Colours, Theme};
@@ -98,14 +102,30 @@ fn show(argument: &str, flags: &LevelFlags, mut store: MapCache, display: Displa
         _ => PathBuf::from(argument),
     };
 
-    let map = read_level(&path, flags)?;
-    let sizes: Vec<_> = Regions::new(&map, Corners::Solid).all().map(<[_]>::len).collect();
-    let (width, height) = (map.width(), map.height());
-    let description = format!(
-        "{width} x {height}, {} in {}",
-        counted(sizes.iter().sum(), "free cell"),
-        counted(sizes.len(), "region")
-    );
+    let terrain: Terrain =
+        flags.terrain.as_deref().map(parse_yaml).transpose().context("--terrain")?.unwrap_or_default();
+    let parse_cell = |text: &str| parse_yaml::<Vec<usize>>(&format!("[{}]", text.trim_matches(['[', ']'])));
+    let region = flags.region.as_deref().map(parse_cell).transpose().context("--region")?;
+    let levels = read_levels(&path, &terrain, flags)?;
+    warn(terrain.unused().as_slice());
+    for Level { map, name, warnings, notes } in levels {
+        let title = printable(&name.map_or(argument.into(), |level| format!("{argument}, level {level}")));
+        let about_map =
+            |lines: Vec<String>| Vec::from_iter(lines.iter().map(|line| format!("{title}: {line}")));
+        warn(&about_map(warnings));
+        note(&about_map(notes));
+
+        let mut map = floor::for_agent(map, flags.agent_radius).with_context(|| title.clone())?;
+        if let Some(position) = &region {
+            map = floor::region_around(&map, position).with_context(|| format!("{title}: --region"))?;
+        }
+        draw(map, &title, display)?;
+    }
+    Ok(())
+}
+
+fn draw(map: Map, title: &str, display: DisplayFlags) -> Result<()> {
+    let description = summary::sentence(&MapSummary::of_grid(&map));
     let screen = crossterm::terminal::size()
         .ok()
         .filter(|&(columns, rows)| stdout().is_terminal() && columns > 0 && rows > 4);
@@ -114,27 +134,27 @@ fn show(argument: &str, flags: &LevelFlags, mut store: MapCache, display: Displa
         None => (Theme::new(display.colours.or(Some(Colours::None)), display.ascii), (160, 80)),
     };
     print(&dashboard::picture_as_text(&Scene::of_cells(Arc::new(map)), size, theme))?;
-    print(&format!("{}: {description}\n", printable(argument)))
+    print(&format!("{title}: {description}\n"))
 }
 
-fn read_level(path: &Path, flags: &LevelFlags) -> Result<Map> {
-    let parse = |text: &str| anyhow::Ok(input::typed(&yaml::parse(text).map_err(anyhow::Error::msg)?)?);
-    let terrain: Terrain =
-        flags.terrain.as_deref().map(parse).transpose().context("--terrain")?.unwrap_or_default();
+fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    Ok(input::typed(&yaml::parse(text).map_err(anyhow::Error::msg)?)?)
+}
 
-    let is_tiled = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tmx"));
-    let or_walls = if is_tiled { " or --walls LAYER" } else { "" };
-    let mut warnings = Vec::new();
-    let map = level::read(path, &terrain, &flags.walls, &mut warnings).map_err(|error| {
-        if error.is::<TerrainRequired>() {
-            anyhow!("{error:#}. On the command line, write --terrain '{{...}}'{or_walls}")
-        } else {
-            error
-        }
-    })?;
-    warnings.extend(terrain.unused());
-    warn(&warnings);
-    Ok(map)
+fn read_levels(path: &Path, terrain: &Terrain, flags: &LevelFlags) -> Result<Vec<Level>> {
+    let LevelFlags { walls, wall_property, level: levels, .. } = flags;
+    let options = LevelOptions { terrain, walls, wall_property: wall_property.as_deref(), levels };
+    level::read(path, options).map_err(|error| {
+        let Some(TerrainRequired(message)) = error.downcast_ref() else { return error };
+        let spellings = [
+            ("`walls", "--walls LAYER"),
+            ("`wall_property", "--wall-property NAME"),
+            ("`terrain", "--terrain '{...}'"),
+        ];
+        let needed: Vec<_> =
+            spellings.iter().filter(|(key, _)| message.contains(key)).map(|(_, flag)| *flag).collect();
+        anyhow!("{error:#}. On the command line, write {}", needed.join(" or "))
+    })
 }
 
 fn generate(args: &GenerateArgs) -> Result<()> {

@@ -28,6 +28,12 @@ pub fn warn(warnings: &[String]) {
     }
 }
 
+pub fn note(notes: &[String]) {
+    for note in notes {
+        log(format!("note: {note}"));
+    }
+}
+
 pub fn log_error(error: &anyhow::Error) {
     log(format!("error: {error:#}"));
 }

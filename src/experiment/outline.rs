@@ -9,6 +9,7 @@ use super::overrides::Overrides;
 use super::planned_map::MapPreparer;
 use crate::input::SettingError;
 use crate::kinds::Kind;
+use crate::maps::MapSummary;
 use crate::maps::movingai::MapCache;
 use crate::model::trial::Variant;
 use crate::model::tuning::Tuning;
@@ -21,12 +22,14 @@ pub struct Outline {
     pub variants: Vec<Variant>,
     pub tuning: Option<Tuning>,
     pub warnings: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 pub struct MapOutline {
     pub name: String,
     pub stands_in_for: Option<String>,
     pub case_count: usize,
+    pub summary: Option<MapSummary>,
 }
 
 impl Outline {
@@ -45,10 +48,10 @@ impl Outline {
                 name: map.loaded.name.clone(),
                 stands_in_for: map.loaded.stands_in_for.clone(),
                 case_count: map.case_count,
+                summary: preparer.check(map)?,
             });
-            preparer.check(map)?;
         }
-        Ok(Self { name, kind, maps, variants, tuning, warnings: sources.warnings })
+        Ok(Self { name, kind, maps, variants, tuning, warnings: sources.warnings, notes: sources.notes })
     }
 
     /// The number of trials in the whole run.

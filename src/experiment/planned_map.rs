@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::input::{SettingError, Settings, WithKey};
 use crate::kinds::Kind;
-use crate::maps::{Content, ListedCases, LoadedMap, MapContext, MapFile};
+use crate::maps::{Content, ListedCases, LoadedMap, MapContext, MapFile, MapSummary};
 
 /// `exp check` generates no map with more cells than this.
 const MAX_CELLS_CHECKED: usize = 1024 * 1024;
@@ -69,26 +69,26 @@ impl MapPreparer<'_> {
     }
 
     /// Reports the errors that [`prepare`](Self::prepare) would, but skips a map that is expensive to
-    /// generate.
-    pub fn check(&mut self, map: CountedMap) -> Result<(), SettingError> {
+    /// generate. Returns the map's summary, if it has one.
+    pub fn check(&mut self, map: CountedMap) -> Result<Option<MapSummary>, SettingError> {
         if matches!(map.loaded.content, Content::Ungenerated { cells } if cells > MAX_CELLS_CHECKED) {
             let name = &map.loaded.name;
             let warning =
                 format!("{name} is too large to generate for a check; `exp run` will check its cells");
             self.sources.warnings.push(warning);
-            return Ok(());
+            return Ok(None);
         }
 
         // Drawing 1 case is enough to show that cases can be drawn.
         let (list, index) = (map.list, map.index);
-        self.with_cases(map, 1).map(drop).under(index).under(list)
+        self.with_cases(map, 1).map(|planned| MapSummary::of(&planned.file)).under(index).under(list)
     }
 
     fn with_cases(&mut self, map: CountedMap, to_draw: usize) -> Result<PlannedMap, SettingError> {
         let CountedMap { entry, loaded, from_case_file, case_count, .. } = map;
-        let LoadedMap { name, content, stands_in_for, listed } = loaded;
-        let (file, listed) = match content {
-            Content::File(file) => (file, listed),
+        let LoadedMap { name, content, stands_in_for, listed, case_area, mut warnings } = loaded;
+        let (file, listed, case_area) = match content {
+            Content::File(file) => (file, listed, case_area),
             Content::Ungenerated { .. } => self.generate(&entry)?,
         };
 
@@ -99,25 +99,30 @@ impl MapPreparer<'_> {
                     rows.split_off(rows.len().min(case_count * self.kind.info().case_columns.len()));
                 let warning =
                     self.kind.check_listed_cases(&file, self.settings, &rows).context(name.clone())?;
-                if let Some(warning) = warning {
-                    self.sources.warnings.push(format!("{name}: {warning}"));
-                }
+                warnings.extend(warning.filter(|warning| !warnings.contains(warning)));
                 rows
             }
             None => {
                 let rng = file.random_stream(self.sources.case_seed);
-                self.kind.draw_cases(&file, self.settings, to_draw, rng).context(name.clone())?
+                let area = case_area.as_ref().unwrap_or(&file);
+                self.kind.draw_cases(area, self.settings, to_draw, rng).context(name.clone())?
             }
         };
+        self.sources.warnings.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
         Ok(PlannedMap { name, file, stands_in_for, case_count, cases, spare_cases })
     }
 
     /// Reads the entry again with generation allowed, so that the kind checks the map as it would check a
-    /// file.
-    fn generate(&mut self, entry: &Settings) -> Result<(MapFile, Option<ListedCases>), SettingError> {
+    /// file. Returns the map, its listed cases and its case area.
+    fn generate(
+        &mut self,
+        entry: &Settings,
+    ) -> Result<(MapFile, Option<ListedCases>, Option<MapFile>), SettingError> {
         self.sources.may_generate = true;
         match self.kind.read_maps(entry.clone(), self.settings, self.sources)?.pop() {
-            Some(LoadedMap { content: Content::File(file), listed, .. }) => Ok((file, listed)),
+            Some(LoadedMap { content: Content::File(file), listed, case_area, .. }) => {
+                Ok((file, listed, case_area))
+            }
             _ => unreachable!("a recipe gives one map"),
         }
     }

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::level::{self, Terrain};
-use super::{Content, ListedCases, LoadedMap, MapContext, MapFile, scenarios};
+use super::level::{self, Level, LevelOptions, Terrain};
+use super::{Content, ListedCases, LoadedMap, MapContext, MapFile, floor, scenarios};
 use crate::algorithms::grid::generate::Recipe;
 use crate::algorithms::grid::scenario::{self, Query};
 use crate::algorithms::grid::{Cell, Corners, Map, Regions};
-use crate::algorithms::params::Real;
+use crate::algorithms::navmesh::Up;
+use crate::algorithms::params::{Real, Whole};
 use crate::algorithms::random::Rng;
 use crate::input::{SettingError, WithKey, typed};
 use crate::maps::movingai::{MapCache, Network};
@@ -28,8 +29,8 @@ type Coordinate = Real<-1_000_000_000, 1_000_000_000>;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GridEntry {
-    /// A path or a glob, relative to the experiment file. A grid map is a .map, .txt, .csv, .png, .pgm or
-    /// .tmx file, or the .yaml of a ROS map.
+    /// A path or a glob, relative to the experiment file. A grid map is a .map, .txt, .csv, .png, .pgm, .jpg,
+    /// .tmx, .tmj or .ldtk file, or the .yaml of a ROS map.
     pub file: Option<String>,
     /// A Moving AI benchmark map, as `SET/NAME` or `SET/*`.
     movingai: Option<String>,
@@ -37,14 +38,27 @@ pub struct GridEntry {
     stand_in: Option<String>,
     /// A map generated from a seed.
     generate: Option<Recipe>,
-    /// What each letter, number, colour or tile ID costs, or `blocked`, as in {S: 3, "#2060c0": 8}. The key
-    /// `other` applies to every one that is not listed and has no default meaning.
+    /// What each letter, number, colour or tile ID costs, or `blocked`, as in {S: 3, "54..83": blocked}. The key
+    /// `other` applies to every one that is not listed and has no default meaning. The word `costs` makes each
+    /// number in a spreadsheet its own cost.
     #[serde(default)]
     terrain: Terrain,
-    /// The layer of a Tiled map whose tiles are walls, or a list of such layers.
+    /// The layer of a Tiled map or an LDtk project that holds the walls, or a list of such layers.
     #[serde(default)]
     #[schemars(with = "Value", extend("type" = ["string", "array"], "items" = {"type": "string"}))]
     walls: Vec<String>,
+    /// The property that is true for the tiles of a Tiled map that are walls, such as `collides`.
+    wall_property: Option<String>,
+    /// The level to take from an LDtk project, or a list of levels. By default, each level is a map.
+    #[serde(default)]
+    #[schemars(with = "Value", extend("type" = ["string", "array"], "items" = {"type": "string"}))]
+    level: Vec<String>,
+    /// The axis of a mesh file that points up. By default, it is y in an .obj file and z in a .ply file.
+    pub up: Option<Up>,
+    /// Blocks each cell whose centre is within this many cells of a wall's centre, or of a cell beyond the edge.
+    agent_radius: Option<Real<0, 8192>>,
+    /// Random cases come only from the region that has this cell, given as [x, y].
+    region: Option<Vec<Whole<0, 8191>>>,
     /// Take cases from the scenario files at this path or glob; `true` uses the scenario files next to the
     /// map.
     scenario: Option<Value>,
@@ -63,7 +77,7 @@ impl GridEntry {
     pub fn read_with(
         &self,
         sources: &mut MapContext,
-        read_file: impl Fn(&Path, &mut MapContext) -> Result<LoadedMap, SettingError>,
+        read_file: impl Fn(&Path, &mut MapContext) -> Result<Vec<LoadedMap>, SettingError>,
     ) -> Result<Vec<LoadedMap>, SettingError> {
         if self.stand_in.is_some() && self.movingai.is_none() {
             return Err(SettingError::at("stand_in", "only a `movingai` map can have a stand-in"));
@@ -71,10 +85,18 @@ impl GridEntry {
         if self.wants_scenario() && self.pairs.is_some() {
             return Err(SettingError::at("pairs", "give either `scenario` or `pairs`, not both"));
         }
-        let loaded_maps = match (&self.file, &self.movingai, &self.generate) {
+        if self.region.is_some() && (self.wants_scenario() || self.pairs.is_some()) {
+            return Err(SettingError::at(
+                "region",
+                "this is for random cases, but the entry lists its cases; remove it",
+            ));
+        }
+        let mut loaded_maps = match (&self.file, &self.movingai, &self.generate) {
             (Some(written), None, None) => {
                 let files = sources.files(written).under("file")?;
-                files.iter().map(|path| read_file(path, sources)).collect::<Result<_, _>>()?
+                let maps: Vec<_> =
+                    files.iter().map(|path| read_file(path, sources)).collect::<Result<_, _>>()?;
+                maps.into_iter().flatten().collect()
             }
             (None, Some(entry), None) => self.read_movingai(entry, sources)?,
             (None, None, Some(recipe)) => vec![self.read_recipe(recipe, sources)?],
@@ -86,23 +108,40 @@ impl GridEntry {
         };
 
         let is_mesh = |loaded: &LoadedMap| loaded.file().is_some_and(|file| file.extension != "map");
-        if self.generate.is_some() || loaded_maps.iter().any(is_mesh) {
-            self.reject_level_keys()?;
-        }
-        if !loaded_maps.is_empty() {
-            sources.warnings.extend(self.terrain.unused());
+        self.reject_idle_keys(loaded_maps.iter().any(is_mesh))?;
+        if let Some(first) = loaded_maps.first_mut() {
+            first.warnings.extend(self.terrain.unused());
         }
         Ok(loaded_maps)
     }
 
-    /// Rejects `terrain` and `walls`, which have no effect on a generated map or a mesh.
-    fn reject_level_keys(&self) -> Result<(), SettingError> {
-        let message = "this is for a grid map that is read from a file; remove it";
-        if !self.terrain.is_empty() {
-            return Err(SettingError::at("terrain", message));
+    fn level_options(&self) -> LevelOptions<'_> {
+        LevelOptions {
+            terrain: &self.terrain,
+            walls: &self.walls,
+            wall_property: self.wall_property.as_deref(),
+            levels: &self.level,
         }
-        if !self.walls.is_empty() {
-            return Err(SettingError::at("walls", message));
+    }
+
+    /// Rejects the keys that have no effect on this entry's maps.
+    fn reject_idle_keys(&self, has_mesh: bool) -> Result<(), SettingError> {
+        if let Some(key) = self.level_options().given_keys().next()
+            && (has_mesh || self.generate.is_some())
+        {
+            return Err(SettingError::at(key, "this is for a grid map that is read from a file; remove it"));
+        }
+        if has_mesh && self.agent_radius.is_some() {
+            return Err(SettingError::at(
+                "agent_radius",
+                "this is for a grid map; on a mesh, give the planner a `radius`",
+            ));
+        }
+        if has_mesh && self.region.is_some() {
+            return Err(SettingError::at("region", "this is for a grid map; on a mesh, use `pairs`"));
+        }
+        if !has_mesh && self.up.is_some() {
+            return Err(SettingError::at("up", "this is for a mesh in an .obj or .ply file; remove it"));
         }
         Ok(())
     }
@@ -125,28 +164,61 @@ impl GridEntry {
         pairs.into_iter().enumerate().map(row).collect::<Result<_, _>>().map(Some)
     }
 
-    /// Reads one grid map, and the cases that this entry lists for it.
-    pub fn read_file(&self, path: &Path, sources: &mut MapContext) -> Result<LoadedMap, SettingError> {
-        let map = self.read_map(path, sources)?;
-        let file = to_map_file(&map);
-        let listed = self.listed_cases(&map, Some(&file), Some(path), sources)?;
-        Ok(LoadedMap { listed, ..LoadedMap::from_path(path, file) })
+    /// Reads the grid maps in one file, and the cases that this entry lists for them.
+    pub fn read_file(&self, path: &Path, sources: &mut MapContext) -> Result<Vec<LoadedMap>, SettingError> {
+        let mut loaded_maps = Vec::new();
+        for level in level::read(path, self.level_options())? {
+            let (map, loaded) = self.load_level(level, path, sources)?;
+            loaded_maps.push(self.with_cases(loaded, &map, Some(path), sources)?);
+        }
+        Ok(loaded_maps)
     }
 
-    fn read_map(&self, path: &Path, sources: &mut MapContext) -> Result<Map> {
-        let map = level::read(path, &self.terrain, &self.walls, &mut sources.warnings)?;
+    /// Fits a level to the agent, and names it after its file. The result has no cases yet.
+    fn load_level(
+        &self,
+        level: Level,
+        path: &Path,
+        sources: &mut MapContext,
+    ) -> Result<(Map, LoadedMap), SettingError> {
+        let Level { map, name, warnings, notes } = level;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = name.map_or_else(|| stem.to_string(), |level| format!("{stem}-{level}"));
+        let map = self.fit_agent(map, &name)?;
         sources.has_costs |= map.has_costs();
-        Ok(map)
+        sources.notes.extend(notes.iter().map(|note| format!("{name}: {note}")));
+        let loaded = LoadedMap { warnings, ..LoadedMap::new(name, to_map_file(&map)) };
+        Ok((map, loaded))
+    }
+
+    fn fit_agent(&self, map: Map, name: &str) -> Result<Map, SettingError> {
+        let fitted = floor::for_agent(map, self.agent_radius.map(|radius| radius.get()));
+        fitted.with_context(|| name.to_owned()).under("agent_radius")
+    }
+
+    /// Adds the cases that this entry lists, or the region that random cases come from.
+    fn with_cases(
+        &self,
+        loaded: LoadedMap,
+        map: &Map,
+        path: Option<&Path>,
+        sources: &MapContext,
+    ) -> Result<LoadedMap, SettingError> {
+        let position =
+            self.region.as_ref().map(|position| position.iter().map(|n| n.get()).collect::<Vec<_>>());
+        let region = position.map(|position| floor::region_around(map, &position)).transpose();
+        let case_area =
+            region.with_context(|| loaded.name.clone()).under("region")?.as_ref().map(to_map_file);
+        let listed = self.listed_cases(map, loaded.file(), path, sources)?;
+        Ok(LoadedMap { listed, case_area, ..loaded })
     }
 
     fn read_recipe(&self, recipe: &Recipe, sources: &mut MapContext) -> Result<LoadedMap, SettingError> {
         recipe.check().map_err(SettingError::new).under("generate")?;
         sources.has_costs |= recipe.has_costs();
         if sources.may_generate {
-            let map = recipe.generate().map_err(SettingError::new)?;
-            let file = to_map_file(&map);
-            let listed = self.listed_cases(&map, Some(&file), None, sources)?;
-            return Ok(LoadedMap { listed, ..LoadedMap::new(recipe.name(), file) });
+            let map = self.fit_agent(recipe.generate().map_err(SettingError::new)?, &recipe.name())?;
+            return self.with_cases(LoadedMap::new(recipe.name(), to_map_file(&map)), &map, None, sources);
         }
 
         // An empty map of the same size is enough to count the listed cases and to check their bounds.
@@ -154,7 +226,7 @@ impl GridEntry {
         let listed =
             if lists_cases { self.listed_cases(&recipe.blank(), None, None, sources)? } else { None };
         let content = Content::Ungenerated { cells: recipe.cells() };
-        Ok(LoadedMap { name: recipe.name(), content, stands_in_for: None, listed })
+        Ok(LoadedMap { listed, ..LoadedMap::with_content(recipe.name(), content) })
     }
 
     fn read_movingai(&self, entry: &str, sources: &mut MapContext) -> Result<Vec<LoadedMap>, SettingError> {
@@ -173,8 +245,9 @@ impl GridEntry {
             if self.wants_published_scenario(sources) {
                 sources.store.ensure_scenarios(set, &name).under("scenario")?;
             }
-            let loaded = self.read_file(&sources.store.path(set, &name), sources)?;
-            loaded_maps.push(LoadedMap { name: format!("{set}-{name}"), ..loaded });
+            for loaded in self.read_file(&sources.store.path(set, &name), sources)? {
+                loaded_maps.push(LoadedMap { name: format!("{set}-{name}"), ..loaded });
+            }
         }
         Ok(loaded_maps)
     }
@@ -195,8 +268,14 @@ impl GridEntry {
         };
 
         let path = sources.path(stand_in);
-        let loaded =
-            LoadedMap::from_path(&path, to_map_file(&self.read_map(&path, sources).under("stand_in")?));
+        let Ok([level]) = <[_; 1]>::try_from(level::read(&path, self.level_options()).under("stand_in")?)
+        else {
+            return Err(SettingError::at(
+                "stand_in",
+                "a stand-in must be one map, but this file has several levels",
+            ));
+        };
+        let (_, loaded) = self.load_level(level, &path, sources)?;
         if real.replace('/', "-") == loaded.name || real.ends_with(&format!("/{}", loaded.name)) {
             return Err(SettingError::at(
                 "stand_in",
@@ -217,8 +296,14 @@ impl GridEntry {
         sources: &MapContext,
     ) -> Result<Option<ListedCases>, SettingError> {
         if let Some(pairs) = self.pairs().under("pairs")? {
-            let row =
-                |(index, pair): (usize, &[f64; 4])| case_from_pair(map, pair).under(index).under("pairs");
+            let blocked = if self.agent_radius.is_some() {
+                "blocked, or too near a wall for `agent_radius`"
+            } else {
+                "a blocked cell"
+            };
+            let row = |(index, pair): (usize, &[f64; 4])| {
+                case_from_pair(map, pair, blocked).under(index).under("pairs")
+            };
             let rows: Vec<_> = pairs.iter().enumerate().map(row).collect::<Result<_, _>>()?;
             return Ok(Some(ListedCases { rows: rows.concat(), all_by_default: true }));
         }
@@ -233,8 +318,9 @@ impl GridEntry {
             Some(file) => scenario::spread(queries, &mut file.random_stream(sources.case_seed)),
             None => queries,
         };
-        // A published length no longer holds once terrain has changed the map.
-        let length = |query: &Query| (self.terrain.is_empty() && !map.has_costs()).then_some(query.length);
+        // A published length no longer holds once terrain or the agent's size has changed the map.
+        let is_unchanged = self.terrain.is_empty() && !map.has_costs() && self.agent_radius.is_none();
+        let length = |query: &Query| is_unchanged.then_some(query.length);
         let rows = spread.iter().flat_map(|query| row(query.start, query.goal, length(query))).collect();
         Ok(Some(ListedCases { rows, all_by_default: false }))
     }
@@ -297,11 +383,12 @@ pub fn clear_reference_lengths(cases: &mut ListedCases) {
     }
 }
 
-/// The case for one row of `pairs`, whose start and goal must be free cells.
-fn case_from_pair(map: &Map, pair: &[f64; 4]) -> Result<CaseRow> {
+/// The case for one row of `pairs`, whose start and goal must be free cells. The error says that a cell is
+/// `blocked`, in those words.
+fn case_from_pair(map: &Map, pair: &[f64; 4], blocked: &str) -> Result<CaseRow> {
     let (start, goal) = ends(map, pair)?;
     for end in [start, goal] {
-        ensure!(map.is_free(end), "{end} is a blocked cell; x is the column, and (0, 0) is the top left");
+        ensure!(map.is_free(end), "{end} is {blocked}; x is the column, and (0, 0) is the top left");
     }
     Ok(row(start, goal, None))
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::grid::GridEntry;
 use super::{LoadedMap, MapContext, MapFile};
 use crate::algorithms::geometry::{Point, round6};
 use crate::algorithms::grid::Map;
-use crate::algorithms::navmesh::{Loaded, Mesh, MeshError, Position, Spot};
+use crate::algorithms::navmesh::{Faces, Loaded, Mesh, Position, Spot, Up};
 use crate::input::{self, SettingError, WithKey};
 use crate::model::scene::{Ink, Scene, Shape};
 
@@ -87,7 +87,8 @@ pub fn read(
     add_cases: impl Fn(LoadedMap, &Mesh) -> Result<LoadedMap, SettingError>,
 ) -> Result<Vec<LoadedMap>, SettingError> {
     let loaded_maps = entry.read_with(sources, |path, sources| {
-        let Some(Loaded { mesh, skipped }) = read_mesh(path, &mut sources.warnings)? else {
+        let mut warnings = Vec::new();
+        let Some(Loaded { mesh, skipped }) = read_mesh(path, entry.up, &mut warnings)? else {
             return entry.read_file(path, sources);
         };
         if entry.wants_scenario() {
@@ -95,19 +96,19 @@ pub fn read(
         }
         if skipped > 0 {
             let why = "seen from above, they have no area or cross themselves";
-            sources.warnings.push(format!("{}: {skipped} of its faces are skipped; {why}", path.display()));
+            warnings.push(format!("{skipped} of its faces are skipped; {why}"));
         }
         if let Some(Position { at, height }) = mesh.find_near_miss() {
-            sources.warnings.push(format!(
-                "{}: the mesh is in pieces that nearly touch, as at ({}, {}), {} high; no route goes from one to \
+            warnings.push(format!(
+                "the mesh is in pieces that nearly touch, as at ({}, {}), {} high; no route goes from one to \
                  the other unless you make them share an edge",
-                path.display(),
                 at.x,
                 at.y,
                 round6(height)
             ));
         }
-        add_cases(LoadedMap::from_path(path, MapFile::new("obj", mesh.to_obj())), &mesh)
+        let loaded = LoadedMap { warnings, ..LoadedMap::from_path(path, MapFile::new("obj", mesh.to_obj())) };
+        Ok(vec![add_cases(loaded, &mesh)?])
     })?;
 
     for loaded in &loaded_maps {
@@ -121,36 +122,71 @@ pub fn read(
 }
 
 /// Reads a `.obj` or `.ply` file. Returns `None` for any other extension.
-fn read_mesh(path: &Path, warnings: &mut Vec<String>) -> Result<Option<Loaded>, SettingError> {
+fn read_mesh(
+    path: &Path,
+    up: Option<Up>,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Loaded>, SettingError> {
     let loaded = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("obj") => read_obj(&input::read_text(path, MAX_FILE_KIB).under("file")?, path, warnings),
+        Some("obj") => {
+            read_obj(&input::read_text(path, MAX_FILE_KIB).under("file")?, up.unwrap_or(Up::Y), warnings)
+        }
         Some("ply") => {
-            let bytes = input::read_bytes(path, MAX_FILE_KIB).under("file")?;
+            let mut bytes = input::read_bytes(path, MAX_FILE_KIB).under("file")?;
             // A PLY file may be binary. One with a byte order mark was saved by a text editor, so it is text.
-            match encoding_rs::Encoding::for_bom(&bytes) {
-                Some(_) => Mesh::from_ply(input::read_text(path, MAX_FILE_KIB)?.as_bytes()),
-                None => Mesh::from_ply(&bytes),
+            if encoding_rs::Encoding::for_bom(&bytes).is_some() {
+                bytes = input::read_text(path, MAX_FILE_KIB)?.into_bytes();
             }
+            read_ply(&bytes, up.unwrap_or(Up::Z), warnings)
         }
         _ => return Ok(None),
     };
     Ok(Some(loaded.with_context(|| path.display().to_string())?))
 }
 
-/// Reads an OBJ file and stitches its seams. A copy that exp saved in a result folder is not stitched, so
-/// that the folder's experiment runs again with the same walls.
-fn read_obj(text: &str, path: &Path, warnings: &mut Vec<String>) -> Result<Loaded, MeshError> {
-    let loaded = Mesh::from_obj_unstitched(text)?;
+fn read_ply(bytes: &[u8], up: Up, warnings: &mut Vec<String>) -> Result<Loaded> {
+    let faces = Faces::from_ply(bytes, up)?;
+    warnings.extend(check_slopes(&faces, up)?);
+    Ok(faces.join()?.stitched())
+}
+
+/// Reads an OBJ file and stitches its seams. A copy that exp saved in a result folder is neither stitched nor
+/// refused, so that the folder's experiment runs again on the same mesh.
+fn read_obj(text: &str, up: Up, warnings: &mut Vec<String>) -> Result<Loaded> {
+    let faces = Faces::from_obj(text, up)?;
+    let slope_check = check_slopes(&faces, up);
+    let loaded = match faces.join() {
+        Ok(loaded) => loaded,
+        Err(why) => return slope_check.and(Err(why.into())),
+    };
     let is_saved_copy = loaded.mesh.to_obj().lines().eq(text.lines());
     if !is_saved_copy {
+        warnings.extend(slope_check?);
         return Ok(loaded.stitched());
     }
+
+    warnings.extend(slope_check.err().map(|why| why.to_string()));
     if loaded.mesh.stitched().is_some() {
-        warnings.push(format!(
-            "{}: this copy from a result folder keeps the walls that it had between faces whose corners differ; \
-             to join those faces, use the original file, or add a `#` comment to a copy of this one",
-            path.display()
-        ));
+        warnings.push(
+            "this copy from a result folder keeps the walls that it had between faces whose corners differ; to join \
+             those faces, use the original file, or add a `#` comment to a copy of this one"
+                .into(),
+        );
     }
     Ok(loaded)
+}
+
+/// Rejects a mesh whose floor is mostly too steep. Returns a warning if the other axis would give more floor.
+fn check_slopes(faces: &Faces, up: Up) -> Result<Option<String>> {
+    let (axis, other) = (up.letter(), up.other().letter());
+    let advice = format!("if {other} points up in this file, write `up: {other}`");
+    ensure!(
+        !faces.slopes().is_too_steep(),
+        "with {axis} as the up axis, most of the floor is steeper than 60 degrees; {advice}, and otherwise export \
+         only the faces that can be walked on"
+    );
+    Ok(faces
+        .slopes()
+        .is_on_its_side()
+        .then(|| format!("with {axis} as the up axis, most of the mesh is vertical; {advice}")))
 }

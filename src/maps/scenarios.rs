@@ -74,9 +74,7 @@ pub fn select_for_map(file: Option<&Path>, matches: Vec<PathBuf>) -> Result<Vec<
 
 /// The stem of the map's path in a scenario's first row.
 fn map_named_in(text: &str) -> Option<String> {
-    let row = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).nth(1)?;
-    let fields: Vec<_> = row.split_whitespace().collect();
-    let path = fields.get(1..fields.len().checked_sub(7)?)?.join(" ").replace('\\', "/");
+    let path = scenario::map_path(text)?.replace('\\', "/");
     Some(Path::new(&path).file_stem()?.to_string_lossy().into())
 }
 

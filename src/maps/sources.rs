@@ -49,11 +49,19 @@ pub struct LoadedMap {
     /// If this map is a stand-in, the name of the map that was not available.
     pub stands_in_for: Option<String>,
     pub listed: Option<ListedCases>,
+    /// A copy of the map with only the part that random cases come from, if that is not the whole map.
+    pub case_area: Option<MapFile>,
+    /// Signs that the map was not read as the user meant. They name no path, because a result folder saves them.
+    pub warnings: Vec<String>,
 }
 
 impl LoadedMap {
     pub fn new(name: String, file: MapFile) -> Self {
-        Self { name, content: Content::File(file), stands_in_for: None, listed: None }
+        Self::with_content(name, Content::File(file))
+    }
+
+    pub fn with_content(name: String, content: Content) -> Self {
+        Self { name, content, stands_in_for: None, listed: None, case_area: None, warnings: Vec::new() }
     }
 
     pub fn file(&self) -> Option<&MapFile> {
@@ -88,6 +96,8 @@ pub struct MapContext {
     /// Whether any map that has been read has terrain costs.
     pub has_costs: bool,
     pub warnings: Vec<String>,
+    /// Assumptions about the maps that are nearly always right.
+    pub notes: Vec<String>,
 }
 
 impl MapContext {
@@ -99,6 +109,7 @@ impl MapContext {
             may_generate: false,
             has_costs: false,
             warnings: Vec::new(),
+            notes: Vec::new(),
         }
     }
 

@@ -16,7 +16,7 @@ impl Ground {
 
     /// The meaning of a letter in a `.map` file whose header gives it no cost.
     pub fn of_letter(letter: char) -> Option<Self> {
-        match letter.to_ascii_uppercase() {
+        match letter {
             '.' | 'G' | 'S' | 'E' => Some(Self::PLAIN),
             '@' | 'O' | 'T' | 'W' => Some(Self::Blocked),
             _ => None,

@@ -88,6 +88,12 @@ impl Regions {
 }
 
 impl Map {
+    /// The same map with only those of its `regions` that `keeps` accepts.
+    pub(crate) fn with_regions(&self, regions: &Regions, keeps: impl Fn(&[Cell]) -> bool) -> Self {
+        let is_kept: Vec<_> = regions.all().map(keeps).collect();
+        self.restricted_to(|cell| self.is_free(cell) && is_kept[regions.id(cell)])
+    }
+
     /// Blocks every region except the largest, so that all free cells are connected.
     pub(super) fn keep_largest_region(&mut self) {
         let regions = Regions::new(self, Corners::Solid);

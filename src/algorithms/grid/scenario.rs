@@ -18,38 +18,83 @@ pub struct Query {
     pub length: f64,
 }
 
+/// The longest row that is split into fields.
+const MAX_ROW_BYTES: usize = 10_000;
+
 /// Reads a scenario for `map`. The map path in each row is ignored, because it is often wrong in real files.
 pub fn parse(text: &str, map: &Map) -> Result<Vec<Query>, ParseError> {
-    let mut lines = non_blank_lines(text);
-    let (number, header) = lines.next().unwrap_or((1, ""));
-    if !matches!(header.to_lowercase().split_whitespace().collect::<Vec<_>>()[..], ["version", "1" | "1.0"]) {
-        return Err(ParseError::at(number, 1, "a scenario begins with the line `version 1`"));
-    }
-
-    let queries: Vec<_> =
-        lines.map(|(number, line)| read_row(number, line, map)).collect::<Result<_, _>>()?;
+    let queries: Vec<_> = rows(text)?.map(|row| read_query(&row?, map)).collect::<Result<_, _>>()?;
     if queries.is_empty() {
-        return Err(ParseError::at(number + 1, 1, "the scenario has no rows"));
+        return Err(ParseError::at(text.lines().count() + 1, 1, "the scenario has no rows"));
     }
     Ok(queries)
 }
 
-fn read_row(number: usize, line: &str, map: &Map) -> Result<Query, ParseError> {
-    let error_at = |field: &str, problem: String| {
-        ParseError::at(number, field.as_ptr().addr() - line.as_ptr().addr() + 1, problem)
-    };
+/// The map path in the first row of a scenario, if that row is valid.
+pub fn map_path(text: &str) -> Option<String> {
+    Some(rows(text).ok()?.next()?.ok()?.path)
+}
+
+/// The fields of one row, as they are written.
+struct Row<'a> {
+    number: usize,
+    line: &'a str,
+    bucket: &'a str,
+    path: String,
+    /// The map's width and height, which the oldest files do not have.
+    size: Option<[&'a str; 2]>,
+    query: [&'a str; 5],
+}
+
+/// The rows after the `version` line. That line is optional.
+fn rows(text: &str) -> Result<impl Iterator<Item = Result<Row<'_>, ParseError>>, ParseError> {
+    let mut lines = non_blank_lines(text).peekable();
+    let header =
+        lines.next_if(|(_, line)| line.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("version")));
+    if let Some((number, line)) = header
+        && !matches!(line[7..].trim(), "1" | "1.0")
+    {
+        return Err(ParseError::at(number, 1, "only `version 1` of the scenario format is supported"));
+    }
+    Ok(lines.map(move |(number, line)| split_row(number, line, header.is_some())))
+}
+
+fn split_row(number: usize, line: &str, has_version: bool) -> Result<Row<'_>, ParseError> {
+    if line.len() > MAX_ROW_BYTES {
+        return Err(ParseError::at(number, 1, "the row is longer than the limit of 10,000 bytes"));
+    }
 
     // The map path may hold spaces, so the numbers are counted from the end.
     let fields: Vec<_> = line.split_whitespace().collect();
-    let [bucket, _path, .., width, height, start_x, start_y, goal_x, goal_y, length] = fields[..] else {
-        let expected = "bucket, map, width, height, start x, start y, goal x, goal y and length";
-        return Err(error_at(line, format!("a row holds {expected}, split by tabs or spaces")));
+    let (bucket, path, size, query) = match fields.split_last_chunk() {
+        Some((&[bucket, path], &query)) if !has_version => (bucket, path.into(), None, query),
+        Some((&[bucket, ref path @ .., width, height], &query)) if !path.is_empty() => {
+            (bucket, path.join(" "), Some([width, height]), query)
+        }
+        _ => {
+            let expected = "bucket, map, width, height, start x, start y, goal x, goal y and length";
+            return Err(ParseError::at(
+                number,
+                1,
+                format!("a row holds {expected}, split by tabs or spaces"),
+            ));
+        }
+    };
+    Ok(Row { number, line, bucket, path, size, query })
+}
+
+fn read_query(row: &Row, map: &Map) -> Result<Query, ParseError> {
+    let Row { number, line, bucket, size, query: [start_x, start_y, goal_x, goal_y, length], .. } = *row;
+    let error_at = |field: &str, problem: String| {
+        ParseError::at(number, field.as_ptr().addr() - line.as_ptr().addr() + 1, problem)
     };
 
     let whole = |field: &str| {
         field.parse::<u32>().map_err(|_| error_at(field, format!("`{field:.20}` is not a whole number")))
     };
-    if (whole(width)?, whole(height)?) != (map.width().into(), map.height().into()) {
+    if let Some([width, height]) = size
+        && (whole(width)?, whole(height)?) != (map.width().into(), map.height().into())
+    {
         let map_size = format!("{} x {}", map.width(), map.height());
         return Err(error_at(
             width,
@@ -112,6 +157,10 @@ mod tests {
             Ok(vec![Query { bucket: 1, start: Cell::new(0, 1), goal: Cell::new(7, 3), length: 7.83 }]);
         assert_eq!(read("version 1\n1\ta.map\t8\t4\t0\t1\t7\t3\t7.83\n"), expected);
         assert_eq!(read("version 1.0 \r\n1 my maps/b.map 8 4 0 1 7 3 7.83 \r\n\r\n"), expected);
+        assert_eq!(read("1 a.map 8 4 0 1 7 3 7.83"), expected);
+        assert_eq!(read("1 a.map 0 1 7 3 7.83"), expected);
+        assert_eq!(map_path("1 my maps/b.map 8 4 0 1 7 3 7.83").as_deref(), Some("my maps/b.map"));
+        assert!(read("version 2\n1 a.map 8 4 0 1 7 3 7.83").unwrap_err().contains("only `version 1`"));
     }
 
     #[test]
@@ -122,6 +171,7 @@ mod tests {
             ("1 a 8 4 0 1 7 3 7,83", "`7,83` is not a length"),
             ("1 a 8 4 0 1 7 3 NaN", "`NaN` is not a length"),
             ("1 a 8 4 0 1 7", "a row holds"),
+            (&"1 ".repeat(5001), "limit of 10,000 bytes"),
             ("", "no rows"),
         ] {
             let message = read(&format!("version 1\n{row}")).unwrap_err();

@@ -40,7 +40,8 @@ impl FromStr for Map {
 impl Map {
     /// Parses `text`, and calls `meaning` once for each distinct letter in the rows. `meaning` receives the
     /// letter and its default meaning, which comes from the header's `cost` lines or else from the format. It
-    /// returns the meaning to use, or `None` for an unknown letter.
+    /// returns the meaning to use. If it returns `None`, a lower-case letter has the format's meaning for its
+    /// capital, and any other letter is an error.
     pub(crate) fn parse_with(
         text: &str,
         mut meaning: impl FnMut(char, Option<Ground>) -> Option<Ground>,
@@ -164,7 +165,7 @@ impl<M: FnMut(char) -> Option<Ground>> LetterKinds<M> {
             return Ok(kind);
         }
 
-        let ground = (self.meaning)(letter).ok_or_else(|| {
+        let ground = (self.meaning)(letter).or(Ground::of_letter(letter.to_ascii_uppercase())).ok_or_else(|| {
             format!(
                 "unknown terrain {letter:?}; `.GSE` are free, `@OTW` are blocked, and others need `terrain`"
             )

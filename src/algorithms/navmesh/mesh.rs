@@ -118,6 +118,11 @@ impl Mesh {
         self.face(a.face).region == self.face(b.face).region
     }
 
+    /// The number of connected pieces.
+    pub(crate) fn region_count(&self) -> usize {
+        self.faces.iter().map(|face| face.region as usize + 1).max().unwrap_or(0)
+    }
+
     /// The spot nearest to `position` among those within `radius` of it in plan view.
     pub(crate) fn nearest(&self, position: Position, radius: f64) -> Option<Spot> {
         self.nearest_of(self.spots_near(position.at, radius), position)

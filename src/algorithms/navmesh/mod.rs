@@ -47,6 +47,7 @@ mod triangulate;
 mod validate;
 
 pub use files::Loaded;
+pub(crate) use files::{Faces, Up};
 pub use inset::Inset;
 pub use mesh::{Mesh, Position, Spot};
 pub use navigator::{Found, Navigator};

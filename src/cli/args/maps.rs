@@ -26,10 +26,11 @@ pub enum MapsCommand {
     },
     /// Draw a map in the terminal
     #[command(
-        after_help = "Example:\n  exp maps show bg512/AR0700SR\n  exp maps show castle.tmx --walls Walls"
+        after_help = "Example:\n  exp maps show bg512/AR0700SR\n  exp maps show castle.tmx --walls Walls\n  \
+                      exp maps show office.yaml --agent-radius 4 --region 120,80"
     )]
     Show {
-        /// A .map, .txt, .csv, .png, .pgm, .tmx or ROS .yaml file, or a Moving AI map as SET/NAME
+        /// A .map, .txt, .csv, .png, .pgm, .jpg, .tmx, .tmj, .ldtk or ROS .yaml file, or a Moving AI map as SET/NAME
         map: String,
         #[command(flatten)]
         level: LevelFlags,
@@ -45,12 +46,24 @@ pub enum MapsCommand {
 
 #[derive(Args)]
 pub struct LevelFlags {
-    /// The cost of each letter, number, colour or tile, as in '{S: 3, T: blocked}'
+    /// The cost of each letter, number, colour or tile, as in '{S: 3, T: blocked}', or `costs` for a sheet of costs
     #[arg(long, value_name = "YAML")]
     pub terrain: Option<String>,
-    /// The layer of a Tiled map whose tiles are walls; may be repeated
+    /// The layer of a Tiled map or an LDtk project that holds the walls; may be repeated
     #[arg(long, value_name = "LAYER")]
     pub walls: Vec<String>,
+    /// The property that is true for the tiles of a Tiled map that are walls
+    #[arg(long, value_name = "NAME")]
+    pub wall_property: Option<String>,
+    /// The level of an LDtk project to draw; may be repeated [default: every level]
+    #[arg(long, value_name = "NAME")]
+    pub level: Vec<String>,
+    /// Block each cell that is within this distance of a wall
+    #[arg(long, value_name = "CELLS", value_parser = parse_non_negative)]
+    pub agent_radius: Option<f64>,
+    /// Draw only the region that has this cell, where random cases would come from
+    #[arg(long, value_name = "X,Y")]
+    pub region: Option<String>,
 }
 
 #[derive(Args, serde::Serialize)]

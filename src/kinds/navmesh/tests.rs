@@ -46,7 +46,7 @@ fn load(entry: Value, count: usize, (name, content): (&str, &[u8])) -> Result<Lo
         Some(listed) => listed.rows.clone(),
         None => Navmesh::draw_cases(file, &NoSettings {}, count, file.random_stream(0))?,
     };
-    Ok(Loaded { text: file.text.clone(), rows, warnings: sources.warnings })
+    Ok(Loaded { text: file.text.clone(), rows, warnings: map.warnings.clone() })
 }
 
 fn opened(loaded: &Loaded) -> (Navmesh, Vec<[Spot; 2]>) {

@@ -77,13 +77,6 @@ impl<'a, S: Symbol, F: Fn(S) -> Option<Ground>> MapBuilder<'a, S, F> {
         Ok(kind)
     }
 
-    /// Whether some cell has `symbol` and is free by the format's default, not because `terrain` says so.
-    pub fn has_free_by_default(&self, symbol: S) -> bool {
-        self.known.contains_key(&symbol)
-            && !self.lookup.contains(symbol)
-            && (self.default_ground)(symbol) == Some(Ground::PLAIN)
-    }
-
     /// Fails if any symbol has no meaning. `rule` describes the format's default symbols, for that message.
     pub fn build(self, width: usize, rule: &str) -> Result<Map> {
         let height = self.kinds.len().checked_div(width).unwrap_or(0);
@@ -99,18 +92,20 @@ impl<'a, S: Symbol, F: Fn(S) -> Option<Ground>> MapBuilder<'a, S, F> {
     fn list_unknown(&self, width: usize) -> String {
         let mut unknown: Vec<_> = self.unknown.iter().collect();
         unknown.sort_by_key(|(_, seen)| (Reverse(seen.count), seen.first_index));
-        let listed = unknown.iter().take(MAX_LISTED_SYMBOLS);
-        let listed: Vec<_> = listed
-            .map(|(symbol, seen)| {
-                format!("{} at ({}, {})", symbol.key(), seen.first_index % width, seen.first_index / width)
-            })
-            .collect();
         let more = if unknown.len() > MAX_LISTED_SYMBOLS { " and more" } else { "" };
-        let example = unknown.first().map(|(symbol, _)| symbol.key()).unwrap_or_default();
+        unknown.truncate(MAX_LISTED_SYMBOLS);
+
+        let located = |(symbol, seen): &(&S, &Occurrences)| {
+            format!("{} at ({}, {})", symbol.key(), seen.first_index % width, seen.first_index / width)
+        };
+        let listed: Vec<_> = unknown.iter().map(located).collect();
+        // The values are left blank, because a guess could turn the level inside out.
+        let blanks: Vec<_> = unknown.iter().map(|(symbol, _)| format!("{}: ...", symbol.key())).collect();
         format!(
-            "the map also has {}{more}; say what each {} costs, as in `terrain: {{{example}: 3, other: blocked}}`",
+            "the map also has {}{more}; say whether each {} is `free`, `blocked` or a cost, in `terrain: {{{}}}`",
             listed.join(", "),
-            S::NOUN
+            S::NOUN,
+            blanks.join(", ")
         )
     }
 }

@@ -1,4 +1,7 @@
 //! A ROS map: a YAML file that names a picture, and says how ROS's `map_server` should read the picture.
+//!
+//! The rules are those of `nav2_map_server` 1.3.7 and later, except that unexplored space is a wall whatever the
+//! thresholds are.
 
 use std::path::Path;
 
@@ -6,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::picture::{Colour, Picture};
+use super::picture::{Colour, Picture, UNEXPLORED};
 use super::terrain::Terrain;
 use crate::algorithms::grid::{Ground, Map};
 use crate::algorithms::params::Ratio;
@@ -24,7 +27,7 @@ struct Metadata {
     free_thresh: Ratio,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Mode {
     Trinary,
@@ -32,7 +35,7 @@ enum Mode {
     Raw,
 }
 
-pub fn read(text: &str, path: &Path, terrain: &Terrain, warnings: &mut Vec<String>) -> Result<Map> {
+pub fn read(text: &str, path: &Path, terrain: &Terrain) -> Result<Map> {
     ensure!(
         text.len() <= MAX_FILE_KIB * 1024,
         "the file is larger than the limit of {MAX_FILE_KIB} KiB for a ROS map"
@@ -48,20 +51,24 @@ pub fn read(text: &str, path: &Path, terrain: &Terrain, warnings: &mut Vec<Strin
 
     let folder = path.parent().unwrap_or(Path::new(""));
     let picture = Picture::open(&input::resolve(folder, &image)).context("image")?;
-    let default_ground = |Colour([red, green, blue, alpha]): Colour| {
-        let sum = f64::from(red) + f64::from(green) + f64::from(blue);
-        let is_below_thresholds = |shade: f64| {
-            let occupancy = if is_negated { shade } else { 255.0 - shade } / 255.0;
-            occupancy < free_thresh.get() && occupancy <= occupied_thresh.get()
-        };
-        let is_free = match mode.unwrap_or(Mode::Trinary) {
-            // map_server counts opacity as a fourth channel.
-            Mode::Trinary if picture.has_alpha => is_below_thresholds((sum + f64::from(alpha)) / 4.0),
-            Mode::Trinary => is_below_thresholds(sum / 3.0),
-            Mode::Scale => alpha == 255 && is_below_thresholds(sum / 3.0),
-            Mode::Raw => (sum / 3.0).round() == 0.0,
-        };
-        Some(if is_free { Ground::PLAIN } else { Ground::Blocked })
+    let mode = mode.unwrap_or(Mode::Trinary);
+    // Only trinary mode saves unexplored space as grey, but such a picture may be loaded in another mode.
+    let has_unexplored = !is_negated && (mode == Mode::Trinary || picture.has_ros_floor());
+    // `map_server` compares in single precision, which decides a value that is exactly on a threshold.
+    let (free, occupied) = (free_thresh.get() as f32, occupied_thresh.get() as f32);
+    let is_passable = |colour: Colour| {
+        let lightness = f32::from(colour.luma()) / 255.0;
+        let occupancy = if is_negated { lightness } else { 1.0 - lightness };
+        let Colour([.., alpha]) = colour;
+        match mode {
+            Mode::Raw => colour.luma() < 100,
+            _ if alpha < 255 || (has_unexplored && colour == UNEXPLORED) => false,
+            _ if occupancy <= free => true,
+            Mode::Trinary => false,
+            Mode::Scale => {
+                occupancy < occupied && ((occupancy - free) / (occupied - free) * 100.0).round() < 100.0
+            }
+        }
     };
-    picture.to_map(default_ground, terrain, warnings)
+    picture.to_map(|colour| Some(if is_passable(colour) { Ground::PLAIN } else { Ground::Blocked }), terrain)
 }

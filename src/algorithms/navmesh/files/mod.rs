@@ -1,6 +1,7 @@
 //! Reading mesh files. Every format is brought to one canonical form: equal vertices are welded, polygons are
 //! triangulated, seams are stitched and the triangles are sorted.
 
+mod axes;
 mod obj;
 mod ply;
 mod seams;
@@ -8,6 +9,8 @@ mod seams;
 mod tests;
 mod vertices;
 
+use self::axes::Slopes;
+pub use self::axes::Up;
 use self::vertices::{Vertex, build_mesh, to_fixed, triangulate_face};
 use super::{Mesh, MeshError};
 
@@ -44,14 +47,23 @@ fn too_many_elements() -> String {
     "the mesh exceeds the limit of 2 million vertices and faces; simplify it".into()
 }
 
-/// Collects the faces of a file and triangulates them.
-#[derive(Default)]
-struct Builder {
+/// The triangulated faces of a file, before they are joined into a mesh.
+pub struct Faces {
+    up: Up,
     triangles: Vec<[Vertex; 3]>,
     skipped: usize,
+    slopes: Slopes,
 }
 
-impl Builder {
+impl Faces {
+    fn new(up: Up) -> Self {
+        Self { up, triangles: Vec::new(), skipped: 0, slopes: Slopes::default() }
+    }
+
+    pub fn slopes(&self) -> &Slopes {
+        &self.slopes
+    }
+
     fn add_face(&mut self, face_vertices: &[Vertex]) -> Result<(), String> {
         if face_vertices.len() < 3 {
             return Err(format!(
@@ -65,13 +77,15 @@ impl Builder {
 
         let triangles = triangulate_face(face_vertices);
         self.skipped += usize::from(triangles.is_empty());
+        self.slopes.add(face_vertices, !triangles.is_empty());
         self.triangles.extend(triangles);
         Ok(())
     }
 
-    /// Builds the mesh. `up` is the format's up axis, for the error message.
-    fn finish(self, up: char) -> Result<Loaded, MeshError> {
-        let Self { triangles, skipped } = self;
+    /// Builds the mesh without stitching its seams: two faces are joined only if they share both ends of an edge.
+    pub fn join(self) -> Result<Loaded, MeshError> {
+        let Self { up, triangles, skipped, .. } = self;
+        let up = up.letter().to_ascii_uppercase();
         if triangles.is_empty() {
             return Err(MeshError(match skipped {
                 0 => "the file has no faces; export the mesh with its faces".into(),

@@ -3,14 +3,21 @@
 use ply_rs_bw::parser::{ParseError, Parser, Reader};
 use ply_rs_bw::ply::{Header, Property, PropertyAccess, PropertyAccessResult};
 
-use super::{Builder, Loaded, MAX_ELEMENTS, Vertex, too_many_elements, vertex};
+use super::{Faces, Loaded, MAX_ELEMENTS, Up, Vertex, too_many_elements, vertex};
 use crate::algorithms::navmesh::{Mesh, MeshError};
 
 impl Mesh {
     /// Reads a PLY file with Z up. Everything except vertex positions and faces is ignored.
     pub fn from_ply(bytes: &[u8]) -> Result<Loaded, MeshError> {
+        Faces::from_ply(bytes, Up::Z)?.join().map(Loaded::stitched)
+    }
+}
+
+impl Faces {
+    pub fn from_ply(bytes: &[u8], up: Up) -> Result<Self, MeshError> {
+        let bytes = with_ascii_header(bytes);
         let parser = Parser::<PlyElement>::new();
-        let mut reader = Reader::new(bytes);
+        let mut reader = Reader::new(&bytes[..]);
         let header = parser.read_header(&mut reader).map_err(|why| parse_error("the PLY header", &why))?;
         check_counts(&header, reader.get_ref().len()).map_err(MeshError)?;
         let payload =
@@ -23,18 +30,27 @@ impl Mesh {
 
         let elements_named = |name| payload.get(name).into_iter().flatten().enumerate();
         let read_vertex = |(number, element): (usize, &PlyElement)| {
-            element.vertex().map_err(|why| MeshError(format!("vertex {number}: {why}")))
+            element.vertex(up).map_err(|why| MeshError(format!("vertex {number}: {why}")))
         };
 
         let vertices: Vec<_> = elements_named("vertex").map(read_vertex).collect::<Result<_, _>>()?;
-        let mut builder = Builder::default();
+        let mut faces = Self::new(up);
         for (number, element) in elements_named("face") {
             let added =
-                element.face_vertices(&vertices).and_then(|face_vertices| builder.add_face(&face_vertices));
+                element.face_vertices(&vertices).and_then(|face_vertices| faces.add_face(&face_vertices));
             added.map_err(|why| MeshError(format!("face {number}: {why}")))?;
         }
-        builder.finish('Z').map(Loaded::stitched)
+        Ok(faces)
     }
+}
+
+/// Replaces each byte of the header that is not ASCII. A comment may be in any encoding, but the parser accepts
+/// only UTF-8.
+fn with_ascii_header(bytes: &[u8]) -> Vec<u8> {
+    let lines = bytes.split_inclusive(|byte| b"\r\n".contains(byte));
+    let header_length = lines.take_while(|line| line.trim_ascii() != b"end_header").map(<[u8]>::len).sum();
+    let (header, data) = bytes.split_at(header_length);
+    header.iter().map(|&byte| if byte.is_ascii() { byte } else { b'?' }).chain(data.iter().copied()).collect()
 }
 
 fn parse_error(part: &str, why: &ParseError) -> MeshError {
@@ -69,11 +85,11 @@ struct PlyElement {
 }
 
 impl PlyElement {
-    fn vertex(&self) -> Result<Vertex, String> {
+    fn vertex(&self, up: Up) -> Result<Vertex, String> {
         let [Some(x), Some(y), Some(z)] = self.coordinates else {
             return Err("a vertex needs the properties x, y and z".into());
         };
-        vertex([x, y, z])
+        vertex(up.to_plan_view([x, y, z]))
     }
 
     fn face_vertices(&self, vertices: &[Vertex]) -> Result<Vec<Vertex>, String> {

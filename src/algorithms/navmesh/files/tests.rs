@@ -56,6 +56,14 @@ fn one_mesh_in_any_format_is_frozen_as_the_same_text() {
         Mesh::from_ply(ascii_ply().replace('\n', "\r\n").trim_end().as_bytes()),
         Mesh::from_ply(&binary_ply()),
         Mesh::from_obj(&OBJ.replace('\n', " \r\n")),
+        Mesh::from_obj(&OBJ.replace("4//1 ", "4//1 \\\r\n  ").replace("v 2 0 0", "v 2\\\n0 \\ \n0")),
+        Mesh::from_obj(&format!("# C:\\meshes\\\ng floor\\\n{}", OBJ.split_once('\n').unwrap().1)),
+        Mesh::from_ply(&{
+            let mut bytes = binary_ply();
+            let third_line = header("binary_little_endian").find("element").unwrap();
+            bytes.splice(third_line..third_line, *b"comment cr\xe9\xe9 par\n");
+            bytes
+        }),
         Mesh::from_obj(&mesh.to_obj()),
     ];
     for other in others {

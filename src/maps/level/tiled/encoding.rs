@@ -1,34 +1,35 @@
 //! The ways in which Tiled encodes the tiles of a layer.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
-use roxmltree::Node;
 use ruzstd::decoding::StreamingDecoder;
 
+use super::document::{Layer, ListOr, TileData};
 use crate::input::printable;
 
-/// Decodes the `count` tile IDs in `chunk`, which is the `<data>` element or a `<chunk>` inside it.
+/// Decodes the `count` tile IDs in `data`, which is all of `layer` or one of its chunks.
 /// Decompression stops just after `count` IDs, so a small file cannot fill the memory.
-pub fn decode(data: Node, chunk: Node, count: usize) -> Result<Vec<u32>> {
-    let text: String = chunk.children().filter(Node::is_text).filter_map(|node| node.text()).collect();
-    let ids = match data.attribute("encoding").unwrap_or_default() {
-        "" => {
-            let tiles = chunk.children().filter(|node| node.has_tag_name("tile"));
-            parse_ids(tiles.map(|tile| tile.attribute("gid").unwrap_or("0")))?
+pub fn decode<'a>(layer: &Layer, data: &'a TileData, count: usize) -> Result<Cow<'a, [u32]>> {
+    let ids: Cow<[u32]> = match (data, layer.encoding.as_str()) {
+        (ListOr::List(ids), _) => ids.into(),
+        (ListOr::Other(text), "csv") => {
+            parse_ids(text.trim_end().split_terminator(',').take(count + 1))?.into()
         }
-        "csv" => parse_ids(text.trim_end().split_terminator(',').take(count + 1))?,
-        "base64" => {
+        (ListOr::Other(text), "base64") => {
             let compressed = STANDARD.decode(text.split_whitespace().collect::<String>());
-            let compression = data.attribute("compression").unwrap_or_default();
-            let bytes =
-                decompress(&compressed.context("the base64 data is damaged")?, compression, 4 * (count + 1))?;
+            let bytes = decompress(
+                &compressed.context("the base64 data is damaged")?,
+                &layer.compression,
+                4 * (count + 1),
+            )?;
             bytes.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)).collect()
         }
-        other => bail!("`{:.20}` is not an encoding that Tiled uses", printable(other)),
+        (_, other) => bail!("`{:.20}` is not an encoding that Tiled uses", printable(other)),
     };
     ensure!(ids.len() <= count, "the layer has more tiles than its {count} cells");
     ensure!(ids.len() == count, "the layer has only {} tiles for its {count} cells", ids.len());

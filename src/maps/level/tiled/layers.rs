@@ -1,9 +1,14 @@
-//! A Tiled map's tile layers, and where their cells lie.
+//! A Tiled map's tile and object layers, taken out of their groups.
 
-use anyhow::{Context, Result, ensure};
-use roxmltree::Node;
+use anyhow::{Result, anyhow, ensure};
 
+use super::document::{self, LayerKind, TileData};
+use super::rect::Rect;
+use crate::algorithms::geometry::Point;
+use crate::input::{self, printable};
 use crate::maps::level::builder::check_size;
+use crate::maps::level::options::LevelOptions;
+use crate::maps::level::terrain::TerrainRequired;
 
 /// Groups count as layers for this limit.
 const MAX_LAYERS: usize = 1000;
@@ -11,118 +16,99 @@ const MAX_LAYERS: usize = 1000;
 pub struct Layer<'a> {
     /// The names of the groups that contain the layer, outermost first, and then the layer's own name.
     names: Vec<&'a str>,
-    /// The element that says how the tiles are encoded.
-    pub data: Node<'a, 'a>,
-    /// A layer of a finite map is one chunk.
-    pub chunks: Vec<Chunk<'a>>,
+    /// The offset of the layer and its groups together, in pixels on the screen.
+    pub offset: Point,
+    pub content: &'a document::Layer,
 }
 
-pub struct Chunk<'a> {
-    pub bounds: Rect,
-    pub node: Node<'a, 'a>,
+pub fn check_layer_count(count: usize) -> Result<()> {
+    ensure!(count <= MAX_LAYERS, "the map has more than the limit of 1,000 layers");
+    Ok(())
 }
 
 impl<'a> Layer<'a> {
-    /// All tile layers from the bottom up, including hidden ones. `size` is `None` for an infinite map.
-    pub fn all(map: Node<'a, 'a>, size: Option<Rect>) -> Result<Vec<Self>> {
-        let layers_and_groups = map.descendants().filter(|node| is_layer_or_group(*node));
-        ensure!(layers_and_groups.count() <= MAX_LAYERS, "the map has more than the limit of 1,000 layers");
-        map.descendants()
-            .filter(|node| node.has_tag_name("layer"))
-            .map(|node| Self::read(node, size))
-            .collect()
+    /// All tile and object layers from the bottom up, including hidden ones.
+    pub fn all(top_level: &'a [document::Layer]) -> Result<Vec<Self>> {
+        let mut layers = Vec::new();
+        Self::collect(top_level, &[], Point::default(), &mut layers)?;
+        layers.retain(|layer| matches!(layer.content.kind, LayerKind::TileLayer | LayerKind::ObjectGroup));
+        Ok(layers)
     }
 
-    fn read(layer: Node<'a, 'a>, size: Option<Rect>) -> Result<Self> {
-        let named = layer.ancestors().filter(|node| is_layer_or_group(*node));
-        let mut names: Vec<_> = named.map(|node| node.attribute("name").unwrap_or_default()).collect();
-        names.reverse();
-
-        let data =
-            layer.children().find(|node| node.has_tag_name("data")).context("a layer has no <data>")?;
-        let chunks = match size {
-            Some(bounds) => vec![Chunk { bounds, node: data }],
-            None => {
-                let nodes = data.children().filter(|node| node.has_tag_name("chunk"));
-                nodes.map(|node| Ok(Chunk { bounds: Rect::read(node)?, node })).collect::<Result<_>>()?
-            }
-        };
-        Ok(Self { names, data, chunks })
-    }
-
-    pub fn name(&self) -> &'a str {
-        self.names.last().copied().unwrap_or_default()
+    fn collect(
+        group: &'a [document::Layer],
+        names: &[&'a str],
+        offset: Point,
+        layers: &mut Vec<Self>,
+    ) -> Result<()> {
+        for content in group {
+            let names = [names, &[content.name.as_str()]].concat();
+            let offset = offset + Point::new(content.offsetx, content.offsety);
+            Self::collect(&content.layers, &names, offset, layers)?;
+            layers.push(Self { names, offset, content });
+            check_layer_count(layers.len())?;
+        }
+        Ok(())
     }
 
     /// The names of the layer's groups and its own name, as in `Castle/Walls`.
-    pub fn path(&self) -> String {
+    fn path(&self) -> String {
         self.names.join("/")
     }
 
+    /// The layer's path in quotes, for a message.
+    pub fn label(&self) -> String {
+        format!("`{:.80}`", printable(&self.path()))
+    }
+
     /// Whether `name` is the name or path of this layer, or of a group that contains it.
-    pub fn matches(&self, name: &str) -> bool {
+    fn matches(&self, name: &str) -> bool {
         self.names.contains(&name) || format!("{}/", self.path()).starts_with(&format!("{name}/"))
     }
-}
 
-fn is_layer_or_group(node: Node) -> bool {
-    node.has_tag_name("layer") || node.has_tag_name("group")
-}
-
-/// A rectangle of cells. `right` and `bottom` are exclusive.
-#[derive(Clone, Copy)]
-pub struct Rect {
-    pub left: i64,
-    pub top: i64,
-    right: i64,
-    bottom: i64,
-}
-
-impl Rect {
-    /// Reads the bounds of a `<map>` or `<chunk>`, and checks them against the limit on a map's size.
-    pub fn read(node: Node) -> Result<Self> {
-        let message = |key| format!("a <{}> needs a whole number as its `{key}`", node.tag_name().name());
-        let side = |key| node.attribute(key).and_then(|text| text.parse().ok()).with_context(|| message(key));
-        let edge = |key| node.attribute(key).map_or(Ok(0), str::parse::<i32>).with_context(|| message(key));
-        let (width, height) = (side("width")?, side("height")?);
-        check_size(width, height)?;
-
-        let (left, top) = (edge("x")?.into(), edge("y")?.into());
-        Ok(Self { left, top, right: left + width as i64, bottom: top + height as i64 })
+    pub fn is_among(&self, names: &[String]) -> bool {
+        names.iter().any(|name| self.matches(name))
     }
 
-    pub fn of_cell((x, y): (i64, i64)) -> Self {
-        Self { left: x, top: y, right: x + 1, bottom: y + 1 }
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            left: self.left.min(other.left),
-            top: self.top.min(other.top),
-            right: self.right.max(other.right),
-            bottom: self.bottom.max(other.bottom),
+    /// The layer's tiles, in rectangles. `size` is `None` for an infinite map, and a finite map has one rectangle.
+    pub fn chunks(&self, size: Option<Rect>) -> Result<Vec<(Rect, &'a TileData)>> {
+        let with_bounds = |chunk: &'a document::Chunk| {
+            check_size(chunk.width, chunk.height)?;
+            Ok((Rect::new((chunk.x.into(), chunk.y.into()), chunk.width, chunk.height), &chunk.data))
+        };
+        match size {
+            _ if self.content.kind != LayerKind::TileLayer => Ok(Vec::new()),
+            Some(bounds) => Ok(vec![(bounds, &self.content.data)]),
+            None => self.content.chunks.iter().map(with_bounds).collect(),
         }
     }
+}
 
-    pub fn width(self) -> u64 {
-        self.right.abs_diff(self.left)
-    }
+/// Checks that `options` say where the walls are, and that each name in `walls` is a layer or a group.
+pub fn check_walls(layers: &[Layer], options: LevelOptions) -> Result<()> {
+    ensure!(!layers.is_empty(), "the map has no tile or object layers");
+    let describe = |layer: &Layer| {
+        layer.label() + if layer.content.kind == LayerKind::ObjectGroup { " (objects)" } else { "" }
+    };
+    let listed =
+        format!("the map's layers are {}", layers.iter().map(describe).collect::<Vec<_>>().join(", "));
+    ensure!(
+        options.given_keys().next().is_some(),
+        TerrainRequired(format!(
+            "{listed}; say which holds the walls with `walls: LAYER`, which property marks a wall tile with \
+             `wall_property: NAME`, or what each tile is with `terrain`"
+        ))
+    );
 
-    pub fn height(self) -> u64 {
-        self.bottom.abs_diff(self.top)
-    }
-
-    pub fn cell_count(self) -> u64 {
-        self.width() * self.height()
-    }
-
-    /// The x and y of each cell, row by row.
-    pub fn coordinates(self) -> impl Iterator<Item = (i64, i64)> {
-        (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| (x, y)))
-    }
-
-    /// The index of a cell in [`coordinates`](Self::coordinates).
-    pub fn index(self, (x, y): (i64, i64)) -> usize {
-        ((y - self.top) * (self.right - self.left) + x - self.left) as usize
-    }
+    let Some(wall) = options.walls.iter().find(|wall| !layers.iter().any(|layer| layer.matches(wall))) else {
+        return Ok(());
+    };
+    let names: Vec<_> = layers.iter().map(|layer| layer.content.name.as_str()).collect();
+    let advice =
+        input::nearest(wall, &names).map(|name| format!("; did you mean `{:.80}`?", printable(name)));
+    Err(anyhow!(
+        "{listed}, but `walls` names `{:.80}`, which is not one of them{}",
+        printable(wall),
+        advice.unwrap_or_default()
+    ))
 }

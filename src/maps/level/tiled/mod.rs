@@ -1,24 +1,43 @@
-//! An orthogonal map of the Tiled editor. Only its tile layers are read, so its tileset files are not needed.
+//! A map of the Tiled editor. Its layers are flattened into one table of tiles, in which all walls are one tile.
 //!
 //! The `tiled` crate is not used, because it lacks the XML encoding, and unpacks a layer without limit.
 
+mod document;
 mod encoding;
 mod layers;
+mod objects;
+mod outline;
+mod parse;
+mod projection;
+mod rect;
+#[cfg(test)]
+mod tests;
+mod tilesets;
+mod tmx;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use layers::{Layer, Rect};
-use roxmltree::{Document, Node, ParsingOptions};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use document::TiledMap;
+use layers::Layer;
+use objects::ObjectSources;
+use projection::Projection;
+use rect::Rect;
+use tilesets::{ID_BITS, Tilesets};
 
 use super::builder::{MapBuilder, check_size};
-use super::terrain::{Symbol, Terrain, TerrainLookup, TerrainRequired};
-use crate::algorithms::grid::{Ground, Map};
-use crate::input::{self, printable};
+use super::files::LinkedFiles;
+use super::options::{Level, LevelOptions};
+use super::terrain::{Symbol, TerrainLookup};
+use crate::algorithms::grid::{Cell, Corners, Ground, Map, Regions};
 
-/// Tiled's XML encoding uses 2 nodes for each cell of each layer.
-const MAX_XML_NODES: u32 = 10_000_000;
-
-/// The limit on all layers together, which is 8 layers of the largest map.
+/// The limit on the cells of all layers together, and on the cells that all tiles and shapes cover. It is 8 layers of
+/// the largest map.
 const MAX_TILES: u64 = 1 << 29;
+
+const TOO_MANY_TILES: &str =
+    "the map's layers have more cells than the limit, which is 8 layers of 8,192 x 8,192";
 
 /// A global tile ID, without the bits that say how it is flipped.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,9 +45,8 @@ struct Tile(u32);
 
 impl Tile {
     const NONE: Self = Self(0);
-    /// Any tile in a layer of walls.
+    /// Any tile or shape that `walls` or `wall_property` makes a wall.
     const WALL: Self = Self(u32::MAX);
-    const ID_BITS: u32 = u32::MAX >> 4;
 }
 
 impl Symbol for Tile {
@@ -36,138 +54,209 @@ impl Symbol for Tile {
     const EXAMPLE: &str = "17";
 
     fn from_key(key: &str) -> Option<Self> {
-        key.parse().ok().map(|id: u32| Self(id & Self::ID_BITS))
+        key.parse().ok().map(|id: u32| Self(id & ID_BITS))
     }
 
     fn key(self) -> String {
         self.0.to_string()
     }
+
+    fn number(self) -> Option<f64> {
+        (self != Self::WALL).then_some(self.0.into())
+    }
 }
 
-pub fn read(text: &str, terrain: &Terrain, walls: &[String], warnings: &mut Vec<String>) -> Result<Map> {
-    let document = parse(text)?;
-    let root = document.root_element();
-    ensure!(
-        root.has_tag_name("map"),
-        "the file contains no <map>; save it from Tiled as a map in the TMX format"
-    );
-    let orientation = printable(root.attribute("orientation").unwrap_or("orthogonal"));
-    ensure!(
-        orientation == "orthogonal",
-        "the map is {orientation:.20}, but only an orthogonal map can be read as a grid"
-    );
+pub fn read(text: &str, path: &Path, options: LevelOptions) -> Result<Level> {
+    let document: TiledMap = parse::parse(text)?;
+    let projection = Projection::of(&document)?;
+    let size = if document.infinite { None } else { Some(fixed_size(&document)?) };
+    let layers = Layer::all(&document.layers)?;
+    check_chunk_sizes(&layers, size)?;
+    layers::check_walls(&layers, options)?;
 
-    let is_infinite = root.attribute("infinite") == Some("1");
-    let size = if is_infinite { None } else { Some(Rect::read(root)?) };
-    let layers = Layer::all(root, size)?;
-    let extent = bounding_rect(&layers)?;
-    check_walls(root, &layers, walls, terrain)?;
+    let folder = &path.with_file_name("");
+    let mut files = LinkedFiles::default();
+    let tilesets = &Tilesets::read(document.tilesets, folder, options.wall_property, &mut files)?;
+    let sources = ObjectSources { folder, tilesets, projection, options };
+    let (shapes, missing_tilesets) = objects::wall_cells(&layers, &sources, &mut files)?;
+    let mut drawing = Drawing {
+        layers: &layers,
+        size,
+        sources: &sources,
+        shapes,
+        lookup: options.terrain.lookup()?,
+        missing_tilesets: BTreeSet::from_iter(missing_tilesets),
+    };
+    let bounds = size.map_or_else(|| drawing.bounds(), Ok)?;
+    let tiles = drawing.flatten(bounds)?;
 
-    let lookup = terrain.lookup()?;
-    let (flattened, drawn) = flatten_layers(&layers, extent, walls, &lookup)?;
-    // An infinite map is cropped to its tiles, because its chunks extend beyond them.
-    let bounds = size.or(drawn).context("the map has no tiles")?;
+    let Drawing { lookup, missing_tilesets, .. } = drawing;
+    let mut level = Level::from(build_map(&tiles, bounds, lookup)?);
     if (bounds.left, bounds.top) != (0, 0) {
-        warnings
+        level
+            .warnings
             .push(format!("the map's cell (0, 0) is the tile at ({}, {}) in Tiled", bounds.left, bounds.top));
     }
-
-    let unnamed = if lookup.has_other() { None } else { Some(Ground::PLAIN) };
-    let mut builder =
-        MapBuilder::new(lookup, |tile| if tile == Tile::WALL { Some(Ground::Blocked) } else { unnamed });
-    builder.extend(bounds.coordinates().map(|position| flattened[extent.index(position)]))?;
-    builder.build(bounds.width() as usize, "a tile is free")
-}
-
-fn parse(text: &str) -> Result<Document<'_>> {
-    // Old maps have a DOCTYPE, so one is allowed. Entities are not, because they could expand to fill the
-    // memory.
-    ensure!(!text.contains("<!ENTITY"), "the file declares XML entities, which Tiled never does");
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
-    Document::parse_with_options(text.trim_start(), options).map_err(|why| match why {
-        roxmltree::Error::NodesLimitReached => {
-            anyhow!("the file exceeds the limit of 10 million XML nodes; in Tiled, set the Tile Layer Format to CSV")
-        }
-        _ => anyhow!("the file is not valid TMX: {:.200}", printable(&why.to_string())),
-    })
-}
-
-/// The bounding rectangle of all layers. It checks their size before any tile is decompressed.
-fn bounding_rect(layers: &[Layer]) -> Result<Rect> {
-    let chunk_bounds = layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| chunk.bounds);
-    let extent = chunk_bounds.clone().reduce(Rect::union).context("the map has no tiles")?;
-    check_size(extent.width(), extent.height())?;
-    ensure!(
-        chunk_bounds.map(Rect::cell_count).sum::<u64>() <= MAX_TILES,
-        "the map's layers have more cells than the limit, which is 8 layers of 8,192 x 8,192"
-    );
-    Ok(extent)
-}
-
-/// Checks that the entry gives `walls` or `terrain`, and that each name in `walls` is a tile layer or a
-/// group.
-fn check_walls(root: Node, layers: &[Layer], walls: &[String], terrain: &Terrain) -> Result<()> {
-    let paths: Vec<_> = layers.iter().map(|layer| format!("`{:.80}`", printable(&layer.path()))).collect();
-    let listed = format!("the map's tile layers are {}", paths.join(", "));
-    ensure!(
-        !walls.is_empty() || !terrain.is_empty(),
-        TerrainRequired(format!(
-            "{listed}; say which holds the walls with `walls: LAYER`, or what tiles cost, as in \
-             `terrain: {{17: 3, 18: blocked}}`"
-        ))
-    );
-
-    let Some(wall) = walls.iter().find(|wall| !layers.iter().any(|layer| layer.matches(wall))) else {
-        return Ok(());
+    if level.map.cells().all(|cell| level.map.is_free(cell)) {
+        options.wall_property.map_or(Ok(()), |property| tilesets.check_property(property))?;
+        level.warnings.push("no cell is a wall; if a layer holds walls, name it with `walls`".into());
+    }
+    let note = |file| {
+        format!("the tileset `{file:.200}` is missing, so exp assumes that its tiles are one cell in size")
     };
-    let is_object_layer =
-        |node: Node| node.has_tag_name("objectgroup") && node.attribute("name") == Some(wall);
-    let names: Vec<_> = layers.iter().map(Layer::name).collect();
-    let reason = if root.descendants().any(is_object_layer) {
-        "which holds objects; paint the walls as tiles".into()
-    } else if let Some(name) = input::nearest(wall, &names) {
-        format!("which is not a layer; did you mean `{:.80}`?", printable(name))
-    } else {
-        "which is not a layer".into()
-    };
-    Err(anyhow!("{listed}, but `walls` names `{:.80}`, {reason}", printable(wall)))
+    level.notes.extend(missing_tilesets.iter().map(note));
+    Ok(level)
 }
 
-/// Merges the layers into one tile for each cell of `extent`. Also returns the bounds of the cells that have
-/// a tile.
-///
-/// A tile in a layer of walls takes precedence, then the highest tile that `terrain` names, then any other.
-fn flatten_layers(
-    layers: &[Layer],
-    extent: Rect,
-    walls: &[String],
-    lookup: &TerrainLookup<Tile>,
-) -> Result<(Vec<Tile>, Option<Rect>)> {
-    let priority = |tile| match tile {
-        Tile::NONE => 0,
-        Tile::WALL => 3,
-        _ => 1 + u8::from(lookup.contains(tile)),
-    };
+fn fixed_size(document: &TiledMap) -> Result<Rect> {
+    check_size(document.width, document.height)?;
+    Ok(Rect::new((0, 0), document.width, document.height))
+}
 
-    let mut flattened = vec![Tile::NONE; extent.cell_count() as usize];
-    let mut drawn: Option<Rect> = None;
-    for layer in layers {
-        let is_walls = walls.iter().any(|wall| layer.matches(wall));
-        for chunk in &layer.chunks {
-            let ids = encoding::decode(layer.data, chunk.node, chunk.bounds.cell_count() as usize)
-                .with_context(|| format!("layer `{:.80}`", printable(&layer.path())))?;
-            let tiles = chunk.bounds.coordinates().zip(ids.into_iter().map(|id| Tile(id & Tile::ID_BITS)));
-            for (position, tile) in tiles.filter(|&(_, tile)| tile != Tile::NONE) {
-                lookup.mark_used(tile);
-                let tile = if is_walls { Tile::WALL } else { tile };
-                let below = &mut flattened[extent.index(position)];
-                if priority(tile) >= priority(*below) {
-                    *below = tile;
+/// Checks the size of the layers before any tile is decompressed.
+fn check_chunk_sizes(layers: &[Layer], size: Option<Rect>) -> Result<()> {
+    let chunks: Vec<_> = layers.iter().map(|layer| layer.chunks(size)).collect::<Result<_>>()?;
+    let chunk_bounds = chunks.iter().flatten().map(|&(bounds, _)| bounds);
+    if let Some(extent) = chunk_bounds.clone().reduce(Rect::union) {
+        check_size(extent.width(), extent.height())?;
+    }
+    ensure!(chunk_bounds.map(Rect::cell_count).sum::<u64>() <= MAX_TILES, TOO_MANY_TILES);
+    Ok(())
+}
+
+/// Everything that is drawn in a map.
+struct Drawing<'a> {
+    layers: &'a [Layer<'a>],
+    /// `None` for an infinite map.
+    size: Option<Rect>,
+    sources: &'a ObjectSources<'a>,
+    /// The cells that objects block.
+    shapes: Vec<Rect>,
+    lookup: TerrainLookup<'a, Tile>,
+    /// The missing files that would give the size of a wall, or of a tile that `terrain` names.
+    missing_tilesets: BTreeSet<String>,
+}
+
+impl Drawing<'_> {
+    /// The bounds of an infinite map. It is cropped to what is drawn, because its chunks extend beyond that.
+    fn bounds(&mut self) -> Result<Rect> {
+        let mut bounds: Option<Rect> = None;
+        self.for_each_mark(|mark| {
+            bounds = Some(bounds.map_or(mark.cells, |bounds| bounds.union(mark.cells)));
+            Ok(())
+        })?;
+        let bounds = bounds.context("the map has no tiles")?;
+        check_size(bounds.width(), bounds.height())?;
+        Ok(bounds)
+    }
+
+    /// One tile for each cell of `bounds`. A wall takes precedence, then the highest tile that `terrain` names, then
+    /// any other.
+    fn flatten(&mut self, bounds: Rect) -> Result<Vec<Tile>> {
+        let mut tiles = vec![Tile::NONE; bounds.cell_count() as usize];
+        let mut priorities = vec![Priority::Unnamed; tiles.len()];
+        let mut cells_covered = 0;
+        self.for_each_mark(|Mark { cells, tile, priority }| {
+            let cells = cells.intersection(bounds);
+            cells_covered += cells.cell_count();
+            ensure!(cells_covered <= MAX_TILES, TOO_MANY_TILES);
+            if cells.cell_count() == 0 {
+                return Ok(());
+            }
+            for index in cells.coordinates().map(|cell| bounds.index(cell)) {
+                if priority >= priorities[index] {
+                    (tiles[index], priorities[index]) = (tile, priority);
                 }
-                let cell = Rect::of_cell(position);
-                drawn = Some(drawn.map_or(cell, |drawn| drawn.union(cell)));
+            }
+            Ok(())
+        })?;
+        Ok(tiles)
+    }
+
+    /// Visits every tile from the bottom layer up, and then the shapes.
+    fn for_each_mark(&mut self, mut visit: impl FnMut(Mark) -> Result<()>) -> Result<()> {
+        for layer in self.layers {
+            let context = || format!("layer {}", layer.label());
+            let is_named = layer.is_among(self.sources.options.walls);
+            // Neighbouring cells often have the same tile.
+            let mut previous = None;
+            for (bounds, data) in layer.chunks(self.size)? {
+                let ids = encoding::decode(layer.content, data, bounds.cell_count() as usize)
+                    .with_context(context)?;
+                for (cell, &id) in bounds.coordinates().zip(ids.iter()).filter(|&(_, &id)| id & ID_BITS != 0)
+                {
+                    let mark = match previous {
+                        Some((previous_id, mark)) if previous_id == id => mark,
+                        _ => self.mark_at_origin(id, layer, is_named).with_context(context)?,
+                    };
+                    previous = Some((id, mark));
+                    visit(Mark { cells: mark.cells.moved_by(cell), ..mark })?;
+                }
             }
         }
+        self.shapes
+            .iter()
+            .try_for_each(|&cells| visit(Mark { cells, tile: Tile::WALL, priority: Priority::Wall }))
     }
-    Ok((flattened, drawn))
+
+    /// What the tile with this global ID would mark if it were at (0, 0) in `layer`. `is_named` says whether `walls`
+    /// names that layer.
+    fn mark_at_origin(&mut self, id: u32, layer: &Layer, is_named: bool) -> Result<Mark> {
+        let ObjectSources { tilesets, projection, options, .. } = *self.sources;
+        let is_wall = match options.wall_property {
+            Some(_) => (is_named || options.walls.is_empty()) && tilesets.has_wall_property(id)?,
+            None => is_named,
+        };
+        let tile = Tile(id & ID_BITS);
+        self.lookup.mark_used(tile);
+        let (tile, priority) = match tile {
+            _ if is_wall => (Tile::WALL, Priority::Wall),
+            _ if self.lookup.contains(tile) => (tile, Priority::Named),
+            _ => (tile, Priority::Unnamed),
+        };
+        if let Some(file) = tilesets.missing_file(id)
+            && priority > Priority::Unnamed
+            && !self.missing_tilesets.contains(file)
+        {
+            self.missing_tilesets.insert(file.into());
+        }
+        Ok(Mark { cells: projection.tile_footprint(&tilesets.style(id), layer.offset), tile, priority })
+    }
+}
+
+/// A tile, or one row of a shape, with the cells that it covers.
+#[derive(Clone, Copy)]
+struct Mark {
+    cells: Rect,
+    tile: Tile,
+    priority: Priority,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Priority {
+    Unnamed,
+    Named,
+    Wall,
+}
+
+fn build_map(tiles: &[Tile], bounds: Rect, lookup: TerrainLookup<Tile>) -> Result<Map> {
+    let unnamed = if lookup.other().is_some() { None } else { Some(Ground::PLAIN) };
+    let may_have_void = !lookup.contains(Tile::NONE) && tiles.contains(&Tile::NONE);
+    let mut builder =
+        MapBuilder::new(lookup, |tile| if tile == Tile::WALL { Some(Ground::Blocked) } else { unnamed });
+    builder.extend(tiles.iter().copied())?;
+    let map = builder.build(bounds.width() as usize, "a tile is free")?;
+    Ok(if may_have_void { without_void(map, tiles) } else { map })
+}
+
+/// Blocks the regions that have no tile at all, if another region has a painted floor. A few decorations do not count
+/// as a floor, so most of that region's cells must have tiles.
+fn without_void(map: Map, tiles: &[Tile]) -> Map {
+    let tile_count =
+        |region: &[Cell]| region.iter().filter(|&&cell| tiles[map.index(cell)] != Tile::NONE).count();
+    let regions = Regions::new(&map, Corners::Solid);
+    if !regions.all().any(|region| 2 * tile_count(region) > region.len()) {
+        return map;
+    }
+    map.with_regions(&regions, |region| tile_count(region) > 0)
 }
