@@ -1,7 +1,7 @@
 //! Measures the planners' speed, as ratios within one run.
 //!
 //! `EXP_MAP_DIR` names the folder of Moving AI maps. A map that is missing from it is skipped. The project's
-//! own town map is always measured.
+//! own town map and a generated noisy map are always measured.
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,9 @@ use exp::grid::{Cell, Corners, Grid, Map, grid_length};
 use exp::search::{Heuristic, Searcher, Subgoals, smooth};
 use rand::{RngExt, SeedableRng};
 
-const GAME_MAPS: [&str; 3] = ["bg512/AR0700SR", "da2/ht_0_hightown", "sc1/BigGameHunters"];
+/// 3 game maps and a city map.
+const MOVING_AI_MAPS: [&str; 4] =
+    ["bg512/AR0700SR", "da2/ht_0_hightown", "sc1/BigGameHunters", "street/Boston_0_512"];
 const ROUNDS: usize = 3;
 
 type Case = (Cell, Cell);
@@ -21,7 +23,7 @@ type Planner<'a> = &'a dyn Fn(&mut Searcher, Cell, Cell, u64) -> Option<Vec<Cell
 fn main() {
     let folder = PathBuf::from(std::env::var_os("EXP_MAP_DIR").unwrap_or_default());
     let town = Path::new(env!("CARGO_MANIFEST_DIR")).join("maps/town-512.map");
-    for file in GAME_MAPS.map(|name| folder.join(format!("{name}.map"))).into_iter().chain([town]) {
+    for file in MOVING_AI_MAPS.map(|name| folder.join(format!("{name}.map"))).into_iter().chain([town]) {
         let Ok(text) = std::fs::read_to_string(&file) else {
             println!("{}: not found; see `exp maps fetch --help`, and set EXP_MAP_DIR", file.display());
             continue;
@@ -37,21 +39,28 @@ fn main() {
         compare_with_pathfinding_crate(&Grid::four_way(grid.map().clone()), &random);
     }
 
+    println!("random-128, 10% blocked");
+    let noisy = Grid::new(generate(&["random", "--size", "128", "--density", "0.1"]), Corners::Solid);
+    let cases = random_cases(&noisy, 1000);
+    compare_jps_and_subgoals(&noisy, &cases);
+    compare_evolution_with_astar(&noisy, &cases);
+
     for seed in ["0", "1", "2"] {
         println!("terrain-512, seed {seed}");
-        let mut exp = std::process::Command::new(env!("CARGO_BIN_EXE_exp"));
-        let text = exp
-            .args(["maps", "generate", "terrain", "--size", "512", "--seed", seed])
-            .output()
-            .unwrap()
-            .stdout;
-        let grid = Grid::new(String::from_utf8(text).unwrap().parse().unwrap(), Corners::Solid);
+        let grid = Grid::new(generate(&["terrain", "--size", "512", "--seed", seed]), Corners::Solid);
         let cases = random_cases(&grid, 100);
         compare_with_pathfinding_crate(&grid, &cases);
         compare_evolution_with_astar(&grid, &cases);
         println!("  with four moves:");
         compare_with_pathfinding_crate(&Grid::four_way(grid.map().clone()), &cases);
     }
+}
+
+/// The map that `exp maps generate` makes from `args`.
+fn generate(args: &[&str]) -> Map {
+    let mut exp = std::process::Command::new(env!("CARGO_BIN_EXE_exp"));
+    let output = exp.args(["maps", "generate"]).args(args).output().unwrap();
+    String::from_utf8(output.stdout).unwrap().parse().unwrap()
 }
 
 fn compare_with_pathfinding_crate(grid: &Grid, cases: &[Case]) {

@@ -17,34 +17,37 @@ impl Searcher<'_> {
     pub fn jps(&mut self, start: Cell, goal: Cell) -> Found {
         match &mut self.terrain {
             Some(terrain) => terrain.astar(start, goal, Heuristic::Octile),
-            None => self.jps_within(start, goal, f64::INFINITY),
+            None => self.jump_search::<false>(start, goal, u64::MAX),
         }
     }
 
     /// Finds a shortest 8-move path, if one exists that is no longer than `max_length`. Ignores the map's
     /// costs.
     pub(crate) fn jps_within(&mut self, start: Cell, goal: Cell, max_length: f64) -> Found {
+        self.jump_search::<true>(start, goal, (max_length * STRAIGHT as f64) as u64)
+    }
+
+    fn jump_search<const BOUNDED: bool>(&mut self, start: Cell, goal: Cell, max_cost: u64) -> Found {
         if !self.begin(start, goal) {
             return Found::default();
         }
-        let max_cost = (max_length * STRAIGHT as f64) as u64;
         match self.grid.corners() {
-            Corners::Solid => JumpSearch::<false> { searcher: self, goal, max_cost }.search(start),
-            Corners::Cut => JumpSearch::<true> { searcher: self, goal, max_cost }.search(start),
+            Corners::Solid => JumpSearch::<false, BOUNDED> { searcher: self, goal, max_cost }.search(start),
+            Corners::Cut => JumpSearch::<true, BOUNDED> { searcher: self, goal, max_cost }.search(start),
         }
     }
 }
 
-/// The state of one search. `CUT` is whether corners may be cut; it is a constant so that the scans need not
-/// test it.
-struct JumpSearch<'s, 'g, const CUT: bool> {
+/// The state of one search. `CUT` is whether corners may be cut, and `BOUNDED` is whether `max_cost` applies.
+/// They are constants so that the scans need not test them.
+struct JumpSearch<'s, 'g, const CUT: bool, const BOUNDED: bool> {
     searcher: &'s mut Searcher<'g>,
     goal: Cell,
     /// A cell with a higher f-value than this is not put on the open list.
     max_cost: u64,
 }
 
-impl<const CUT: bool> JumpSearch<'_, '_, CUT> {
+impl<const CUT: bool, const BOUNDED: bool> JumpSearch<'_, '_, CUT, BOUNDED> {
     fn search(&mut self, start: Cell) -> Found {
         let grid = self.searcher.grid;
         let successors = Successors::for_rule(self.searcher.grid.corners());
@@ -94,6 +97,10 @@ impl<const CUT: bool> JumpSearch<'_, '_, CUT> {
         loop {
             cell = cell.step(direction);
             cost += DIAGONAL;
+            // The f-value never falls along a jump, so everything beyond this cell is out of bounds too.
+            if BOUNDED && label.g() + cost + cost::octile(cell, self.goal) > self.max_cost {
+                return;
+            }
             let legal = grid.moves()[grid.map().index(cell)];
             let is_forced =
                 CUT && Successors::for_rule(Corners::Cut).steps(direction, legal) & !natural(direction) != 0;
@@ -148,15 +155,16 @@ impl<const CUT: bool> JumpSearch<'_, '_, CUT> {
 
     /// Records `label` and `parent` for `cell` and opens the cell, if the label is an improvement.
     fn relax(&mut self, cell: Cell, parent: Cell, label: Label) {
+        let h = cost::octile(cell, self.goal);
+        if BOUNDED && label.g() + h > self.max_cost {
+            return;
+        }
         let searcher = &mut *self.searcher;
         let index = searcher.grid.map().index(cell);
         if label.is_better_than(searcher.labels.get(index)) {
             searcher.labels.set(index, label);
             searcher.parents[index] = parent;
-            let h = cost::octile(cell, self.goal);
-            if label.g() + h <= self.max_cost {
-                searcher.heap.push(label.g() + h, h, cell);
-            }
+            searcher.heap.push(label.g() + h, h, cell);
         }
     }
 

@@ -16,9 +16,11 @@ const MAX_DEGREE: usize = 200;
 /// A witness search gives up after popping this many nodes. At worst, that adds an unnecessary shortcut.
 const MAX_SETTLED: usize = 100;
 
-/// Contracts nodes until all are done or `max_work` is spent, and returns them in the order of contraction.
+/// Contracts nodes until all are done or `max_work` is spent. Returns them in the order of contraction, and
+/// the work that was done, which may exceed `max_work` by the work of the last node.
+///
 /// Each contracted node keeps only its edges to the nodes that were still in the graph at that time.
-pub fn contract(grid: &Grid, graph: &mut Graph, max_work: u64) -> Vec<NodeId> {
+pub fn contract(grid: &Grid, graph: &mut Graph, max_work: u64) -> (Vec<NodeId>, u64) {
     let count = graph.cells.len();
     let mut witness = WitnessSearch {
         costs: vec![u64::MAX; count],
@@ -28,8 +30,9 @@ pub fn contract(grid: &Grid, graph: &mut Graph, max_work: u64) -> Vec<NodeId> {
     let mut depths = vec![0; count];
     let mut queue: BinaryHeap<_> = (0..count as NodeId).map(|node| Reverse((0, node))).collect();
     let mut order = Vec::new();
+    let work = |witness: &WitnessSearch, graph: &Graph| witness.work + graph.shortcuts.count() as u64 * 100;
     while let Some(Reverse((queued_priority, node))) = queue.pop()
-        && witness.work + graph.shortcuts.count() as u64 * 100 < max_work
+        && work(&witness, graph) < max_work
     {
         let degree = graph.edges[node as usize].len();
         if degree > MAX_DEGREE {
@@ -64,7 +67,7 @@ pub fn contract(grid: &Grid, graph: &mut Graph, max_work: u64) -> Vec<NodeId> {
         }
         order.push(node);
     }
-    order
+    (order, work(&witness, graph))
 }
 
 /// Working memory for witness searches.

@@ -10,8 +10,8 @@ use crate::algorithms::grid::{BitGrid, Cell, Corners, Direction, Grid, Map};
 
 /// A straight direction and a diagonal one next to it.
 #[derive(Clone, Copy)]
-struct Octant {
-    straight: Direction,
+pub struct Octant {
+    pub straight: Direction,
     /// The turn from the straight direction to the diagonal: 1 or -1.
     turn: i8,
 }
@@ -25,7 +25,7 @@ impl Octant {
         })
     }
 
-    fn diagonal(self) -> Direction {
+    pub fn diagonal(self) -> Direction {
         self.straight.rotated(self.turn)
     }
 
@@ -68,7 +68,7 @@ impl CornerTable {
 pub struct CornerScanner {
     corner_table: CornerTable,
     /// Each octant, with a bit grid of the free cells that are not corners for that octant.
-    octants: Vec<(Octant, BitGrid)>,
+    pub octants: Vec<(Octant, BitGrid)>,
 }
 
 impl CornerScanner {

@@ -2,10 +2,12 @@
 //!
 //! A shortest path needs to bend only at the [corners] of obstacles, which are the *subgoals*. Preparation
 //! joins the subgoals into a [graph], orders them by [contraction], and stores the result as a [hierarchy].
+//! A [budget] bounds that work by the size of the map.
 //!
 //! A [query] connects its start and its goal to the subgoals that are directly [reachable] from them. It
 //! searches upwards in the hierarchy from both ends, and then unpacks the [edges] of the path into cells.
 
+mod budget;
 mod contraction;
 mod corners;
 mod edges;
@@ -13,6 +15,7 @@ mod graph;
 mod hierarchy;
 mod query;
 mod reachable;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -20,36 +23,13 @@ pub(super) use query::QueryMemory;
 
 use super::{Found, Heuristic, Searcher};
 use crate::algorithms::grid::{Cell, Grid};
+use budget::Budget;
 use corners::{CornerScanner, CornerTable};
 use edges::{PathBuilder, is_directly_walkable};
 use graph::Graph;
 use hierarchy::Hierarchy;
 use query::Query;
 use reachable::ReachableSubgoals;
-
-/// The limits of preparation. Work is counted and not timed, so every machine builds the same hierarchy.
-#[derive(Clone, Copy)]
-struct Budget {
-    /// A map with more corners than this is refused.
-    max_corners: usize,
-    /// A map with more edges than this between its corners is refused.
-    max_edges: usize,
-    /// Contraction stops after this much work. Reaching this limit or one of the two below only makes queries
-    /// slower; the paths are still shortest.
-    max_contraction_work: u64,
-    /// No more nodes get hub labels once the labels have this many entries in total.
-    max_hub_label_entries: usize,
-    /// The reachable subgoals of all cells are stored only if they take no more entries than this.
-    max_reachable_entries: usize,
-}
-
-const BUDGET: Budget = Budget {
-    max_corners: 2_000_000,
-    max_edges: 20_000_000,
-    max_contraction_work: 2_000_000_000,
-    max_hub_label_entries: 1_000_000,
-    max_reachable_entries: 5_000_000,
-};
 
 /// The prepared data that [`Searcher::subgoals`] needs for one grid. Threads can share it.
 pub struct Subgoals {
@@ -77,10 +57,11 @@ impl TooIntricate {
 impl Subgoals {
     /// Builds the subgoal graph of `grid` and its contraction hierarchy.
     pub fn new(grid: &Grid) -> Result<Self, TooIntricate> {
-        Self::with_budget(grid, BUDGET)
+        Self::with_budget(grid, Budget::for_grid(grid)).map(|(subgoals, _)| subgoals)
     }
 
-    fn with_budget(grid: &Grid, budget: Budget) -> Result<Self, TooIntricate> {
+    /// Prepares `grid` within `budget`. Also returns the work that contraction took.
+    fn with_budget(grid: &Grid, budget: Budget) -> Result<(Self, u64), TooIntricate> {
         let corner_table = CornerTable::for_rule(grid.corners());
         let corners: Vec<_> = corner_table.corners(grid).take(budget.max_corners + 1).collect();
         TooIntricate::check("corners", corners.len(), budget.max_corners)?;
@@ -93,12 +74,10 @@ impl Subgoals {
         }
 
         let mut graph = Graph::new(grid, &scanner, corners);
-        let contracted = contraction::contract(grid, &mut graph, budget.max_contraction_work);
+        let (contracted, work) = contraction::contract(grid, &mut graph, budget.max_contraction_work);
         let hierarchy = Hierarchy::new(grid, graph, &contracted, budget.max_hub_label_entries);
-        Ok(Self {
-            reachable: ReachableSubgoals::new(grid, scanner, &hierarchy, budget.max_reachable_entries),
-            hierarchy,
-        })
+        let reachable = ReachableSubgoals::new(grid, scanner, &hierarchy, budget.max_reachable_entries);
+        Ok((Self { reachable, hierarchy }, work))
     }
 
     /// The memory that the prepared data takes, in bytes.

@@ -3,6 +3,7 @@
 use super::corners::CornerScanner;
 use super::edges::NodeId;
 use super::hierarchy::Hierarchy;
+use super::sweep::OctantLists;
 use crate::algorithms::grid::{Cell, Grid};
 
 pub enum ReachableSubgoals {
@@ -17,6 +18,14 @@ impl ReachableSubgoals {
     /// Precomputes the lists, unless they would take more than `max_entries` entries.
     pub fn new(grid: &Grid, scanner: CornerScanner, hierarchy: &Hierarchy, max_entries: usize) -> Self {
         let map = grid.map();
+        if map.area() >= max_entries {
+            return Self::OnDemand(scanner.into());
+        }
+
+        // Each corner that a straight scan finds is a link in 2 of the 8 octants.
+        let Some(octants) = OctantLists::all(grid, &scanner, hierarchy, max_entries / 4) else {
+            return Self::OnDemand(scanner.into());
+        };
         let mut starts = Vec::new();
         let mut lists = vec![0];
         let mut last_start = 0;
@@ -27,7 +36,9 @@ impl ReachableSubgoals {
             }
             if map.is_free(cell) {
                 list.clear();
-                scanner.visit_from_cell(grid, cell, |corner| list.push(hierarchy.node(corner)));
+                for octant in &octants {
+                    list.extend(octant.corners(map.index(cell)));
+                }
                 list.sort_unstable();
                 list.dedup();
                 if lists[last_start + 1..] != list {

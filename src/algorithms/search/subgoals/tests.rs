@@ -1,7 +1,9 @@
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::algorithms::grid::samples::{drawn, random_cell, random_grids};
 use crate::algorithms::grid::{Corners, Map, grid_length};
-use crate::algorithms::random::Rng;
+use crate::algorithms::random::{self, Rng};
 
 fn assert_agrees_with_dijkstra(grid: &Grid, prepared: &Subgoals, rng: &mut Rng) {
     let mut searcher = Searcher::new(grid);
@@ -47,17 +49,63 @@ fn paths_are_shortest_wherever_the_budget_runs_out() {
         for (max_contraction_work, max_hub_label_entries) in
             [(0, 0), (20_000, 1000), (u64::MAX, 0), (u64::MAX, 300)]
         {
-            let prepared = Subgoals::with_budget(
+            let (prepared, _) = Subgoals::with_budget(
                 &grid,
                 Budget {
                     max_contraction_work,
                     max_hub_label_entries,
                     max_reachable_entries: max_hub_label_entries,
-                    ..BUDGET
+                    ..Budget::for_grid(&grid)
                 },
             )
             .unwrap();
             assert_agrees_with_dijkstra(&grid, &prepared, &mut rng);
+        }
+    }
+}
+
+fn scattered_blocks(side: u16, density: f64) -> Map {
+    let rng = &mut random::seeded(0);
+    Map::from_fn(side, side, |_| !random::chance(rng, density)).unwrap()
+}
+
+#[test]
+fn contraction_of_a_small_noisy_map_stops_early() {
+    let grid = Grid::new(scattered_blocks(128, 0.1), Corners::Cut);
+    let (prepared, work) = Subgoals::with_budget(&grid, Budget::for_grid(&grid)).unwrap();
+    // Without its budget, this map takes over 1,000 million.
+    assert!((64_000_000..70_000_000).contains(&work), "{work}");
+    assert_agrees_with_dijkstra(&grid, &prepared, &mut random::seeded(0));
+}
+
+#[test]
+fn only_a_large_map_that_is_not_noisy_gets_a_large_budget() {
+    let millions = |map: &Map, corners| {
+        Budget::for_grid(&Grid::new(map.clone(), corners)).max_contraction_work / 1_000_000
+    };
+    let pillars = Map::from_fn(256, 256, |cell| cell.x % 16 > 2 || cell.y % 16 > 2).unwrap();
+    let town = include_str!("../../../../maps/town-512.map").parse().unwrap();
+    for corners in [Corners::Solid, Corners::Cut] {
+        assert_eq!(millions(&scattered_blocks(512, 0.2), corners), 65);
+        assert_eq!(millions(&scattered_blocks(256, 0.01), corners), 64);
+        assert_eq!(millions(&scattered_blocks(128, 0.4), corners), 64);
+        assert_eq!(millions(&pillars, corners), 64);
+        assert_eq!(millions(&town, corners), 2000);
+    }
+}
+
+#[test]
+fn the_sweep_finds_the_same_corners_as_a_scan_from_each_cell() {
+    for (grid, _) in small_grids(100) {
+        let budget = Budget { max_contraction_work: 0, ..Budget::for_grid(&grid) };
+        let (Subgoals { reachable, hierarchy }, _) = Subgoals::with_budget(&grid, budget).unwrap();
+        assert!(matches!(reachable, ReachableSubgoals::Precomputed { .. }));
+        let scanner = CornerScanner::new(&grid, CornerTable::for_rule(grid.corners()));
+        for cell in grid.map().cells().filter(|&cell| grid.map().is_free(cell)) {
+            let (mut swept, mut scanned) = (BTreeSet::new(), BTreeSet::new());
+            reachable.visit_from(&grid, &hierarchy, cell, |node| _ = swept.insert(node));
+            scanner.visit_from_cell(&grid, cell, |corner| _ = scanned.insert(hierarchy.node(corner)));
+            assert_eq!(swept, scanned, "{cell}\n{}", grid.map());
         }
     }
 }
@@ -81,8 +129,9 @@ fn earlier_queries_change_no_answer() {
 fn a_map_with_too_many_corners_or_links_is_refused() {
     let pillars = Map::from_fn(7, 7, |cell| cell.x % 4 != 1 || cell.y % 4 != 1).unwrap();
     let grid = Grid::new(pillars, Corners::Solid);
+    let ample = Budget::for_grid(&grid);
     let refusal = |budget| Subgoals::with_budget(&grid, budget).err().map(|refusal| refusal.to_string());
-    assert_eq!(refusal(Budget { max_corners: 16, ..BUDGET }), None);
-    assert!(refusal(Budget { max_corners: 15, ..BUDGET }).unwrap().contains("more than 15 corners"));
-    assert!(refusal(Budget { max_edges: 15, ..BUDGET }).unwrap().contains("more than 15 links"));
+    assert_eq!(refusal(Budget { max_corners: 16, ..ample }), None);
+    assert!(refusal(Budget { max_corners: 15, ..ample }).unwrap().contains("more than 15 corners"));
+    assert!(refusal(Budget { max_edges: 15, ..ample }).unwrap().contains("more than 15 links"));
 }
