@@ -5,7 +5,7 @@
 
 use super::bucket_queue::BucketQueue;
 use super::canonical::Successors;
-use super::cost::{self, Heuristic};
+use super::cost::{self, Heuristic, StepLengths};
 use super::labels::Label;
 use super::{Found, Searcher};
 use crate::algorithms::grid::{Cell, Direction};
@@ -20,7 +20,9 @@ impl Searcher<'_> {
         match heuristic {
             Heuristic::Octile => self.bucket_astar(start, goal, |cell| cost::octile(cell, goal)),
             Heuristic::Euclidean => self.bucket_astar(start, goal, |cell| cost::euclidean(cell, goal)),
-            Heuristic::Manhattan => self.best_first(start, goal, heuristic, |g, h| g + h),
+            Heuristic::Manhattan => {
+                self.best_first(start, goal, heuristic, |_| StepLengths::TRUE, |g, h| g + h)
+            }
         }
     }
 

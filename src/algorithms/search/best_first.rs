@@ -3,7 +3,7 @@
 //! The caller's priority function decides the algorithm: `g + weight * h` gives weighted A*, and `h` alone
 //! gives greedy best-first search. A closed cell is never reopened.
 
-use super::cost::Heuristic;
+use super::cost::{Heuristic, StepLengths};
 use super::found::Found;
 use super::heap_queue::HeapQueue;
 use crate::algorithms::grid::{Cell, Direction, Grid, Map};
@@ -16,15 +16,22 @@ pub trait SearchSpace {
     /// Closes `cell`, whose index in the map is `index`. Returns `None` if the cell was already closed.
     fn close_cell(&mut self, cell: Cell, index: usize) -> Option<Self::Expanded>;
 
-    /// Tries the step in `direction` from `parent` to the cell at `index`. If that cell is not closed and the
-    /// step lowers its g-value, records the step and returns the new g-value.
-    fn relax(&mut self, parent: Self::Expanded, direction: Direction, index: usize) -> Option<u64>;
+    /// Tries a step of this `length` in `direction`, from `parent` to the cell at `index`. If that cell is not
+    /// closed and the step lowers its g-value, records the step and returns the new g-value.
+    fn relax(
+        &mut self,
+        parent: Self::Expanded,
+        direction: Direction,
+        length: u64,
+        index: usize,
+    ) -> Option<u64>;
 
     /// The turning points of the recorded path from `start` to `goal`.
     fn path(&self, map: &Map, start: Cell, goal: Cell) -> Vec<Cell>;
 }
 
-/// Expands cells in order of `priority(g, h, index)`, lowest first, until it reaches `goal`.
+/// Expands cells in order of `priority(g, h, index)`, lowest first, until it reaches `goal`. `lengths_at` gives
+/// the lengths of the steps that leave a cell.
 ///
 /// `open` must be empty, and `start` must be the only cell with a label in `space`.
 #[inline]
@@ -34,6 +41,7 @@ pub fn best_first(
     open: &mut HeapQueue,
     [start, goal]: [Cell; 2],
     heuristic: Heuristic,
+    lengths_at: impl Fn(Cell) -> StepLengths,
     priority: impl Fn(u64, u64, usize) -> u64,
 ) -> Found {
     let map = grid.map();
@@ -48,10 +56,11 @@ pub fn best_first(
         }
 
         expansions += 1;
+        let lengths = lengths_at(cell);
         for direction in Direction::in_mask(grid.legal_moves(index)) {
             let next = cell.step(direction);
             let next_index = map.index(next);
-            if let Some(g) = space.relax(expanded, direction, next_index) {
+            if let Some(g) = space.relax(expanded, direction, lengths.of(direction), next_index) {
                 let h = heuristic.estimate(next, goal);
                 open.push(priority(g, h, next_index), h, next);
             }

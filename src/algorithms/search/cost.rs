@@ -9,6 +9,28 @@ pub const STRAIGHT: u64 = 5741;
 /// The cost of a diagonal step. `DIAGONAL / STRAIGHT` is √2, with a relative error of about 1e-8.
 pub const DIAGONAL: u64 = 8119;
 
+/// The lengths that a search assumes for the steps that leave one cell.
+#[derive(Clone, Copy)]
+pub struct StepLengths {
+    straight: u64,
+    diagonal: u64,
+}
+
+impl StepLengths {
+    pub const TRUE: Self = Self { straight: STRAIGHT, diagonal: DIAGONAL };
+
+    /// The true lengths, multiplied by `factor`.
+    #[inline]
+    pub fn scaled(factor: f64) -> Self {
+        Self { straight: (STRAIGHT as f64 * factor) as u64, diagonal: (DIAGONAL as f64 * factor) as u64 }
+    }
+
+    #[inline]
+    pub fn of(self, direction: Direction) -> u64 {
+        if direction.is_diagonal() { self.diagonal } else { self.straight }
+    }
+}
+
 /// How A* estimates the distance to the goal. On a map with costs, the estimate is multiplied by the map's
 /// lowest cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,7 +66,7 @@ impl Heuristic {
 
 #[inline]
 pub fn step(direction: Direction) -> u64 {
-    if direction.is_diagonal() { DIAGONAL } else { STRAIGHT }
+    StepLengths::TRUE.of(direction)
 }
 
 #[inline]

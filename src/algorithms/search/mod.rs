@@ -1,4 +1,5 @@
 //! Graph search on a [`Grid`]: A*, Dijkstra, greedy best-first, Theta*, jump point search and subgoal graphs.
+//! [`Noise`] and [`Via`] make a search give a different route for each seed.
 //!
 //! The code uses the textbook's terms. A cell's *g-value* is the cost of the best known path from the start
 //! to that cell. Its *h-value* is the heuristic's estimate of the cost from there to the goal, and its
@@ -27,6 +28,7 @@ mod found;
 mod heap_queue;
 mod jps;
 mod labels;
+mod noise;
 mod smooth;
 mod straighten;
 mod subgoals;
@@ -34,14 +36,17 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 mod theta;
+mod via;
 mod weighted;
 
 pub use cost::Heuristic;
 pub use found::Found;
+pub use noise::Noise;
 pub(crate) use smooth::pull_taut;
 pub use smooth::smooth;
 pub(crate) use straighten::take_shortcuts;
 pub use subgoals::{Subgoals, TooIntricate};
+pub use via::Via;
 
 use crate::algorithms::grid::{Cell, Grid};
 

@@ -1,7 +1,7 @@
 //! Weighted A* and greedy best-first search, which accept a longer path in return for fewer expansions.
 
 use super::best_first::{SearchSpace, best_first};
-use super::cost::{self, Heuristic};
+use super::cost::{Heuristic, StepLengths};
 use super::labels::{Label, Labels};
 use super::{Found, Searcher};
 use crate::algorithms::grid::{Cell, Direction, Map};
@@ -13,9 +13,23 @@ impl Searcher<'_> {
         if weight == 1.0 {
             return self.astar(start, goal, heuristic);
         }
+        self.heap_astar(start, goal, heuristic, weight, |_| StepLengths::TRUE)
+    }
+
+    /// Weighted A* on a binary heap. `lengths_at` gives the lengths of the steps that leave a cell.
+    pub(super) fn heap_astar(
+        &mut self,
+        start: Cell,
+        goal: Cell,
+        heuristic: Heuristic,
+        weight: f64,
+        lengths_at: impl Fn(Cell) -> StepLengths,
+    ) -> Found {
         match &mut self.terrain {
-            Some(terrain) => terrain.weighted_astar(start, goal, heuristic, weight),
-            None => self.best_first(start, goal, heuristic, |g, h| g + (h as f64 * weight) as u64),
+            Some(terrain) => terrain.heap_astar(start, goal, heuristic, weight, lengths_at),
+            None => {
+                self.best_first(start, goal, heuristic, lengths_at, |g, h| g + (h as f64 * weight) as u64)
+            }
         }
     }
 
@@ -23,7 +37,7 @@ impl Searcher<'_> {
     pub fn greedy(&mut self, start: Cell, goal: Cell, heuristic: Heuristic) -> Found {
         match &mut self.terrain {
             Some(terrain) => terrain.greedy(start, goal, heuristic),
-            None => self.best_first(start, goal, heuristic, |_, h| h),
+            None => self.best_first(start, goal, heuristic, |_| StepLengths::TRUE, |_, h| h),
         }
     }
 
@@ -33,6 +47,7 @@ impl Searcher<'_> {
         start: Cell,
         goal: Cell,
         heuristic: Heuristic,
+        lengths_at: impl Fn(Cell) -> StepLengths,
         priority: impl Fn(u64, u64) -> u64,
     ) -> Found {
         if !self.begin(start, goal) {
@@ -41,7 +56,7 @@ impl Searcher<'_> {
 
         let Self { grid, labels, heap, .. } = self;
         labels.set(grid.map().index(start), labels.start_label());
-        best_first(grid, labels, heap, [start, goal], heuristic, |g, h, _| priority(g, h))
+        best_first(grid, labels, heap, [start, goal], heuristic, lengths_at, |g, h, _| priority(g, h))
     }
 }
 
@@ -54,8 +69,8 @@ impl SearchSpace for Labels {
     }
 
     #[inline]
-    fn relax(&mut self, parent: Label, direction: Direction, index: usize) -> Option<u64> {
-        let candidate = parent.extended(cost::step(direction), direction);
+    fn relax(&mut self, parent: Label, direction: Direction, length: u64, index: usize) -> Option<u64> {
+        let candidate = parent.extended(length, direction);
         if !candidate.is_better_than(self.get(index)) || self.is_closed(index) {
             return None;
         }

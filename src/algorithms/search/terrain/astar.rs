@@ -16,7 +16,7 @@ impl TerrainSearcher<'_> {
             Heuristic::Manhattan if self.grid.is_four_way() => {
                 self.bucket_astar(start, goal, |cell| cost::manhattan(cell, goal) * min_cost)
             }
-            Heuristic::Manhattan => self.weighted_astar(start, goal, heuristic, 1.0),
+            Heuristic::Manhattan => self.heap_astar(start, goal, heuristic, 1.0, |_| cost::StepLengths::TRUE),
         }
     }
 

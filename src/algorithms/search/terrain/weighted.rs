@@ -5,17 +5,28 @@ use super::labels::WideLabels;
 use super::{TerrainSearcher, turning_points};
 use crate::algorithms::grid::{Cell, Direction, Map};
 use crate::algorithms::search::best_first::{SearchSpace, best_first};
-use crate::algorithms::search::{Found, Heuristic, cost};
+use crate::algorithms::search::cost::StepLengths;
+use crate::algorithms::search::{Found, Heuristic};
 
 impl TerrainSearcher<'_> {
-    pub fn weighted_astar(&mut self, start: Cell, goal: Cell, heuristic: Heuristic, weight: f64) -> Found {
+    /// Weighted A*. `lengths_at` gives the lengths of the steps that leave a cell.
+    pub fn heap_astar(
+        &mut self,
+        start: Cell,
+        goal: Cell,
+        heuristic: Heuristic,
+        weight: f64,
+        lengths_at: impl Fn(Cell) -> StepLengths,
+    ) -> Found {
         let scale = self.costs.min_per_length() as f64 * weight;
-        self.best_first(start, goal, heuristic, |g, h, _| g.saturating_add((h as f64 * scale) as u64))
+        self.best_first(start, goal, heuristic, lengths_at, |g, h, _| {
+            g.saturating_add((h as f64 * scale) as u64)
+        })
     }
 
     /// Greedy best-first search. A cell's priority assumes that the rest of the path has that cell's cost.
     pub fn greedy(&mut self, start: Cell, goal: Cell, heuristic: Heuristic) -> Found {
-        self.best_first(start, goal, heuristic, |_, h, half_cost| h * half_cost)
+        self.best_first(start, goal, heuristic, |_| StepLengths::TRUE, |_, h, half_cost| h * half_cost)
     }
 
     /// Runs [`best_first`] in order of `priority(g, h, half_cost)`. Here `h` is a length, without costs, and
@@ -25,6 +36,7 @@ impl TerrainSearcher<'_> {
         start: Cell,
         goal: Cell,
         heuristic: Heuristic,
+        lengths_at: impl Fn(Cell) -> StepLengths,
         priority: impl Fn(u64, u64, u64) -> u64,
     ) -> Found {
         if !self.begin(start, goal) {
@@ -33,7 +45,7 @@ impl TerrainSearcher<'_> {
 
         let Self { grid, costs, labels, heap, .. } = self;
         let space = &mut TerrainSpace { costs, labels };
-        best_first(grid, space, heap, [start, goal], heuristic, |g, h, index| {
+        best_first(grid, space, heap, [start, goal], heuristic, lengths_at, |g, h, index| {
             priority(g, h, costs.half_cost(index))
         })
     }
@@ -62,8 +74,8 @@ impl SearchSpace for TerrainSpace<'_> {
     }
 
     #[inline]
-    fn relax(&mut self, parent: ExpandedCell, direction: Direction, index: usize) -> Option<u64> {
-        let g = parent.g + (parent.half_cost + self.costs.half_cost(index)) * cost::step(direction);
+    fn relax(&mut self, parent: ExpandedCell, _: Direction, length: u64, index: usize) -> Option<u64> {
+        let g = parent.g.saturating_add((parent.half_cost + self.costs.half_cost(index)) * length);
         self.labels.relax(index, g, parent.cell).then_some(g)
     }
 
