@@ -55,5 +55,5 @@ pub use cli::main;
 #[cfg(feature = "cli")]
 pub mod tool {
     pub use crate::cli::main_with;
-    pub use crate::kinds::{Case, OwnPlanner, Plan, Rule};
+    pub use crate::kinds::{Case, OwnPlanner, Plan, Rule, TracePoint};
 }

@@ -57,28 +57,40 @@ impl CurveRow {
     }
 }
 
-/// One variant's traced trials.
+/// One variant's trials.
 struct Curve<'a> {
     sample: Sample<'a>,
     variant: usize,
-    /// The traces on the cases that the baseline solved, each with the baseline's value.
-    traces: Vec<(&'a Trace, f64)>,
+    metric: MetricId,
+    /// The numbers of the finished trials on the cases that the baseline solved, each with the baseline's value.
+    trials: Vec<(usize, f64)>,
 }
 
 impl<'a> Curve<'a> {
     fn new(sample: Sample<'a>, variant: usize, metric: MetricId) -> Self {
         let run = sample.run;
-        let traces = sample.solved_by_baseline(metric).flat_map(|((map, case), baseline)| {
-            run.layout
-                .repeats(map, case, variant)
-                .filter_map(move |number| Some((run.trials.trace(number)?, baseline)))
+        let trials = sample.solved_by_baseline(metric).flat_map(|((map, case), baseline)| {
+            let done =
+                run.layout.repeats(map, case, variant).filter(|&number| run.trials.status(number).is_some());
+            done.map(move |number| (number, baseline))
         });
-        Self { sample, variant, traces: traces.collect() }
+        Self { sample, variant, metric, trials: trials.collect() }
+    }
+
+    /// A trial's best value after this many evaluations. A user's planner may answer an easy case without a trace,
+    /// and that answer counts from the start.
+    fn value_after(&self, number: usize, evaluations: u64) -> Option<f64> {
+        let trials = &self.sample.run.trials;
+        match trials.trace(number) {
+            Some(trace) => trace.value_after(evaluations),
+            None => trials.mean(number..number + 1, self.metric),
+        }
     }
 
     /// The checkpoints from the first evaluated answer on, and the most evaluations that any trial made.
     fn evaluation_counts(&self) -> Vec<u64> {
-        let counts = || self.traces.iter().flat_map(|(trace, _)| trace.evaluations());
+        let traces = || self.trials.iter().filter_map(|&(number, _)| self.sample.run.trials.trace(number));
+        let counts = || traces().flat_map(Trace::evaluations);
         let Some(last) = counts().max() else { return Vec::new() };
         let first = counts().filter(|&evaluations| evaluations > 0).min().unwrap_or(last);
         trace::checkpoints()
@@ -88,15 +100,16 @@ impl<'a> Curve<'a> {
     }
 
     fn row(&self, evaluations: u64, scorer: &Scorer, depth: Depth) -> CurveRow {
-        let ratio = |&(trace, baseline): &(&Trace, f64)| {
-            trace.value_after(evaluations).map(|value| if value == baseline { 1.0 } else { value / baseline })
+        let ratio = |&(number, baseline): &(usize, f64)| {
+            self.value_after(number, evaluations)
+                .map(|value| if value == baseline { 1.0 } else { value / baseline })
         };
-        let ratios: Vec<_> = self.traces.iter().filter_map(ratio).collect();
+        let ratios: Vec<_> = self.trials.iter().filter_map(ratio).collect();
         CurveRow {
             scope: self.sample.scope,
             variant: self.variant,
             evaluations,
-            solved_pct: ratios.len() as f64 / self.traces.len() as f64 * 100.0,
+            solved_pct: ratios.len() as f64 / self.trials.len() as f64 * 100.0,
             quartiles: if depth == Depth::Full { quartiles(ratios) } else { None },
             score: scorer.score_of(&self.results_after(evaluations)),
         }
@@ -106,7 +119,7 @@ impl<'a> Curve<'a> {
     fn results_after(&self, evaluations: u64) -> Vec<CaseResult> {
         let run = self.sample.run;
         let trial = |number| {
-            let value = run.trials.trace(number).and_then(|trace| trace.value_after(evaluations));
+            let value = self.value_after(number, evaluations);
             (if value.is_some() { Status::Ok } else { Status::NoPath }, value)
         };
         let result = |(map, case)| {

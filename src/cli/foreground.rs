@@ -8,10 +8,10 @@ use super::args::ObjectiveFlags;
 use super::exit::Exit;
 use super::interrupt::Interrupt;
 use super::output::{log, log_error, warn};
-use super::progress::{LogThrottle, ProgressLog, log_start_warnings};
+use super::progress::{ErrorLog, LogThrottle, ProgressLog, log_start_warnings};
 use super::summary::{print_summary, print_tuning_summary};
 use crate::input::shell_word;
-use crate::present::wording::counted;
+use crate::present::wording::{counted, resume_command};
 use crate::results::Folder;
 use crate::runner::{self, Options, RunEnd};
 use crate::tuning::TuningRun;
@@ -32,15 +32,21 @@ pub fn run(root: &Path, options: Options) -> Result<Exit> {
         counted(initial.total - initial.done, "trial"),
         options.jobs
     ));
-    let ending = interrupt.wait_for(&running, || progress_log.update(running.progress()));
+    let mut error_log = ErrorLog::default();
+    let ending = interrupt.wait_for(&running, || {
+        error_log.update(&running.first_failures());
+        progress_log.update(running.progress());
+    });
+    error_log.update(&running.first_failures());
     let progress = running.progress();
+    let resume = resume_command(root);
     log(progress_log.describe(progress));
     match (ending, options.shard) {
         (Ok(RunEnd::Done), None) => print_summary(&crate::analysis::skim(root)?),
         (Ok(RunEnd::Done), Some(shard)) => {
             if !Folder::at(root).is_finished() {
                 log(format!(
-                    "Shard {shard} is done. When all shards are done, write the tables with `exp resume {folder}`."
+                    "Shard {shard} is done. When all shards are done, write the tables with `{resume}`."
                 ));
             }
             Ok(if progress.errors == 0 { Exit::Done } else { Exit::Unfinished })
@@ -49,7 +55,7 @@ pub fn run(root: &Path, options: Options) -> Result<Exit> {
             if let Err(error) = ending {
                 log_error(&error);
             }
-            log(format!("Stopped; the finished trials are saved. Continue with `exp resume {folder}`."));
+            log(format!("Stopped; the finished trials are saved. Continue with `{resume}`."));
             Ok(if interrupt.is_received() { Exit::Interrupted } else { Exit::Unfinished })
         }
     }
@@ -66,11 +72,14 @@ pub fn tune(mut run: TuningRun, options: Options) -> Result<Exit> {
             options.jobs
         ));
         let mut throttle = LogThrottle::new();
+        let mut error_log = ErrorLog::default();
         let ending = interrupt.wait_for(&running, || {
+            error_log.update(&running.first_failures());
             if throttle.is_due() && run.refresh().is_ok() {
                 log(run.progress_in_words());
             }
         });
+        error_log.update(&running.first_failures());
         if let Err(error) = ending {
             log_error(&error);
         }

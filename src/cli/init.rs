@@ -15,8 +15,11 @@ const EXAMPLES: [(&str, Dir); 2] = [
     ("maps", include_dir!("$CARGO_MANIFEST_DIR/maps")),
 ];
 
-const PYTHON_EXAMPLE: [(&str, &[u8]); 2] = [
+const PYTHON_EXAMPLE: [(&str, &[u8]); 5] = [
     ("examples/own-planner.yaml", include_bytes!("../../examples/own-planner.yaml")),
+    ("examples/exp_planner.py", include_bytes!("../../examples/exp_planner.py")),
+    ("examples/ga.yaml", include_bytes!("../../examples/ga.yaml")),
+    ("examples/ga.py", include_bytes!("../../examples/ga.py")),
     ("examples/planner.py", include_bytes!("../../examples/planner.py")),
 ];
 

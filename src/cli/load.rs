@@ -44,6 +44,11 @@ impl ExperimentArgs {
         Ok(experiment)
     }
 
+    /// Loads an experiment, whether or not it has parameters to tune.
+    pub fn load_any(&self) -> Result<Experiment> {
+        self.load_with(self.overrides())
+    }
+
     /// Loads only what `exp check` lists, without downloading any map.
     pub fn load_outline(&self) -> Result<Outline> {
         self.check_folder()?;

@@ -3,7 +3,7 @@
 pub(super) mod summary;
 
 use std::fs::File;
-use std::io::{IsTerminal, Write, stdout};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::args::{DisplayFlags, GenerateArgs, LevelFlags, MapsCommand};
 use super::output::{log, note, print, warn};
+use super::picture::print_scene;
 use crate::algorithms::grid::Map;
 use crate::algorithms::grid::generate::Recipe;
 use crate::input::{self, printable, yaml};
@@ -20,7 +21,6 @@ use crate::maps::movingai::{Existing, MapCache, Network, Part, SETS};
 use crate::maps::{MapSummary, floor};
 use crate::model::scene::Scene;
 use crate::present::Document;
-use crate::present::dashboard::{self, Colours, Theme};
 use crate::present::wording::{count, counted};
 
 pub fn dispatch(command: MapsCommand) -> Result<()> {
@@ -126,14 +126,8 @@ fn show(argument: &str, flags: &LevelFlags, mut store: MapCache, display: Displa
 
 fn draw(map: Map, title: &str, display: DisplayFlags) -> Result<()> {
     let description = summary::sentence(&MapSummary::of_grid(&map));
-    let screen = crossterm::terminal::size()
-        .ok()
-        .filter(|&(columns, rows)| stdout().is_terminal() && columns > 0 && rows > 4);
-    let (theme, size) = match screen {
-        Some((columns, rows)) => (display.theme(), (columns, rows - 3 - u16::from(map.has_costs()))),
-        None => (Theme::new(display.colours.or(Some(Colours::None)), display.ascii), (160, 80)),
-    };
-    print(&dashboard::picture_as_text(&Scene::of_cells(Arc::new(map)), size, theme))?;
+    let other_lines = 3 + usize::from(map.has_costs());
+    print_scene(&Scene::of_cells(Arc::new(map)), other_lines, display)?;
     print(&format!("{title}: {description}\n"))
 }
 

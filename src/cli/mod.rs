@@ -15,6 +15,7 @@ mod load;
 mod maps;
 mod open;
 mod output;
+mod picture;
 mod progress;
 mod query_flags;
 mod report;
@@ -23,6 +24,7 @@ mod show;
 mod slurm;
 mod stop;
 mod summary;
+mod try_trial;
 mod viewer;
 mod watch;
 
@@ -64,6 +66,7 @@ fn dispatch(command: Command) -> Result<Exit> {
     match command {
         Command::Run(args) => run::run(&args),
         Command::Tune { run, budget } => run::tune(&run, budget),
+        Command::Try(args) => try_trial::try_trial(&args),
         Command::Resume(args) => run::resume(&args),
         Command::Stop { dir } => stop::stop(&dir),
         Command::Submit(args) => slurm::submit(&args),

@@ -1,16 +1,37 @@
 //! Plain progress lines, for a log or a terminal without the dashboard.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::output::{log, warn};
 use crate::present::wording::{self, clock, count};
+use crate::results::FirstFailure;
 use crate::runner::{Progress, Running};
 
 /// Prints the warnings about the folder at `root`, in which a run has just started.
 pub fn log_start_warnings(running: &Running, root: &Path) {
     warn(&running.flaws.iter().map(|flaw| wording::flaw(flaw, root)).collect::<Vec<_>>());
     warn(&running.warnings);
+}
+
+/// Logs each variant's first error as soon as it is known, with the end of the program's standard error.
+#[derive(Default)]
+pub struct ErrorLog {
+    logged_variants: BTreeSet<usize>,
+}
+
+impl ErrorLog {
+    pub fn update<'a>(&mut self, failures: impl IntoIterator<Item = &'a FirstFailure>) {
+        for failure in failures {
+            if failure.is_error && self.logged_variants.insert(failure.id.variant) {
+                log(format!("First error in {}: {}", failure.trial, failure.message));
+                for line in &failure.stderr {
+                    log(format!("  | {line}"));
+                }
+            }
+        }
+    }
 }
 
 /// Limits how often progress is logged. The interval grows from 1 to 60 seconds, so that a long run has a short log.

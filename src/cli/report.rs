@@ -17,10 +17,16 @@ use crate::results::Run;
 use crate::tuning::TuningRun;
 
 pub fn report(args: &ReportArgs) -> Result<Exit> {
-    let runs = match &args.b {
+    let mut runs: Vec<_> = match &args.b {
         Some(b) => open_pair([&args.dir, b])?.into(),
         None => vec![slurm::follow_jobs(Run::open(&args.dir)?)],
     };
+    // A report is made to be published.
+    let mut hosts = Vec::new();
+    for writer in runs.iter_mut().flat_map(|run| &mut run.activity.writers) {
+        writer.hide_host(&mut hosts);
+    }
+
     let run = &runs[0];
     let maps = matching_indices(&args.map, |pattern| run.manifest.maps_matching(pattern))?;
     let roots: Vec<_> = [&args.dir].into_iter().chain(&args.b).map(|root| &**root).collect();

@@ -9,7 +9,6 @@ use anyhow::{Result, ensure};
 use super::exit::Exit;
 use super::output::log;
 use super::slurm;
-use crate::input::shell_word;
 use crate::results::{Folder, Manifest};
 
 pub fn stop(root: &Path) -> Result<Exit> {
@@ -17,7 +16,7 @@ pub fn stop(root: &Path) -> Result<Exit> {
     Manifest::read(&folder)?;
     let was_running = !folder.alive_writers().is_empty() || !folder.submissions().is_empty();
     stop_writers(&folder)?;
-    let resume_hint = format!("Continue with `exp resume {}`.", shell_word(root));
+    let resume_hint = format!("Continue with `{}`.", crate::present::wording::resume_command(root));
     log(match (folder.is_finished(), was_running) {
         (true, _) => "The run is finished, so there is nothing to stop.".into(),
         (false, true) => format!("Stopped. {resume_hint}"),

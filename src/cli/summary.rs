@@ -50,7 +50,9 @@ fn print_with_next_steps(mut document: Document, root: &Path, state: State) -> R
                 "The run continues. Follow it with `exp watch {folder}`, or stop it with `exp stop {folder}`."
             )
         }
-        State::Interrupted => format!("The finished trials are saved. Continue with `exp resume {folder}`."),
+        State::Interrupted => {
+            format!("The finished trials are saved. Continue with `{}`.", wording::resume_command(root))
+        }
         State::Finished => {
             format!(
                 "For all metrics, run `exp show {folder} --metric all`. For charts, run `exp report {folder}`."

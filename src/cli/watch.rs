@@ -9,7 +9,7 @@ use super::args::{DisplayFlags, ObjectiveFlags};
 use super::exit::Exit;
 use super::open::{open_pair, open_run};
 use super::output::{has_terminal, log, print, warn};
-use super::progress::{LogThrottle, ProgressLog};
+use super::progress::{ErrorLog, LogThrottle, ProgressLog};
 use super::stop::stop_writers;
 use super::summary::{print_summary_with, print_tuning_summary};
 use super::viewer::WatchedFolder;
@@ -72,9 +72,11 @@ fn follow_run(mut run: Run, spec: AnalysisSpec) -> Result<Exit> {
     };
 
     let mut progress_log = ProgressLog::new(progress(&run));
+    let mut error_log = ErrorLog::default();
     while run.activity.living > 0 || run.state() == State::Queued {
         std::thread::sleep(Duration::from_millis(250));
         run.refresh()?;
+        error_log.update(run.first_failures());
         progress_log.update(progress(&run));
     }
     print_summary_with(&run, spec)

@@ -10,6 +10,7 @@ mod conditions;
 mod dotted_key;
 mod draft;
 mod held_out;
+mod locations;
 mod maps;
 mod outline;
 mod overrides;

@@ -262,6 +262,7 @@ impl PlannerEntry {
             params,
             files: Default::default(),
             self_timed: false,
+            locations: Default::default(),
         })
     }
 

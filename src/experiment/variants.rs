@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::locations::locate_programs;
 use super::planner_entry::{Context, Expansion, PlannerEntry};
 use super::range::too_many_variants;
 use super::sweep::MAX_VARIANTS;
@@ -40,7 +41,8 @@ impl VariantSet {
         file: &Path,
     ) -> Result<Self, SettingError> {
         let kind_info = kind.info();
-        let base = file.parent().unwrap_or(Path::new(""));
+        let (locations, warnings) = locate_programs(file)?;
+        let base = &locations.base;
         let context = Context { kind, repeats, base, is_frozen: Folder::of_experiment_file(file).is_some() };
         let baseline =
             PlannerEntry::read(&context, kind_info.default_baseline, baseline).under("baseline")?;
@@ -61,7 +63,7 @@ impl VariantSet {
             variants,
             tuned: Vec::new(),
             requirements: Vec::new(),
-            warnings: Vec::new(),
+            warnings,
             baseline: frozen,
             contenders: Settings::new(),
         };
@@ -69,6 +71,9 @@ impl VariantSet {
             set.add_contender(label, written, &context).under(label.as_str()).under("contenders")?;
         }
         set.check_names_are_unique().under("contenders")?;
+        for variant in &mut set.variants {
+            variant.locations = locations.clone();
+        }
         Ok(set)
     }
 

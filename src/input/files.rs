@@ -31,9 +31,41 @@ pub fn resolve(base: &Path, written: &str) -> PathBuf {
     }
 }
 
+/// Replaces the absolute path `folder` with `short` wherever it appears in `text` as a whole path or the start of one.
+pub fn shorten_path(text: &str, folder: &str, short: &str) -> String {
+    let folder = folder.trim_end_matches('/');
+    if !folder.starts_with('/') {
+        return text.into();
+    }
+
+    let is_in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
+    let mut shortened = String::new();
+    let mut copied = 0;
+    for (start, _) in text.match_indices(folder) {
+        let end = start + folder.len();
+        if !text[..start].ends_with(is_in_name) && !text[end..].starts_with(is_in_name) {
+            shortened.extend([&text[copied..start], short]);
+            copied = end;
+        }
+    }
+    shortened + &text[copied..]
+}
+
 /// Quotes a path as one argument of a command that the user may paste into a shell.
 pub fn shell_word(path: &Path) -> String {
     let text = printable(&path.to_string_lossy());
     let text = if text.starts_with('-') { format!("./{text}") } else { text };
     shlex::try_quote(&text).expect("printable text contains no NUL").into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_path_or_its_start_is_shortened() {
+        let text = "/app/a.py in /app, not /apple or /usr/app";
+        assert_eq!(shorten_path(text, "/app/", "."), "./a.py in ., not /apple or /usr/app");
+        assert_eq!(["/", "app"].map(|folder| shorten_path(text, folder, ".")), [text; 2]);
+    }
 }

@@ -86,7 +86,8 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     /// The planners that come with exp.
     fn planners() -> Vec<PlannerEntry<Self::Planner>>;
 
-    /// The user's own program, if the planner runs one.
+    /// The user's own program, if the planner runs one. Such a planner must have a `directory` parameter, which is an
+    /// absolute path by the time that this is called.
     fn program(_planner: &Self::Planner) -> Option<Program> {
         None
     }
@@ -167,12 +168,13 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     fn trace(
         &self,
         _planner: &Self::Planner,
+        _prepared: &Self::Prepared,
         _case: &Self::Case,
         _seed: u64,
         _metric: &Metric,
         _scratch: &mut Self::Scratch<'_>,
-    ) -> Trace {
-        Trace::default()
+    ) -> Result<Trace> {
+        Ok(Trace::default())
     }
 
     /// Draws a case with the saved answers of `trials`.

@@ -61,10 +61,10 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::algorithms::grid::Grid;
+    use crate::algorithms::grid::{Cell, Grid};
     use crate::algorithms::search::Searcher;
     use crate::input::Settings;
-    use crate::kinds::{Case, Plan, Rule};
+    use crate::kinds::{Case, Plan, Rule, TracePoint};
     use crate::maps::MapFile;
 
     #[test]
@@ -95,6 +95,33 @@ mod tests {
         solver.set_up(&planner, &prepared, &[0.0, 0.0, 2.0, 0.0], 0).unwrap();
         solver.solve();
         assert_eq!((solver.judge().unwrap().reading(&planner.metrics[0]), prepared.bytes), (Some(3.0), 2));
+    }
+
+    #[test]
+    fn an_own_planners_trace_comes_from_an_extra_call_and_is_measured_by_exp() {
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        struct Params {}
+        let plan = |_: &Params, &bend: &Cell, _: &mut Searcher, case: Case| {
+            let detour = TracePoint::new(3, vec![case.start, bend, case.start, case.goal]);
+            let trace = case.trace.then(|| detour.after(std::time::Duration::from_nanos(7)));
+            Plan::from(Some(vec![case.start, case.goal])).with("evaluations", 10.0).with_trace(trace)
+        };
+        let own = OwnPlanner::preparing("mine", |_: &Params, _| (Cell::new(1, 0), 0), plan);
+        let kind = kind::<Pathfinding>(vec![own.into_entry().unwrap()]);
+        let variant = json!({
+            "name": "mine", "label": "mine", "role": "contender", "planner": "mine", "repeats": 1, "swept": [], "params": {}
+        });
+        let planner = kind.build(&serde_json::from_value(variant).unwrap()).unwrap();
+
+        let map = MapFile::new("map", "type octile\nheight 1\nwidth 3\nmap\n...".into());
+        let mut dyn_map = kind.open(&map, &Settings::new()).unwrap();
+        dyn_map.set_traced_metric(Some(crate::model::metric::Metric::real("grid_length")));
+        let prepared = dyn_map.prepare(&planner).unwrap();
+        let mut solver = dyn_map.solver();
+        solver.set_up(&planner, &prepared, &[0.0, 0.0, 2.0, 0.0], 0).unwrap();
+        solver.solve();
+        let trace = solver.judge().unwrap().trace.to_string();
+        assert!(trace.starts_with("3:4@7 10:2@"), "{trace}");
     }
 
     #[test]

@@ -12,6 +12,7 @@ use super::{Adapter, KindInfo, MeasureContext, Measures, PlannerEntry, PlannerIn
 use crate::algorithms::random::Rng;
 use crate::input::{SettingError, Settings, typed};
 use crate::maps::{LoadedMap, MapContext, MapFile};
+use crate::model::locations::DIRECTORY;
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trial::{Outcome, Variant};
@@ -65,6 +66,8 @@ pub struct BuiltPlanner {
     pub is_random: bool,
     /// Whether the planner can be traced.
     pub iterates: bool,
+    /// Whether the user wrote the planner, as a program or in Rust.
+    pub is_users_own: bool,
     /// The user's own program, if the planner runs one.
     pub program: Option<Program>,
     /// The cache key of the planner's precomputed data. Planners with the same key share that data.
@@ -188,12 +191,19 @@ impl<A: Adapter> Kind for ErasedKind<A> {
 
     fn build(&self, variant: &Variant) -> Result<BuiltPlanner> {
         let entry = self.entry(&variant.planner)?;
-        let (planner, _) = (entry.build)(&Value::Object(variant.params.clone()), Path::new(""))?;
+        let mut params = Value::Object(variant.params.clone());
+        let (mut planner, _) = (entry.build)(&params, Path::new(""))?;
+        if let Some(directory) = variant.directory().filter(|_| A::program(&planner).is_some()) {
+            params[DIRECTORY] = variant.locations.resolve(directory).to_string_lossy().into();
+            (planner, _) = (entry.build)(&params, Path::new(""))?;
+        }
+        let program = A::program(&planner);
         Ok(BuiltPlanner {
             label: variant.label.clone(),
             is_random: entry.info.is_random,
             iterates: entry.info.iterates,
-            program: A::program(&planner),
+            is_users_own: entry.info.is_users_own || program.is_some(),
+            program,
             preparation: A::preparation(&planner),
             metrics: A::own_metrics(&planner),
             value: Box::new(planner),
@@ -315,7 +325,9 @@ impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
         let (trial, answer) = self.trial.take().zip(self.answer.take()).context("no trial was run")?;
         let mut outcome = self.map.judge(trial.planner, &trial.case, answer?)?;
         if let Some(metric) = trial.traced {
-            outcome.trace = self.map.trace(trial.planner, &trial.case, trial.seed, metric, &mut self.scratch);
+            let Trial { planner, prepared, case, seed, .. } = trial;
+            let trace = self.map.trace(planner, prepared, &case, seed, metric, &mut self.scratch);
+            outcome.trace = trace.context("the extra call for the trace failed")?;
         }
         Ok(outcome)
     }

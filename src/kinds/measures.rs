@@ -13,12 +13,20 @@ pub struct Measures {
     pub length: Option<String>,
     /// The metrics that can be measured on an unfinished answer, so that a convergence curve can follow them.
     pub traceable: Vec<String>,
+    /// Pairs of metrics that have the same value on a map without terrain costs.
+    pub equal_without_costs: Vec<[String; 2]>,
 }
 
 impl Measures {
     pub fn new(metrics: &[Metric], default_objective: &Metric) -> Self {
         let default_objective = default_objective.name.to_string();
-        Self { metrics: metrics.into(), default_objective, length: None, traceable: Vec::new() }
+        Self {
+            metrics: metrics.into(),
+            default_objective,
+            length: None,
+            traceable: Vec::new(),
+            equal_without_costs: Vec::new(),
+        }
     }
 
     pub fn with_length(self, metric: &Metric) -> Self {
@@ -27,6 +35,11 @@ impl Measures {
 
     pub fn with_traceable(self, metrics: &[Metric]) -> Self {
         Self { traceable: metrics.iter().map(|metric| metric.name.to_string()).collect(), ..self }
+    }
+
+    pub fn with_equal_without_costs(self, pairs: &[[Metric; 2]]) -> Self {
+        let names = |pair: &[Metric; 2]| pair.each_ref().map(|metric| metric.name.to_string());
+        Self { equal_without_costs: pairs.iter().map(names).collect(), ..self }
     }
 
     /// The metric that traces follow: the objective if it is traceable, or else the default objective.

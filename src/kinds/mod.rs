@@ -18,6 +18,6 @@ pub use adapter::{Adapter, Detail, KindInfo, MeasureContext, NoSettings, SavedTr
 pub use catalogue::{all, named, register};
 pub use erased::{BuiltPlanner, DynMap, DynPrepared, Kind, Solver, kind};
 pub use measures::Measures;
-pub use pathfinding::{Case, OwnPlanner, Plan, Rule};
+pub use pathfinding::{Case, OwnPlanner, Plan, Rule, TracePoint};
 pub use planner_entry::{PlannerEntry, PlannerInfo};
 pub use validation::{ExperimentMeasures, measures_of, validate_variants};

@@ -16,6 +16,8 @@ pub struct PlannerInfo {
     pub is_random: bool,
     /// Whether the planner improves its answer step by step. Only such a planner can be traced.
     pub iterates: bool,
+    /// Whether the user wrote the planner in Rust.
+    pub is_users_own: bool,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     /// A JSON object of the parameters that were added after the planner's first release. Each has the value that
     /// gives the planner's earlier behaviour.
@@ -63,8 +65,14 @@ impl<P: 'static> PlannerEntry<P> {
             Ok((make(params), filled))
         };
 
-        let info =
-            PlannerInfo { name, is_random: false, iterates: false, schema: T::json_schema, former: "{}" };
+        let info = PlannerInfo {
+            name,
+            is_random: false,
+            iterates: false,
+            is_users_own: false,
+            schema: T::json_schema,
+            former: "{}",
+        };
         Self { info, build: Box::new(build) }
     }
 
@@ -77,6 +85,11 @@ impl<P: 'static> PlannerEntry<P> {
     /// Sets [`PlannerInfo::former_values`], as a JSON object.
     pub fn with_former_values(mut self, values: &'static str) -> Self {
         self.info.former = values;
+        self
+    }
+
+    pub fn users_own(mut self) -> Self {
+        self.info.is_users_own = true;
         self
     }
 

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{BuiltPlanner, Kind, Measures};
 use crate::input::{SettingError, Settings, WithKey};
 use crate::model::trial::{BASELINE, Role, Variant};
+use crate::programs::FileFinder;
 
 /// The measures of a whole experiment.
 pub struct ExperimentMeasures {
@@ -23,11 +24,15 @@ pub fn validate_variants(
     let baseline = kind.build(&variants[BASELINE]).under("baseline")?;
     let mut measures = kind.measures(settings, has_costs, Some(&baseline)).under("maps")?;
     let mut baseline_metrics = 0;
+    let mut finder = FileFinder::default();
     for variant in variants {
         let mut check_supported = || -> Result<(), SettingError> {
             let planner = kind.build(variant)?;
             kind.check_supported(&planner, settings, has_costs)
                 .map_err(|error| format!("`{}` {error}", variant.planner))?;
+            if let Some(program) = &planner.program {
+                finder.files_of(program).map_err(|error| SettingError::at("files", format!("{error:#}")))?;
+            }
             Ok(measures.add(&planner.metrics)?)
         };
         match variant.role {

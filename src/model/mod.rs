@@ -1,6 +1,7 @@
 //! The types that all the layers above share: trials, metrics, objectives, scenes and tables.
 
 pub mod hash;
+pub mod locations;
 pub mod metric;
 pub mod objective;
 pub mod parallel;

@@ -21,18 +21,34 @@ struct Step {
     evaluations: u64,
     /// `None` if that answer is no solution.
     value: Option<f64>,
+    /// The time since the trial began, if the planner gave it. It differs from run to run.
+    time_ns: Option<u64>,
 }
 
 impl Trace {
     /// Adds a step. Steps must come in order. Only the last step up to each checkpoint is kept.
     pub fn note(&mut self, evaluations: u64, value: Option<f64>) {
+        self.note_timed(evaluations, value, None);
+    }
+
+    /// Like [`note`](Self::note), with the time since the trial began.
+    pub fn note_timed(&mut self, evaluations: u64, value: Option<f64>, time_ns: Option<u64>) {
         let next_checkpoint = |evaluations| checkpoints().find(|&checkpoint| checkpoint >= evaluations);
         self.0.pop_if(|last| next_checkpoint(last.evaluations) == next_checkpoint(evaluations));
-        self.0.push(Step { evaluations, value: value.map(round6) });
+        self.0.push(Step { evaluations, value: value.map(round6), time_ns });
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn has_times(&self) -> bool {
+        self.0.iter().any(|step| step.time_ns.is_some())
+    }
+
+    /// The part of the trace that is the same in every run.
+    pub fn without_times(&self) -> Self {
+        Self(self.0.iter().map(|&step| Step { time_ns: None, ..step }).collect())
     }
 
     /// The count of evaluations at each step.
@@ -47,13 +63,16 @@ impl Trace {
     }
 }
 
-/// As in `40: 76:131.5 4000:120`.
+/// As in `40: 76:131.5 4000:120`. A step with a time ends in its nanoseconds, as in `76:131.5@81000`.
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (index, Step { evaluations, value }) in self.0.iter().enumerate() {
+        for (index, Step { evaluations, value, time_ns }) in self.0.iter().enumerate() {
             write!(f, "{}{evaluations}:", if index == 0 { "" } else { " " })?;
             if let Some(value) = value {
                 write!(f, "{value}")?;
+            }
+            if let Some(time_ns) = time_ns {
+                write!(f, "@{time_ns}")?;
             }
         }
         Ok(())
@@ -65,10 +84,17 @@ impl FromStr for Trace {
 
     fn from_str(text: &str) -> Result<Self, ()> {
         let step = |word: &str| {
+            let (word, time_ns) = match word.split_once('@') {
+                Some((word, time_ns)) => (word, Some(time_ns.parse().ok()?)),
+                None => (word, None),
+            };
             let (evaluations, written) = word.split_once(':')?;
             let value = written.parse().ok().filter(|value: &f64| value.is_finite());
-            (value.is_some() || written.is_empty())
-                .then_some(Step { evaluations: evaluations.parse().ok()?, value })
+            (value.is_some() || written.is_empty()).then_some(Step {
+                evaluations: evaluations.parse().ok()?,
+                value,
+                time_ns,
+            })
         };
         let steps: Vec<_> = text.split_ascii_whitespace().map(step).collect::<Option<_>>().ok_or(())?;
         steps.is_sorted_by_key(|step| step.evaluations).then_some(Self(steps)).ok_or(())
@@ -90,7 +116,8 @@ mod tests {
             assert_eq!(trace.value_after(evaluations), value(evaluations));
         }
         assert_eq!(trace.value_after(u64::MAX), value(1234));
+        trace.note_timed(2000, None, Some(81_000));
         assert_eq!(trace.to_string().parse(), Ok(trace));
-        assert!(["5", "5:x", "5:inf", "7:1 5:1"].iter().all(|text| text.parse::<Trace>().is_err()));
+        assert!(["5", "5:x", "5:inf", "5:1@", "7:1 5:1"].iter().all(|text| text.parse::<Trace>().is_err()));
     }
 }

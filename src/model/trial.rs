@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use super::locations::{DIRECTORY, Locations};
 use super::metric::Metric;
 use super::trace::Trace;
 use super::{precision, setting};
@@ -51,15 +52,23 @@ pub struct Variant {
     /// The swept parameters by dotted key, with their values as the name shows them.
     pub swept: Vec<(String, String)>,
     pub params: Map<String, Value>,
-    /// The SHA-256 of each file that its program's command names, by the name that it has there.
+    /// The SHA-256 of each of its program's files, by the file's path from the program's directory.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
     /// Whether it reports its own times, in place of the runner's measurements.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub self_timed: bool,
+    /// Where its program is on this machine. The manifest does not hold this.
+    #[serde(skip)]
+    pub locations: Locations,
 }
 
 impl Variant {
+    /// The working directory of its program, as it is saved. `None` if it has no such parameter.
+    pub fn directory(&self) -> Option<&str> {
+        self.params.get(DIRECTORY)?.as_str()
+    }
+
     /// The planner and its parameters, as text that is the same however they were written and named.
     pub fn setting(&self) -> String {
         let mut params = Value::Object(self.params.clone());
@@ -152,9 +161,13 @@ pub struct Outcome {
     /// What the planner did, such as its waypoints, as words with no comma, tab or line break in them.
     pub detail: String,
     pub error: String,
+    /// Why the answer is not valid, such as the step at which a path collides. The tables do not hold this.
+    pub reason: String,
     pub trace: Trace,
     /// The time that a self-timed planner says it took.
     pub claimed_ns: Option<u64>,
+    /// Time that counts as the map's preparation, although a self-timed planner spent it during this trial.
+    pub preparation_ns: u64,
     /// Warnings for the user. Each is shown once, after the planner's name.
     pub warnings: Vec<String>,
 }
@@ -166,8 +179,10 @@ impl Outcome {
             readings: Vec::new(),
             detail,
             error: String::new(),
+            reason: String::new(),
             trace: Trace::default(),
             claimed_ns: None,
+            preparation_ns: 0,
             warnings: Vec::new(),
         }
     }

@@ -1,11 +1,11 @@
-//! The keys that every user's program has in an experiment file: `command`, `directory` and `timeout`.
+//! The keys that every user's program has in an experiment file: `command`, `directory`, `files` and `timeout`.
 //!
 //! Each planner declares these as its own fields, because serde cannot both flatten a struct and refuse unknown keys.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::algorithms::params::Real;
-use crate::input::{self, SettingError};
+use crate::input::SettingError;
 
 /// A time limit in seconds.
 pub type Timeout = Real<0, 1_000_000>;
@@ -31,10 +31,25 @@ pub fn check_command(command: &[String], timeout: Timeout) -> Result<(), Setting
     Ok(())
 }
 
-/// Turns the `directory` key, which is relative to `base`, into an absolute path. A run can then be resumed from any
-/// working directory.
+/// Turns the `directory` key into the form that a result folder saves. That form is relative to `base`, the folder of
+/// the experiment file, so that it does not reveal the user's paths. An absolute path stays as it is only if it has
+/// nothing in common with `base`.
+///
+/// A planner is later built with the absolute path in this key, and with an empty `base`.
 pub fn resolve_directory(directory: &str, base: &Path) -> Result<String, SettingError> {
-    let directory =
-        std::path::absolute(input::resolve(base, directory).join(".")).map_err(SettingError::new)?;
-    Ok(directory.components().collect::<PathBuf>().to_string_lossy().into())
+    let written = Path::new(directory);
+    let path = relative_to(base, written).unwrap_or_else(|| written.into());
+    let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    Ok(if path.as_os_str().is_empty() { ".".into() } else { path.to_string_lossy().into() })
+}
+
+/// The way from `base` to the absolute `path`. `None` if they share only the root.
+fn relative_to(base: &Path, path: &Path) -> Option<PathBuf> {
+    if path.is_relative() {
+        return None;
+    }
+    let (base, path) = (base.canonicalize().ok()?, path.canonicalize().ok()?);
+    let (levels, shared) = base.ancestors().enumerate().find(|(_, folder)| path.starts_with(folder))?;
+    let up: PathBuf = std::iter::repeat_n("..", levels).collect();
+    shared.parent().and(path.strip_prefix(shared).ok()).map(|down| up.join(down))
 }

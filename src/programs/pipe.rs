@@ -1,4 +1,4 @@
-//! A child process that replies to each line of input with one line of output, within a time limit.
+//! A child process that replies to each line of input with one line of JSON, within a time limit.
 
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::capture::record_stderr;
 use super::process::Process;
 
 const MAX_REPLY_BYTES: usize = 64 << 20;
@@ -35,6 +36,7 @@ pub struct Pipe {
     stderr: Option<ChildStderr>,
     /// The end of the program's standard error, which is kept to explain a crash.
     stderr_tail: Vec<u8>,
+    has_replied: bool,
 }
 
 impl Pipe {
@@ -46,7 +48,7 @@ impl Pipe {
         let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let stderr = child.stderr.take();
         rustix::io::ioctl_fionbio(&stdin, true)?;
-        Ok(Self { process, stdin, stdout, stderr, stderr_tail: Vec::new() })
+        Ok(Self { process, stdin, stdout, stderr, stderr_tail: Vec::new(), has_replied: false })
     }
 
     /// Sends one line and waits for the reply. The time limit also covers sending, as a stuck program may not read.
@@ -65,6 +67,9 @@ impl Pipe {
                     0 => return Err(self.exit_error()),
                     count => reply.extend(&chunk[..count]),
                 }
+                if !self.has_replied {
+                    skip_banner(&mut reply);
+                }
                 ensure!(
                     reply.len() <= MAX_REPLY_BYTES,
                     "the program's reply is longer than the limit of 64 MiB"
@@ -80,6 +85,7 @@ impl Pipe {
                 bail!("the program timed out after {} s; is its output flushed?", limit.as_secs_f64());
             }
         }
+        self.has_replied = true;
         Ok(String::from_utf8_lossy(&reply).into_owned())
     }
 
@@ -98,7 +104,10 @@ impl Pipe {
     fn read_stderr(&mut self) {
         let mut chunk = [0; 16 << 10];
         match self.stderr.as_mut().map(|pipe| pipe.read(&mut chunk)) {
-            Some(Ok(count @ 1..)) => self.stderr_tail.extend(&chunk[..count]),
+            Some(Ok(count @ 1..)) => {
+                record_stderr(&chunk[..count]);
+                self.stderr_tail.extend(&chunk[..count]);
+            }
             _ => self.stderr = None,
         }
         self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_TAIL_BYTES));
@@ -114,5 +123,17 @@ impl Pipe {
             }
         }
         self.process.exit_error(&self.stderr_tail)
+    }
+}
+
+/// Moves the whole lines before the first `{` to the captured standard error. A library may print a banner as it loads,
+/// before the program can redirect its output.
+fn skip_banner(output: &mut Vec<u8>) {
+    let before_json = output.split(|&byte| byte == b'{').next().unwrap_or_default();
+    if let Some(end) = before_json.iter().rposition(|&byte| byte == b'\n') {
+        let banner = output.drain(..=end);
+        if !banner.as_slice().trim_ascii().is_empty() {
+            record_stderr(banner.as_slice());
+        }
     }
 }

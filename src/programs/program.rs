@@ -12,6 +12,8 @@ pub struct Program {
     pub words: Vec<String>,
     /// The directory that relative paths in `words` start from.
     pub directory: PathBuf,
+    /// The globs of the `files` key. If this is `None`, exp guesses which files belong to the program.
+    pub files: Option<Vec<String>>,
     /// Whether the program reports each trial's time, which then replaces the time that the runner measured.
     pub is_self_timed: bool,
     /// Whether each trial is one request and one reply through a pipe.

@@ -68,13 +68,14 @@ impl Folder {
                 "the folder already holds a run; continue that run with `exp resume`, or choose another --out"
             );
             ensure!(
-                Manifest::read(self)? == *manifest,
+                serde_json::to_value(Manifest::read(self)?)? == serde_json::to_value(manifest)?,
                 "the folder holds a different experiment; choose another --out"
             );
         }
-        fs::create_dir_all(self.path("maps"))?;
         for (name, bytes) in files.iter().filter(|(name, _)| !self.path(name).exists()) {
-            write_atomically(&self.path(name), self.root(), |file| Ok(file.write_all(bytes)?))?;
+            let path = self.path(name);
+            fs::create_dir_all(path.parent().unwrap_or(self.root()))?;
+            write_atomically(&path, self.root(), |file| Ok(file.write_all(bytes)?))?;
         }
         Ok(())
     }

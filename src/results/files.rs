@@ -1,4 +1,4 @@
-//! The names of a result folder's tables.
+//! The names of a result folder's files.
 
 pub const MANIFEST: &str = "manifest.json";
 pub const CASES: &str = "cases.csv";
@@ -7,6 +7,13 @@ pub const TRIALS: &str = "trials.csv";
 pub const PATHS: &str = "paths.csv";
 pub const TRACES: &str = "traces.csv";
 pub const TIMES: &str = "timing/trials.csv";
+pub const TIMED_TRACES: &str = "timing/traces.csv";
+
+/// The subfolder with copies of the files that users' programs list.
+pub const PROGRAMS: &str = "programs";
+pub const CHANGED_FILES: &str = "changed-files.txt";
+pub const LOCATIONS: &str = "timing/programs.json";
+pub const STDERR_LOG: &str = "timing/stderr.log";
 
 pub const SUMMARY: &str = "summary.csv";
 pub const TIME_SUMMARY: &str = "timing/summary.csv";
@@ -40,7 +47,7 @@ pub const TUNING: &[&str] =
 pub const RACE_SOURCES: &[&str] = &[MANIFEST, CASES, RACE, RACE_TRIALS, RACE_TIMES];
 
 /// The files that hold the inputs and the measurements.
-pub const SOURCES: &[&str] = &[MANIFEST, CASES, VARIANTS, TRIALS, PATHS, TRACES, TIMES];
+pub const SOURCES: &[&str] = &[MANIFEST, CASES, VARIANTS, TRIALS, PATHS, TRACES, TIMES, TIMED_TRACES];
 
 /// The files that are computed from the [`SOURCES`], and so can be written again.
 pub const DERIVED: &[&str] = &[

@@ -63,7 +63,8 @@ impl Folder {
 
     /// Fails if any file or subfolder that exp uses is a symbolic link, a pipe or another special file.
     pub fn check(&self) -> Result<()> {
-        let others = [Self::EXPERIMENT, files::CHECKSUMS, "maps", Self::TIMING, Self::LIVE];
+        let others =
+            [Self::EXPERIMENT, files::CHECKSUMS, files::CHANGED_FILES, "maps", Self::TIMING, Self::LIVE];
         let mut unchecked: Vec<_> = [files::SOURCES, files::DERIVED, files::TUNING, &others]
             .concat()
             .iter()
@@ -95,6 +96,14 @@ impl Folder {
     /// Opens a file. `None` if the file does not exist.
     pub(super) fn open_optional(&self, name: &str) -> Result<Option<File>> {
         self.has(name).then(|| self.open(name)).transpose()
+    }
+
+    /// Opens a file for appending, and creates it if it is missing.
+    pub(super) fn append_to(&self, name: &str) -> Result<File> {
+        let path = self.path(name);
+        let flags = OFlags::WRONLY | OFlags::APPEND | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let file = rustix::fs::open(&path, flags, Mode::from_raw_mode(0o666));
+        file.map(File::from).with_context(|| format!("cannot write {}", path.display()))
     }
 
     /// Creates the `timing/` subfolder if it is missing.

@@ -20,7 +20,7 @@ fn add_measures(manifest: &mut Manifest, kind: &dyn Kind) {
     let measures = |has_costs| kind.measures(&manifest.settings, has_costs, None).ok();
     let with_costs = measures(true).filter(|measures| measures.metrics.iter().all(is_saved));
     let has_costs = with_costs.is_some();
-    let Some(Measures { metrics, default_objective, length, traceable }) =
+    let Some(Measures { metrics, default_objective, length, traceable, .. }) =
         with_costs.or_else(|| measures(false))
     else {
         return;

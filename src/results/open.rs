@@ -36,6 +36,7 @@ impl Manifest {
         manifest.check().with_context(damaged)?;
         migration::upgrade(&mut manifest);
         manifest.objective().with_context(damaged)?;
+        manifest.locate_programs(folder)?;
         Ok(manifest)
     }
 

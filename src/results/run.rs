@@ -11,7 +11,8 @@ use super::integrity::Integrity;
 use super::live::{Activity, JournalReader, State};
 use super::trials::Trials;
 use super::{
-    FindingsCache, Flaw, Folder, Layout, Manifest, Preparation, Writer, files, read_writers, trial_tables,
+    FindingsCache, FirstFailure, Flaw, Folder, Layout, Manifest, Preparation, Writer, files, read_writers,
+    trial_tables,
 };
 use crate::model::metric::MetricId;
 use crate::model::trial::Status;
@@ -27,6 +28,8 @@ pub struct Run {
     pub activity: Activity,
     /// Only a very large run has a cache, and only while its tables have not been edited.
     pub cache: Option<FindingsCache>,
+    /// The folder that was opened. It differs from `folder` if this run is the confirmation of a tuning.
+    opened: Folder,
     details: Details,
     integrity: Integrity,
     journals: JournalReader,
@@ -55,6 +58,7 @@ impl Run {
             trials: Trials::unread(0, 0),
             activity: Activity::default(),
             cache: None,
+            opened: Folder::at(root),
             details: Details::default(),
             integrity: Integrity::of_frozen(&folder, &manifest),
             journals: JournalReader::default(),
@@ -178,7 +182,7 @@ impl Run {
                 flaws.push(flaw);
             }
         }
-        flaws.extend(self.changed_files().into_iter().cloned().map(Flaw::ProgramChanged));
+        flaws.extend(self.changed_files().into_iter().map(Flaw::ProgramChanged));
         let warnings: BTreeSet<_> = self.writers().iter().flat_map(|writer| &writer.warnings).collect();
         flaws.extend(warnings.into_iter().cloned().map(Flaw::Warning));
         flaws.extend(
@@ -188,8 +192,28 @@ impl Run {
     }
 
     /// The files of users' programs that changed during the run, with the user's permission.
-    pub fn changed_files(&self) -> BTreeSet<&String> {
-        self.writers().iter().flat_map(|writer| &writer.changed_files).collect()
+    pub fn changed_files(&self) -> BTreeSet<String> {
+        if self.manifest.format < 3 {
+            // These formats saved absolute paths, and only with the writers.
+            let paths = self.writers().iter().flat_map(|writer| &writer.changed_files);
+            return paths.filter_map(|path| path.rsplit('/').next()).map(String::from).collect();
+        }
+        [&self.folder, &self.opened].into_iter().flat_map(Folder::changed_files).collect()
+    }
+
+    /// Each variant's first error, and the first invalid answer of each of the user's own planners. A failure is left
+    /// out once its trial has been retried with success.
+    pub fn first_failures(&self) -> Vec<&FirstFailure> {
+        let still_stands = |failure: &&FirstFailure| {
+            let number = self.layout.number(failure.id);
+            !failure.is_error || number.is_some_and(|number| self.trials.errors().contains_key(&number))
+        };
+        // After a retry, the latest writer has the error that the trial now has.
+        let all = self.writers().iter().rev().flat_map(|writer| &writer.first_failures);
+        let mut seen = BTreeSet::new();
+        all.filter(still_stands)
+            .filter(|failure| seen.insert((failure.id.variant, failure.is_error)))
+            .collect()
     }
 
     /// The first of the tables of times and of paths that was written and has since been deleted.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::byte_range::ByteRange;
 use super::csv_table::{amount, fixed, write_table};
-use super::files::{PATHS, TIMES, TRACES, TRIALS};
+use super::files::{PATHS, TIMED_TRACES, TIMES, TRACES, TRIALS};
 use super::trials::Trials;
 use super::{Folder, Layout, Manifest, Times, TimingSession, TrialId};
 use crate::model::parallel::in_parallel;
@@ -129,13 +129,17 @@ pub fn read(
     Ok(trials)
 }
 
+/// A trace in `timing/` replaces the same trial's trace without times.
 fn read_traces(folder: &Folder, manifest: &Manifest, layout: &Layout, trials: &mut Trials) -> Result<()> {
-    let Some(file) = folder.open_optional(TRACES)? else { return Ok(()) };
     let names = NameIndex::of(manifest);
-    table::read(&file, &folder.path(TRACES), &trace_columns(), |row| {
-        trials.set_trace(names.trial(layout, &row)?, row.parse(KEY.len())?);
-        Ok(())
-    })
+    for name in [TRACES, TIMED_TRACES] {
+        let Some(file) = folder.open_optional(name)? else { break };
+        table::read(&file, &folder.path(name), &trace_columns(), |row| {
+            trials.set_trace(names.trial(layout, &row)?, row.parse(KEY.len())?);
+            Ok(())
+        })?;
+    }
+    Ok(())
 }
 
 fn read_outcomes(folder: &Folder, manifest: &Manifest, layout: &Layout) -> Result<Trials> {

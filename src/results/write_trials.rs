@@ -33,7 +33,13 @@ pub fn write_trial_tables(run: &Run) -> Result<()> {
 
     if trials.have_traces() {
         write(run, files::TRACES, &trace_columns(), |number| {
-            Ok(trials.trace(number).map(|trace| [trace.to_string()]))
+            Ok(trials.trace(number).map(|trace| [trace.without_times().to_string()]))
+        })?;
+    }
+    let timed_trace = |number| trials.trace(number).filter(|trace| trace.has_times());
+    if trials.have_traces() && (0..trials.total()).any(|number| timed_trace(number).is_some()) {
+        write(run, files::TIMED_TRACES, &trace_columns(), |number| {
+            Ok(timed_trace(number).map(|trace| [trace.to_string()]))
         })?;
     }
     if run.has_all_details() {

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::session::{COPYING_SUFFIX, TimingSession};
-use super::{Calibrations, Preparation, Shard};
+use super::{Calibrations, FirstFailure, Preparation, Shard};
 use crate::input::printable;
 
 /// One process's part in a run. It is saved as the process's heartbeat, and finally as an entry in
@@ -42,6 +42,8 @@ pub struct Writer {
     /// Warnings about users' planners.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub first_failures: Vec<FirstFailure>,
     /// The time that a tuning spent on choosing candidates.
     #[serde(rename = "choosing_seconds", default, skip_serializing_if = "Option::is_none")]
     pub optimizer_seconds: Option<f64>,
@@ -90,6 +92,7 @@ impl Writer {
             preparation_seconds: 0.0,
             preparations: Vec::new(),
             warnings: Vec::new(),
+            first_failures: Vec::new(),
             optimizer_seconds: None,
             disturbed_trials: 0,
             reference: Some(Calibrations::new()),
@@ -122,6 +125,19 @@ impl Writer {
         writers.iter().map(|writer| writer.disturbed_trials).fold(0, usize::saturating_add)
     }
 
+    /// Replaces the name of each host with its number among `hosts`, and adds new names to that list. Two writers then
+    /// still have the same host exactly if they had before.
+    pub fn hide_host(&mut self, hosts: &mut Vec<String>) {
+        let index = hosts.iter().position(|host| *host == self.host).unwrap_or(hosts.len());
+        let name = std::mem::replace(&mut self.host, format!("host {}", index + 1));
+        if index == hosts.len() {
+            hosts.push(name);
+        }
+        for writer in self.reused_from.iter_mut().flat_map(|origin| &mut origin.writers) {
+            writer.hide_host(hosts);
+        }
+    }
+
     /// Removes control characters from the texts, and makes the id safe to use in a path. The folder that
     /// they were read from may be untrusted.
     pub(super) fn sanitized(mut self) -> Self {
@@ -133,6 +149,7 @@ impl Writer {
         {
             *text = printable(text);
         }
+        self.first_failures = self.first_failures.into_iter().map(FirstFailure::sanitized).collect();
         if let Some(Origin { folder, writers }) = &mut self.reused_from {
             *folder = printable(folder);
             *writers = writers.drain(..).map(Self::sanitized).collect();

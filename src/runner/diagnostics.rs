@@ -69,6 +69,11 @@ impl PlannerDiagnostics {
         known.wall_ns = known.wall_ns.min(new.wall_ns);
     }
 
+    /// Adds time to a preparation that has been recorded.
+    pub fn extend_preparation(&mut self, map: usize, variant: usize, wall_ns: u64) {
+        self.preparations.entry((map, variant)).and_modify(|known| known.wall_ns += wall_ns);
+    }
+
     /// Records one trial of a piped program. `claimed_ns` is the time that a self-timed program reported.
     pub fn record_piped_trial(&mut self, label: &str, measured: Duration, claimed_ns: Option<u64>) {
         let round_trip =

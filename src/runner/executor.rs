@@ -10,6 +10,7 @@ use super::timing::{self, Disturbance, MIN_STALL, Timing};
 use super::{TrialContext, lock, panics};
 use crate::kinds::Solver;
 use crate::model::trial::{Outcome, Status};
+use crate::programs;
 use crate::results::{Preparation, Times, TrialId};
 
 /// Calls planners on one map, from one thread.
@@ -24,10 +25,16 @@ impl<'a> Executor<'a> {
         Self { context, map, solver: context.count_as_preparation(|| map.dyn_map.solver()) }
     }
 
-    /// Runs and times a trial, and then checks and measures its answer.
+    /// Runs and times a trial, and then checks and measures its answer. Afterwards, [`programs::take_stderr`] gives
+    /// what the planner wrote to standard error.
     pub fn attempt(&mut self, id: TrialId) -> (Outcome, Timing) {
         let began = Instant::now();
-        let failure = |error: anyhow::Error| Outcome::error(&format!("{error:#}"));
+        let context = self.context;
+        let failure = |error: anyhow::Error| {
+            Outcome::error(&context.without_private_paths(id.variant, &format!("{error:#}")))
+        };
+        // Anything that an untimed call left behind does not belong to this trial.
+        programs::take_stderr();
         let judged = self.catching_panics(|executor| {
             let timing = executor.solve(id)?;
             Ok((executor.solver.judge().unwrap_or_else(failure), timing))
@@ -49,6 +56,10 @@ impl<'a> Executor<'a> {
         let planner = &self.context.planners[id.variant];
         if !outcome.warnings.is_empty() {
             lock(&self.context.diagnostics).warn(&planner.label, &outcome.warnings);
+        }
+        if outcome.preparation_ns > 0 {
+            self.context.preparation_ns.fetch_add(outcome.preparation_ns, Relaxed);
+            lock(&self.context.diagnostics).extend_preparation(id.map, id.variant, outcome.preparation_ns);
         }
         if planner.program.as_ref().is_some_and(|program| program.is_piped) {
             lock(&self.context.diagnostics).record_piped_trial(
@@ -76,6 +87,7 @@ impl<'a> Executor<'a> {
             lock(&self.context.diagnostics).record_preparation(preparation);
         }
 
+        programs::end_preparation();
         let times = timing::time(|| self.solver.solve());
         let stalled = self.stalled_within(Duration::from_nanos(times.wall));
         let disturbance = match planner.program {

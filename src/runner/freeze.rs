@@ -1,6 +1,7 @@
 //! Freezes an experiment: copies it, with its maps and cases, into a new result folder. After that, the run
 //! no longer reads the original files.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,20 +10,33 @@ use crate::experiment::{Experiment, PlannedMap};
 use crate::model::hash::sha256;
 use crate::model::objective::Objective;
 use crate::model::trial::BASELINE;
-use crate::results::{Cases, FORMAT, Folder, Manifest, MapInfo};
+use crate::results::{Cases, FORMAT, Folder, Manifest, MapInfo, files};
 
 /// Creates the result folder at `root`. With `may_join`, an existing folder of the same experiment is
 /// accepted.
 pub fn freeze(mut experiment: Experiment, root: &Path, may_join: bool) -> Result<()> {
-    let (manifest, cases) = manifest_and_cases(&mut experiment)?;
+    let (manifest, cases, listed_files) = manifest_and_cases(&mut experiment)?;
+    let program = manifest.variants.iter().find(|variant| variant.directory().is_some());
+    let locations = program.map(|variant| serde_json::to_string_pretty(&variant.locations)).transpose()?;
     let maps = manifest.maps.iter().zip(&experiment.maps).map(|(info, map)| (&*info.file, &*map.file.text));
-    let files: Vec<_> = maps.chain([(Folder::EXPERIMENT, &*experiment.frozen)]).collect();
-    Folder::at(root).create(&manifest, &cases, &files, may_join)
+    let mut texts: Vec<_> = maps.chain([(Folder::EXPERIMENT, &*experiment.frozen)]).collect();
+    texts.extend(locations.as_deref().map(|text| (files::LOCATIONS, text)));
+
+    let folder = Folder::at(root);
+    folder.create(&manifest, &cases, &texts, may_join)?;
+    for (variant, names) in manifest.variants.iter().zip(&listed_files).filter(|(_, names)| !names.is_empty())
+    {
+        folder.copy_program_files(&manifest, variant, names)?;
+    }
+    Ok(())
 }
 
-/// Builds the experiment's manifest and cases. The cases are moved out of `experiment`.
-pub(super) fn manifest_and_cases(experiment: &mut Experiment) -> Result<(Manifest, Cases)> {
-    super::programs::record(experiment.kind, &mut experiment.variants)?;
+/// Builds the experiment's manifest and cases. The cases are moved out of `experiment`. Also returns the files that
+/// each variant's program lists.
+pub(super) fn manifest_and_cases(
+    experiment: &mut Experiment,
+) -> Result<(Manifest, Cases, Vec<BTreeSet<String>>)> {
+    let listed_files = super::programs::record(experiment.kind, &mut experiment.variants)?;
     let kind = experiment.kind.info();
     let baseline = experiment.kind.build(&experiment.variants[BASELINE])?;
     let measures = experiment.kind.measures(&experiment.settings, experiment.has_costs, Some(&baseline))?;
@@ -61,5 +75,5 @@ pub(super) fn manifest_and_cases(experiment: &mut Experiment) -> Result<(Manifes
         variants: experiment.variants.clone(),
         tuning: experiment.tuning.clone(),
     };
-    Ok((manifest, cases))
+    Ok((manifest, cases, listed_files))
 }

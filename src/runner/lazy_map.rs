@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::{TrialContext, lock, panics};
 use crate::kinds::{DynMap, DynPrepared};
+use crate::maps::MapFile;
 use crate::results::{Folder, Preparation, TrialId};
 
 /// A value that is computed by the first worker that needs it, while any other workers wait.
@@ -49,31 +50,38 @@ impl LazyMap {
     }
 
     fn load(&self, context: &TrialContext, folder: &Folder) -> Result<OpenMap> {
-        let TrialContext { manifest, layout, cases, planners, .. } = context;
-        let info = &manifest.maps[self.map];
-        let file = folder.read_map(info)?;
-        let mut dyn_map = panics::catch("the map loader", || context.kind.open(&file, &manifest.settings))
-            .with_context(|| format!("cannot prepare {}", info.name))?;
-        dyn_map.set_traced_metric(manifest.traced_metric().map(|id| manifest.metric(id).clone()));
-
-        if (0..manifest.variants.len()).any(|variant| planners[variant].program.is_some()) {
-            let will_run = |&case: &usize| {
-                self.wanted
-                    .as_ref()
-                    .is_none_or(|wanted| wanted[layout.trials_of(self.map, case)].contains(&true))
-            };
-            dyn_map.set_upcoming_cases(
-                &mut (0..info.cases).filter(will_run).map(|case| cases.row(self.map, case)),
-            );
-        }
-
-        let variants = || 0..planners.capacity();
-        let preparations = variants().map(|_| Lazy::new()).collect();
-        Ok(OpenMap { dyn_map, preparations, recorded: variants().map(|_| Once::new()).collect() })
+        let will_run = |case| {
+            let trials = context.layout.trials_of(self.map, case);
+            self.wanted.as_ref().is_none_or(|wanted| wanted[trials].contains(&true))
+        };
+        OpenMap::new(context, self.map, &folder.read_map(&context.manifest.maps[self.map])?, will_run)
     }
 }
 
 impl OpenMap {
+    /// Opens the map with the index `map` from its `file`. The cases that `will_run` accepts are announced to programs.
+    pub(super) fn new(
+        context: &TrialContext,
+        map: usize,
+        file: &MapFile,
+        will_run: impl Fn(usize) -> bool,
+    ) -> Result<Self> {
+        let TrialContext { manifest, cases, planners, .. } = context;
+        let info = &manifest.maps[map];
+        let mut dyn_map = panics::catch("the map loader", || context.kind.open(file, &manifest.settings))
+            .with_context(|| format!("cannot prepare {}", info.name))?;
+        dyn_map.set_traced_metric(manifest.traced_metric().map(|id| manifest.metric(id).clone()));
+
+        if (0..manifest.variants.len()).any(|variant| planners[variant].program.is_some()) {
+            let upcoming = (0..info.cases).filter(|&case| will_run(case));
+            dyn_map.set_upcoming_cases(&mut upcoming.map(|case| cases.row(map, case)));
+        }
+
+        let variants = || 0..planners.capacity();
+        let preparations = variants().map(|_| Lazy::new()).collect();
+        Ok(Self { dyn_map, preparations, recorded: variants().map(|_| Once::new()).collect() })
+    }
+
     /// The prepared data for a trial's planner. It is computed on first use, and shared by variants that need
     /// the same preparation.
     pub fn prepared_for(

@@ -1,18 +1,16 @@
-//! Users' own programs: permission to run them, and the hashes that reveal a change to their files.
+//! Users' own programs: permission to run them, and the records that keep two versions of one program apart.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use sha2::{Digest, Sha256};
 
+use super::{TrialContext, lock};
 use crate::input::{self, printable};
 use crate::kinds::Kind;
-use crate::model::hash::hexadecimal;
 use crate::model::trial::Variant;
-use crate::programs::Program;
+use crate::programs::{FileFinder, FileWatch, hash_file};
+use crate::results::Folder;
 
 /// Fails if any variant runs a user's program, unless that is `allowed`.
 pub fn check_commands(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> Result<()> {
@@ -28,76 +26,79 @@ pub fn check_commands(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> R
     Ok(())
 }
 
-/// Records in each variant whether its program is self-timed, and the hashes of the program's files.
-pub fn record(kind: &dyn Kind, variants: &mut [Variant]) -> Result<()> {
-    let mut hashes = HashCache::default();
-    for variant in variants {
-        let program = kind.build(variant)?.program;
-        variant.self_timed = program.as_ref().is_some_and(|program| program.is_self_timed);
-        variant.files = program.map(|program| hashes.of_named_files(&program)).unwrap_or_default();
-    }
-    Ok(())
+/// Records in each variant whether its program is self-timed, and the hashes of the program's files. Returns, for each
+/// variant, the files that the user listed.
+///
+/// A hash that a variant already has is kept. So a run that follows a tuning is held to the program that was tuned.
+pub fn record(kind: &dyn Kind, variants: &mut [Variant]) -> Result<Vec<BTreeSet<String>>> {
+    let mut finder = FileFinder::default();
+    let mut hashes = HashMap::new();
+    let record = |variant: &mut Variant| {
+        let Some(program) = kind.build(variant)?.program else { return Ok(BTreeSet::new()) };
+        let files = finder.files_of(&program)?;
+        let hashed = |name: String| {
+            let path = input::resolve(&program.directory, &name);
+            let current = || hashes.entry(path).or_insert_with_key(|path| hash_file(path)).clone();
+            let hash = variant.files.get(&name).cloned().or_else(current)?;
+            Some((name, hash))
+        };
+        variant.files = files.all.into_iter().filter_map(hashed).collect();
+        variant.self_timed = program.is_self_timed;
+        Ok(files.listed)
+    };
+    variants.iter_mut().map(record).collect()
 }
 
-/// The program files that no longer match their recorded hashes. Any such file is an error, unless changes
-/// are `allowed`.
-pub fn changed_files(kind: &dyn Kind, variants: &[Variant], allowed: bool) -> Result<Vec<String>> {
-    let mut hashes = HashCache::default();
-    let mut changed = BTreeSet::new();
-    for variant in variants.iter().filter(|variant| !variant.files.is_empty()) {
-        let Some(program) = kind.build(variant)?.program else { continue };
-        for (name, recorded) in &variant.files {
-            let path = input::resolve(&program.directory, name);
-            if hashes.of(&path).as_ref() != Some(recorded) {
-                changed.insert(printable(&path.to_string_lossy()));
+/// Keeps the results of a changed program out of a folder, or marks the folder if the user allows the change.
+pub struct VersionCheck {
+    files: FileWatch,
+    allows_changes: bool,
+    /// The changed files that this process has added to the folder's list.
+    recorded: Mutex<BTreeSet<String>>,
+}
+
+impl VersionCheck {
+    pub fn new(context: &TrialContext, allows_changes: bool) -> Self {
+        let mut files = FileWatch::default();
+        for (variant, planner) in context.manifest.variants.iter().zip(context.planners.iter()) {
+            if let Some(program) = &planner.program {
+                files.add(&program.directory, &variant.files);
             }
         }
+        Self { files, allows_changes, recorded: Mutex::default() }
     }
 
-    match changed.first() {
-        Some(file) if !allowed => bail!(
-            "{file} has changed since the run began, so resuming would mix the results of two programs; restore \
-             the file, start a new run, or use `exp resume` with --allow-changed-files"
-        ),
-        _ => Ok(changed.into_iter().collect()),
-    }
-}
-
-/// A cache of file hashes, so that a file which every variant of a sweep names is read only once.
-#[derive(Default)]
-struct HashCache(HashMap<PathBuf, Option<String>>);
-
-impl HashCache {
-    /// The hash of each file that the command names, as in `planner.py` or `--model=net.bin`. A program that
-    /// is looked up in PATH, such as `python3`, is skipped: it belongs to the host and not to the experiment.
-    fn of_named_files(&mut self, program: &Program) -> BTreeMap<String, String> {
-        let words = program.words.iter().enumerate().filter(|(index, word)| *index > 0 || word.contains('/'));
-        let names =
-            words.flat_map(|(_, word)| [Some(word.as_str()), word.split_once('=').map(|(_, value)| value)]);
-        let hashed =
-            |name: &str| Some((name.to_owned(), self.of(&input::resolve(&program.directory, name))?));
-        names.flatten().filter_map(hashed).collect()
+    /// Fails if a file has changed and that is not allowed.
+    pub fn refuse_changes(&self) -> Result<()> {
+        if !self.allows_changes
+            && let Some(name) = self.files.changed().next()
+        {
+            bail!(
+                "{name} has changed since the run began, so continuing would mix the results of two programs; restore \
+                 the file, start a new run, or use `exp resume` with --allow-changed-files. If the program does not \
+                 use this file, list those that it does under `files`"
+            );
+        }
+        Ok(())
     }
 
-    /// The SHA-256 of a file. `None` if `path` is not a readable file.
-    fn of(&mut self, path: &Path) -> Option<String> {
-        let hash = || {
-            if !path.is_file() {
-                return None;
+    /// Call this after a program's trial and before saving it. A program can load a file at any moment, so only a
+    /// check after the trial proves which version ran.
+    pub fn check_before_saving(&self, folder: &Folder) -> Result<()> {
+        if !self.allows_changes {
+            return self.refuse_changes();
+        }
+        for name in self.files.changed() {
+            let mut recorded = lock(&self.recorded);
+            if !recorded.contains(name) {
+                folder.add_changed_file(name)?;
+                recorded.insert(name.into());
             }
-            let mut reader = BufReader::new(File::open(path).ok()?);
-            let mut hash = Sha256::new();
-            loop {
-                let chunk = reader.fill_buf().ok()?;
-                if chunk.is_empty() {
-                    break;
-                }
-                let length = chunk.len();
-                hash.update(chunk);
-                reader.consume(length);
-            }
-            Some(hexadecimal(&hash.finalize()))
-        };
-        self.0.entry(path.into()).or_insert_with(hash).clone()
+        }
+        Ok(())
+    }
+
+    pub fn changed_files(&self) -> Vec<String> {
+        lock(&self.recorded).iter().cloned().collect()
     }
 }

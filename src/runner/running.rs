@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::Shared;
-use crate::results::Flaw;
+use super::{Shared, lock};
+use crate::results::{FirstFailure, Flaw};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunEnd {
@@ -41,6 +41,11 @@ impl Running {
         let [done, failed, errors] =
             [&self.shared.done, &self.shared.failed, &self.shared.errors].map(|n| n.load(Relaxed));
         Progress { done, total: self.total, failed, errors, is_paused: self.shared.pause.load(Relaxed) }
+    }
+
+    /// Each variant's first failure in this process, in the order in which they happened.
+    pub fn first_failures(&self) -> Vec<FirstFailure> {
+        lock(&self.shared.writer).first_failures.clone()
     }
 
     /// Asks the run to stop, which takes a moment. A trial in progress is abandoned, and its thread ends with

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use anyhow::{Result, ensure};
 
-use super::{Options, TrialContext, lock, programs};
+use super::programs::{VersionCheck, check_commands};
+use super::{Options, TrialContext, lock};
 use crate::kinds::{self, Kind};
 use crate::results::live::{self, Journal};
 use crate::results::{Calibrations, Cases, Folder, Manifest, Writer};
@@ -18,6 +19,7 @@ pub struct Shared {
     pub needs_times: bool,
     pub writer: Mutex<Writer>,
     pub(super) journal: Journal,
+    pub(super) versions: VersionCheck,
     pub(super) stop: AtomicBool,
     pub(super) pause: AtomicBool,
     pub(super) done: AtomicUsize,
@@ -38,8 +40,7 @@ impl Shared {
         options: Options,
         read: impl FnOnce(&Path) -> Result<T>,
     ) -> Result<(Self, T)> {
-        programs::check_commands(kind, &manifest.variants, options.allow_commands)?;
-        let changed_files = programs::changed_files(kind, &manifest.variants, options.allow_changed_files)?;
+        check_commands(kind, &manifest.variants, options.allow_commands)?;
         folder.read_frozen(Folder::EXPERIMENT, &manifest.experiment_sha256)?;
         for map in &manifest.maps {
             folder.read_map(map)?;
@@ -47,16 +48,17 @@ impl Shared {
         let cases = Cases::read(&folder, &manifest)?;
         let context = TrialContext::new(kind, manifest, cases, spare_planners)?;
         check_columns(&context)?;
+        let versions = VersionCheck::new(&context, options.allow_changed_files);
+        versions.refuse_changes()?;
 
-        let (journal, mut writer) =
-            live::claim(&folder, Writer::for_this_process(options.jobs, options.shard))?;
+        let (journal, writer) = live::claim(&folder, Writer::for_this_process(options.jobs, options.shard))?;
         let contents = read(folder.root()).inspect_err(|_| writer.withdraw(&folder, &journal))?;
-        writer.changed_files = changed_files;
         let shared = Self {
             context,
             needs_times: true,
             writer: Mutex::new(writer),
             journal,
+            versions,
             stop: AtomicBool::new(false),
             pause: AtomicBool::new(folder.is_paused()),
             done: AtomicUsize::new(0),

@@ -204,6 +204,7 @@ fn up_to_date_writer(shared: &Shared) -> MutexGuard<'_, Writer> {
     let mut writer = lock(&shared.writer);
     writer.preparation_seconds = shared.context.preparation_ns.load(Relaxed) as f64 / 1e9;
     lock(&shared.context.diagnostics).copy_to(&mut writer);
+    writer.changed_files = shared.versions.changed_files();
     writer.disturbed_trials = shared.disturbed.load(Relaxed);
     writer.reference = Some(lock(&shared.calibrations).clone());
     writer

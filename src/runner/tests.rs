@@ -137,6 +137,7 @@ fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
         params,
         files: Default::default(),
         self_timed: false,
+        locations: Default::default(),
     }];
     let (settings, frozen, warnings) = Default::default();
     let experiment = Experiment {

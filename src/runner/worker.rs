@@ -14,9 +14,10 @@ use super::panics::WORKER_THREAD;
 use super::timing::{
     self, Batch, Calibrator, LONG_TRIAL, MAX_RETRIES, PendingTrial, RetryPolicy, Timing, WarmUpPolicy,
 };
-use super::{Shared, lock};
+use super::{Shared, failures, lock};
 use crate::algorithms::random::{self, Rng};
 use crate::model::trial::{Outcome, Status};
+use crate::programs::{self, Stderr};
 use crate::results::{Record, TrialId};
 
 /// Works until the queue is empty or the run is stopped.
@@ -41,6 +42,9 @@ pub fn work(shared: &Shared, queue: &Mutex<impl Iterator<Item = (TrialId, Arc<La
 /// The branch predictor could learn a batch smaller than this, so such a batch gets a full warm-up on other
 /// cases between its rounds.
 const SMALL_BATCH: usize = 32;
+
+/// One call of a planner: how it ended, how long it took, and what it wrote to standard error.
+type Attempt = (Outcome, Timing, Stderr);
 
 /// One thread's state while it runs trials on one map.
 struct Worker<'a> {
@@ -78,13 +82,19 @@ impl<'a> Worker<'a> {
 
         self.calibrate_and_warm_up(id);
         let is_program = self.shared.context.planners[id.variant].program.is_some();
-        let (outcome, timing) = if is_program { self.call_program(id)? } else { self.call_planner(id) };
+        let (outcome, timing, stderr) =
+            if is_program { self.call_program(id)? } else { self.call_planner(id) };
 
         // Stopping kills users' programs, so the outcome may be an error that the stop caused. It is not
         // saved.
         if self.is_stopped() {
             return Ok(());
         }
+
+        if is_program {
+            self.shared.versions.check_before_saving(&self.shared.folder)?;
+        }
+        failures::record(self.shared, id, &outcome, &stderr);
 
         let record = Record::new(id, outcome, timing.times, &self.shared.context.manifest.metrics);
         let may_run_again = self.shared.needs_times && !is_program && record.status != Status::Error;
@@ -136,21 +146,25 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn call_planner(&mut self, id: TrialId) -> (Outcome, Timing) {
+    fn call_planner(&mut self, id: TrialId) -> Attempt {
         let (outcome, timing) = self.executor.attempt(id);
         if outcome.status != Status::Error {
             self.record_call(id, timing);
         }
-        (outcome, timing)
+        (outcome, timing, programs::take_stderr())
     }
 
-    /// Runs a trial of a user's program. A program may cache its answers, so it is never warmed up, and no
-    /// copy is asked the same trial twice. After a stall, a new copy is asked. Each thread has its own copy,
+    /// Runs a trial of a user's program. A program may cache its answers, so it is never warmed up on the run's
+    /// cases, and no copy is timed twice on one trial. After a stall, a new copy is asked. Each thread has its own copy,
     /// so this needs a new thread.
-    fn call_program(&mut self, id: TrialId) -> Result<(Outcome, Timing)> {
-        let mut best = self.executor.attempt(id);
+    fn call_program(&mut self, id: TrialId) -> Result<Attempt> {
+        let attempt = |executor: &mut Executor| {
+            let (outcome, timing) = executor.attempt(id);
+            (outcome, timing, programs::take_stderr())
+        };
+        let mut best = attempt(&mut self.executor);
         let Self { shared, map, .. } = *self;
-        let rank = |(outcome, timing): &(Outcome, Timing)| {
+        let rank = |(outcome, timing, _): &Attempt| {
             (timing.disturbance, outcome.status == Status::Error, timing.times)
         };
         for _ in 0..MAX_RETRIES {
@@ -159,7 +173,8 @@ impl<'a> Worker<'a> {
             }
             let again = thread::scope(|scope| {
                 let builder = thread::Builder::new().name(WORKER_THREAD.into());
-                let handle = builder.spawn_scoped(scope, || Executor::new(&shared.context, map).attempt(id));
+                let handle =
+                    builder.spawn_scoped(scope, || attempt(&mut Executor::new(&shared.context, map)));
                 handle.context("cannot start a thread")?.join().map_err(|_| anyhow!("a worker panicked"))
             })?;
             best = std::cmp::min_by_key(best, again, rank);

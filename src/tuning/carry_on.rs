@@ -112,10 +112,13 @@ impl EarlierTuning {
         }
         let mut variants = experiment.variants.clone();
         runner::record_programs(kind, &mut variants)?;
-        let was_edited = self.0.activity.writers.iter().any(|writer| !writer.changed_files.is_empty());
+        let was_edited = !self.0.folder.changed_files().is_empty();
+        // A source file that has appeared since was not part of the program that raced.
+        let has_same_files = |(before, now): (&Variant, &Variant)| {
+            before.files.iter().all(|(name, hash)| now.files.get(name) == Some(hash))
+        };
         ensure!(
-            !was_edited
-                && manifest.variants.iter().zip(&variants).all(|(before, now)| before.files == now.files),
+            !was_edited && manifest.variants.iter().zip(&variants).all(has_same_files),
             "a file of the program has changed since its race began"
         );
 

@@ -139,7 +139,8 @@ impl TuningRun {
                 Flaw::DerivedEdited(name)
             }
         };
-        Checksums::read(&self.folder).edited(&self.folder).into_iter().map(flaw).collect()
+        let edited = Checksums::read(&self.folder).edited(&self.folder).into_iter().map(flaw);
+        edited.chain(self.folder.changed_files().into_iter().map(Flaw::ProgramChanged)).collect()
     }
 
     /// Fails if the record of the race has been edited, so that nothing more may be built on it.

@@ -104,3 +104,29 @@ fn a_killed_run_leaves_no_entry_and_no_scratch_folder_behind() {
         sandbox.processes().is_empty() && sandbox.path("scratch").read_dir().unwrap().count() == 1
     });
 }
+
+#[test]
+fn an_entry_that_fails_while_it_loads_is_started_once_and_its_standard_error_is_kept() {
+    let sandbox = with_entry(":");
+    sandbox.edit("entry.sh", |entry| entry.replace("[ -s index_data/mine ] ||", "echo 'bad index' >&2;"));
+    sandbox.exp("run e.yaml --out r --allow-commands").exits(3).says("| bad index");
+    assert_eq!(statuses(&sandbox), ["error"; 5]);
+    assert_eq!(sandbox.read("calls"), "-pre\n-check\n");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_python_entrys_loading_is_preparation_and_its_any_angle_paths_fail() {
+    let sandbox = crate::own_planner::field("gppc-any-angle");
+    sandbox.exp("run experiment.yaml --out r --allow-commands").exits(0).says("no row, column");
+    assert!(number(&sandbox.table("r/timing/preparation.csv")[0], "wall_ns") >= 3e9);
+
+    let expected = sandbox.table("r/cases.csv").into_iter().map(|case| {
+        let distance =
+            |axis| (number(&case, &format!("start_{axis}")) - number(&case, &format!("goal_{axis}"))).abs();
+        let [dx, dy] = ["x", "y"].map(distance);
+        if dx == 0.0 || dy == 0.0 || dx == dy { "ok" } else { "collides" }
+    });
+    assert_eq!(statuses(&sandbox), expected.collect::<Vec<_>>());
+    assert!(["ok", "collides"].iter().all(|&status| statuses(&sandbox).contains(&status.into())));
+}

@@ -1,8 +1,10 @@
 //! Tests that use the `exp` binary as a person would.
 
 mod answers;
+mod changed_programs;
 mod curves;
 mod dashboard;
+mod debugging;
 mod diffing;
 mod downloads;
 mod folders;

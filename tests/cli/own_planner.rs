@@ -1,9 +1,18 @@
 //! `use: command`.
 
-use crate::sandbox::{Sandbox, number, wait_until};
+use crate::sandbox::{Sandbox, number, project, wait_until};
+
+/// A sandbox with the files of a folder in `tests/field`.
+pub fn field(folder: &str) -> Sandbox {
+    let sandbox = Sandbox::with("");
+    for file in project("tests/field").join(folder).read_dir().unwrap().flatten() {
+        std::fs::copy(file.path(), sandbox.path(file.file_name().to_str().unwrap())).unwrap();
+    }
+    sandbox
+}
 
 /// Walks straight along an empty row, but does `mischief` when the goal's x is 2.
-fn with_planner(mischief: &str) -> Sandbox {
+pub fn with_planner(mischief: &str) -> Sandbox {
     let sandbox = Sandbox::with(
         "maps: [{generate: {style: empty, size: 5}, pairs: [[0, 0, 1, 0], [0, 0, 2, 0], [0, 0, 3, 0]]}]
 contenders: {mine: {use: command, command: [sh, planner.sh], timeout: 3}}",
@@ -184,4 +193,94 @@ fn the_python_example_is_optimal_until_its_weight_is_swept_up() {
         sandbox.table("r/summary.csv").into_iter().filter(|row| row["metric"] == "grid_length").collect();
     assert!(lengths.iter().all(|row| row["failed"] == "0"));
     assert!(number(&lengths[0], "diff_pct") == 0.0 && number(&lengths[2], "diff_pct") < 0.0);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn empty_waypoints_from_python_mean_no_path() {
+    let sandbox = field("empty-path");
+    sandbox.exp("run experiment.yaml --out r --allow-commands").exits(0);
+    assert!(sandbox.table("r/trials.csv").iter().map(|row| &row["status"]).eq(["no_path"; 2]));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_slow_first_call_in_python_counts_as_preparation() {
+    let sandbox = field("first-call");
+    sandbox.exp("run experiment.yaml --out r --allow-commands --jobs 1").exits(0);
+    assert!(number(&sandbox.table("r/timing/preparation.csv")[0], "wall_ns") >= 200e6);
+    assert!(sandbox.table("r/timing/trials.csv").iter().all(|row| number(row, "wall_ns") < 200e6));
+}
+
+#[test]
+fn each_copy_is_warmed_up_on_a_case_that_is_never_timed_and_a_crash_there_costs_no_trial() {
+    let sandbox = with_planner("exit");
+    sandbox.edit("planner.sh", |script| script.replace("do\n", "do\n  echo $$ $case >> asked\n"));
+    sandbox.exp("run e.yaml --out r --allow-commands --jobs 1").exits(3);
+    let asked = sandbox.read("asked");
+    let lines: Vec<_> = asked.lines().filter_map(|line| line.split_once(' ')).collect();
+    for copy in lines.chunk_by(|a, b| a.0 == b.0) {
+        let warm_ups: Vec<_> = copy.iter().map(|(_, case)| case.contains(r#""goal":[0,0]"#)).collect();
+        assert!(warm_ups[0] && !warm_ups[1..].contains(&true), "{asked}");
+    }
+
+    sandbox.edit("planner.sh", |script| script.replace("$x = 2", "$x = 0"));
+    sandbox.exp("run e.yaml --out s --allow-commands").exits(0);
+}
+
+/// On a map with a wall at (2, 0), `mine` gives `trace` when it is asked to, and `plain` never does.
+fn tracing(trace: &str) -> Sandbox {
+    let sandbox = Sandbox::with(
+        "trace: true
+maps: [{file: l.txt, pairs: [[0, 0, 4, 0], [4, 1, 0, 1]]}]
+contenders:
+  mine: {use: command, command: [sh, planner.sh, traces]}
+  plain: {use: command, command: [sh, planner.sh]}",
+    );
+    sandbox.write("l.txt", "..#..\n.....");
+    let script = r#"read map; echo '{"ready": true}'
+while read case; do
+  reply='"waypoints": [[0, 0], [0, 1], [4, 1], [4, 0]], "evaluations": 50'
+  case "$1$case" in
+    *'"start":[4,1]'*) reply='"waypoints": [[4, 1], [0, 1]]';;
+    traces*'"trace":true'*) reply="$reply"', "trace": TRACE';;
+  esac
+  echo "{$reply}"
+done"#;
+    sandbox.write("planner.sh", script.replace("TRACE", trace));
+    sandbox
+}
+
+#[test]
+fn a_programs_trace_is_measured_by_exp_and_its_times_go_under_timing() {
+    let sandbox = tracing(
+        r#"[{"evaluations": 1, "waypoints": null}, {"evaluations": 2, "waypoints": [[0, 0], [4, 0]]},
+            {"evaluations": 10, "time_ns": 900, "waypoints": [[0, 0], [0, 1], [4, 1], [3, 1], [4, 1], [4, 0]]}]"#
+            .replace('\n', "")
+            .as_str(),
+    );
+    let said = sandbox.exp("run e.yaml --out r --allow-commands").exits(0);
+    assert!(said.out.contains("no convergence curve: plain."), "{}", said.out);
+    let traces = sandbox.table("r/traces.csv");
+    assert!(traces.iter().map(|row| [&row["variant"], &row["trace"]]).eq([["mine", "1: 2: 10:8 50:6"]]));
+    assert!(sandbox.table("r/timing/traces.csv")[0]["trace"].starts_with("1: 2: 10:8@900 50:6@"));
+
+    // The case that was answered without a trace counts as solved from the start.
+    let curve = sandbox.table("r/curves.csv");
+    assert_eq!([&curve[0], &curve[curve.len() - 1]].map(|row| number(row, "solved_pct")), [50.0, 100.0]);
+
+    sandbox.exp("run e.yaml --out s --allow-commands --reuse r").exits(0).says("Reused 6 trials");
+    sandbox.assert_same("r", "s");
+    assert_eq!(sandbox.read("r/timing/traces.csv"), sandbox.read("s/timing/traces.csv"));
+}
+
+#[test]
+fn a_trace_that_is_malformed_or_out_of_order_is_an_error() {
+    for (trace, message) in [
+        ("[[1, 2]]", "`trace` is not a list such as"),
+        (r#"[{"evaluations": 1}]"#, "missing field `waypoints`"),
+        (r#"[{"evaluations": 2, "waypoints": []}, {"evaluations": 1, "waypoints": []}]"#, "out of order"),
+    ] {
+        tracing(trace).exp("run e.yaml --out r --allow-commands").exits(3).says(message);
+    }
 }

@@ -135,6 +135,19 @@ done
 }
 
 #[test]
+fn a_planner_with_its_own_metric_or_a_map_with_terrain_can_be_added_and_removed() {
+    let sandbox =
+        finished("{cases: 4, trace: true, maps: [keep-80.map], contenders: {ea: {generations: 5}}}");
+    sandbox.write("none.sh", r#"while read line; do echo '{"ready": true, "waypoints": null}'; done"#);
+    let mine = "contenders.mine={use: command, command: [sh, none.sh], metrics: {peak: lower}}";
+    reuses(&sandbox, &format!("e.yaml --allow-commands --set '{mine}'"), "r", 8);
+
+    reuses(&sandbox, "e.yaml --set 'maps=[keep-80.map, {generate: {style: terrain, size: 20}}]'", "r", 8);
+    fs::rename(sandbox.path("fresh"), sandbox.path("terrain")).unwrap();
+    reuses(&sandbox, "e.yaml", "terrain", 8);
+}
+
+#[test]
 fn a_gap_between_times_of_two_runs_is_less_sure_than_the_same_gap_within_one() {
     let sandbox = finished(
         "{cases: 40, maps: [keep-80.map], contenders: {astar2: {use: astar, sweep: {weight: [2]}}}}",

@@ -9,6 +9,7 @@ use super::maps::MapsCommand;
 use super::results::{DiffArgs, ObjectiveFlags, ReportArgs, ShowArgs};
 use super::run::{ResumeArgs, RunArgs, SubmitArgs};
 use super::shared::DisplayFlags;
+use super::trial::TryArgs;
 use crate::model::tuning::MAX_BUDGET;
 
 /// Compare path planners and other game algorithms with a baseline, fairly and repeatably.
@@ -42,6 +43,12 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_BUDGET)))]
         budget: Option<u32>,
     },
+    /// Run one trial in the foreground and draw it beside the baseline's, without saving a result folder
+    #[command(
+        after_help = "Example:\n  exp try examples/own-planner.yaml --allow-commands --variant weight=3 --case 7",
+        mut_arg("reuse", |reuse| reuse.hide(true))
+    )]
+    Try(TryArgs),
     /// Check an experiment and list its maps, variants and trials, without running or downloading anything
     #[command(after_help = "Example:\n  exp check experiments/baldursgate.yaml --cases 1000")]
     Check(ExperimentArgs),

@@ -6,6 +6,7 @@ mod maps;
 mod results;
 mod run;
 mod shared;
+mod trial;
 mod values;
 
 pub use command::Command;
@@ -14,3 +15,4 @@ pub use maps::{GenerateArgs, LevelFlags, MapsCommand};
 pub use results::{DiffArgs, Format, ObjectiveFlags, ReportArgs, ShowArgs};
 pub use run::{ResumeArgs, RunArgs, RunFlags, SubmitArgs};
 pub use shared::DisplayFlags;
+pub use trial::TryArgs;

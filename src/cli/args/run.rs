@@ -27,7 +27,7 @@ pub struct ResumeArgs {
     /// Also rerun the trials that ended in error
     #[arg(long)]
     pub retry_errors: bool,
-    /// Resume even if a file named in a planner's command has changed; this mixes two programs' results
+    /// Resume even if a program's files have changed; the folder is then marked as mixing two programs' results
     #[arg(long)]
     pub allow_changed_files: bool,
     #[command(flatten)]

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::collision;
 use super::metrics::{COUNTERS, GRID_COST, GRID_LENGTH, LINE_COST, LINE_LENGTH, TURN_DEGREES, TURNS};
 use super::planner::{Counters, Plan, Planner};
 use crate::algorithms::geometry;
@@ -18,10 +19,21 @@ pub fn judge(grid: &Grid, planner: &dyn Planner, ends: (Cell, Cell), plan: Plan)
         counters: Counters { expansions, evaluations, repairs },
         readings,
         claimed_ns,
+        preparation_ns,
+        violation,
         mut warnings,
+        trace: _,
     } = plan;
     let mut outcome = match path {
-        Some(path) => measure_path(grid, ends, &path)?,
+        Some(path) => {
+            let mut outcome = measure_path(grid, ends, &path)?;
+            if let Some(violation) = violation {
+                (outcome.status, outcome.reason) = (Status::Collides, violation);
+            } else if outcome.status == Status::Collides {
+                outcome.reason = collision::explain(grid, &path).unwrap_or_default();
+            }
+            outcome
+        }
         None => Outcome::new(Status::NoPath, String::new()),
     };
 
@@ -40,6 +52,7 @@ pub fn judge(grid: &Grid, planner: &dyn Planner, ends: (Cell, Cell), plan: Plan)
         outcome = outcome.with(metric, count.map(|count| count as f64));
     }
     outcome.claimed_ns = claimed_ns;
+    outcome.preparation_ns = preparation_ns;
     outcome.warnings = warnings;
     Ok(outcome)
 }

@@ -32,6 +32,7 @@ pub fn measures(has_costs: bool, baseline_is_any_angle: bool) -> Measures {
     };
     Measures::new(if has_costs { WITH_COSTS } else { WITHOUT_COSTS }, &objective)
         .with_length(&GRID_LENGTH)
+        .with_equal_without_costs(&[[GRID_COST, GRID_LENGTH], [LINE_COST, LINE_LENGTH]])
         .with_traceable(&[GRID_LENGTH, LINE_LENGTH, GRID_COST, LINE_COST, TURNS, TURN_DEGREES])
 }
 

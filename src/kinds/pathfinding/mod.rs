@@ -1,5 +1,6 @@
 //! `kind: pathfinding`: planners find a path from a start to a goal on a grid map.
 
+mod collision;
 mod judge;
 mod metrics;
 mod own;
@@ -8,19 +9,20 @@ mod planners;
 mod programs;
 mod replay;
 mod rules;
+mod trace;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 pub use own::{Case, OwnPlanner};
-pub use planner::{Plan, Rule};
+pub use planner::{Plan, Rule, TracePoint};
 use planner::{Planner, Precomputed, Task};
 use rules::Rules;
 
 use super::routes::draw_routes;
 use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
-use crate::algorithms::evolve::on_improvement;
+use crate::algorithms::geometry::read_route;
 use crate::algorithms::grid::{Cell, Grid, Map, grid_length};
 use crate::algorithms::random::Rng;
 use crate::algorithms::search::Searcher;
@@ -30,7 +32,7 @@ use crate::maps::{self, LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
 use crate::model::trace::Trace;
-use crate::model::trial::{CaseColumn, Outcome, Status};
+use crate::model::trial::{CaseColumn, Outcome};
 
 pub struct Pathfinding {
     grid: Grid,
@@ -45,6 +47,14 @@ pub struct Pathfinding {
 impl Pathfinding {
     fn background(&self) -> Scene {
         Scene::of_cells(self.background.get_or_init(|| Arc::new(self.grid.map().clone())).clone())
+    }
+
+    /// Says where a saved path collides. `None` if it does not.
+    fn collision_of(&self, trial: &SavedTrial) -> Option<String> {
+        let cells =
+            read_route(&trial.detail).into_iter().map(|point| Cell::new(point.x as u16, point.y as u16));
+        let path: Vec<_> = cells.take_while(|&cell| self.grid.map().contains(cell)).collect();
+        Some(format!("{}: {}", trial.name, collision::explain(&self.grid, &path)?))
     }
 }
 
@@ -178,18 +188,18 @@ impl Adapter for Pathfinding {
     }
 
     fn before_trial(&self, planner: &Self::Planner) -> Result<bool> {
-        planner.before_trial(&self.grid, self.map_id)
+        planner.before_trial(&self.grid, self.map_id, &self.cases)
     }
 
     fn solve(
         &self,
         planner: &Self::Planner,
         prepared: &Precomputed,
-        &(start, goal): &(Cell, Cell),
+        &ends: &(Cell, Cell),
         seed: u64,
         searcher: &mut Searcher,
     ) -> Result<Plan> {
-        planner.plan(searcher, Task { start, goal, seed, prepared })
+        planner.plan(searcher, Task::new(ends, seed, prepared))
     }
 
     fn judge(&self, planner: &Self::Planner, &ends: &(Cell, Cell), plan: Plan) -> Result<Outcome> {
@@ -199,40 +209,28 @@ impl Adapter for Pathfinding {
     fn trace(
         &self,
         planner: &Self::Planner,
-        &(start, goal): &(Cell, Cell),
+        prepared: &Precomputed,
+        &ends: &(Cell, Cell),
         seed: u64,
         metric: &Metric,
         searcher: &mut Searcher,
-    ) -> Trace {
-        let value = |path: &Vec<Cell>| {
-            let outcome = judge::measure_path(&self.grid, (start, goal), path).ok()?;
-            if outcome.status == Status::Ok { outcome.reading(metric) } else { None }
-        };
-        let mut trace = Trace::default();
-        let record = |path: &Vec<Cell>, evaluations| trace.note(evaluations, value(path));
-        let evolved = planner.evolve(
-            searcher,
-            Task { start, goal, seed, prepared: Precomputed::NONE },
-            &mut on_improvement(record),
-        );
-        if let Some(evolved) = evolved {
-            trace.note(evolved.evaluations, evolved.path.as_ref().and_then(value));
-        }
-        trace
+    ) -> Result<Trace> {
+        trace::record(&self.grid, planner.as_ref(), Task::new(ends, seed, prepared), metric, searcher)
     }
 
     fn scene(&self, &(start, goal): &(Cell, Cell), trials: &[SavedTrial]) -> Scene {
         let mut scene = self.background();
         draw_routes(&mut scene, trials, start.into(), goal.into());
+        scene.caption = trials.iter().rev().find_map(|trial| self.collision_of(trial)).unwrap_or_default();
         scene
     }
 
-    fn replay(&self, planner: &Self::Planner, &(start, goal): &(Cell, Cell), seed: u64) -> Option<Replay> {
+    fn replay(&self, planner: &Self::Planner, &ends: &(Cell, Cell), seed: u64) -> Option<Replay> {
         replay::evolution(
             &self.grid,
             || self.background(),
             planner.as_ref(),
-            Task { start, goal, seed, prepared: Precomputed::NONE },
+            Task::new(ends, seed, Precomputed::NONE),
         )
     }
 }

@@ -27,6 +27,9 @@ pub struct Case {
     pub goal: Cell,
     /// The random seed. If the planner takes all its randomness from this seed, the experiment is repeatable.
     pub seed: u64,
+    /// Whether this is the extra, untimed call that an experiment with `trace: true` makes after each trial. In it, the
+    /// planner may report its best answers so far with [`Plan::with_trace`], to get a convergence curve.
+    pub trace: bool,
 }
 
 /// A planner of your own, for [`main_with`](crate::tool::main_with).
@@ -136,7 +139,7 @@ impl OwnPlanner {
                     plan,
                 })
             };
-            PlannerEntry::new(name, make)
+            PlannerEntry::new(name, make).iterating().users_own()
         };
         Self { declared: Declarations::default(), entry: Box::new(entry) }
     }
@@ -150,8 +153,8 @@ impl OwnPlanner {
 }
 
 impl From<Task<'_>> for Case {
-    fn from(Task { start, goal, seed, .. }: Task) -> Self {
-        Self { start, goal, seed }
+    fn from(Task { start, goal, seed, trace, .. }: Task) -> Self {
+        Self { start, goal, seed, trace }
     }
 }
 

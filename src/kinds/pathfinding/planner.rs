@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -19,6 +20,14 @@ pub struct Task<'a> {
     pub seed: u64,
     /// The result of [`Planner::prepare`] for this map.
     pub prepared: &'a Precomputed,
+    /// Whether this is the extra, untimed call in which the planner may report its best answers so far.
+    pub trace: bool,
+}
+
+impl<'a> Task<'a> {
+    pub fn new((start, goal): (Cell, Cell), seed: u64, prepared: &'a Precomputed) -> Self {
+        Self { start, goal, seed, prepared, trace: false }
+    }
 }
 
 /// The data that a planner has precomputed for one map. All workers share it.
@@ -73,6 +82,11 @@ pub struct Plan {
     pub(super) readings: Vec<(Cow<'static, str>, f64)>,
     /// The time that a self-timed planner says it took.
     pub(super) claimed_ns: Option<u64>,
+    /// See [`Outcome::preparation_ns`](crate::model::trial::Outcome::preparation_ns).
+    pub(super) preparation_ns: u64,
+    /// How the path breaks a rule that applies only to this planner. Such a path counts as colliding.
+    pub(super) violation: Option<String>,
+    pub(super) trace: Vec<TracePoint>,
     /// Warnings for the user. Each is printed after the planner's name, so it starts with a verb.
     pub(super) warnings: Vec<String>,
 }
@@ -82,6 +96,33 @@ impl Plan {
     pub fn with(mut self, metric: &'static str, value: f64) -> Self {
         self.readings.push((metric.into(), value));
         self
+    }
+
+    /// Reports the planner's best answers so far, in order, for its convergence curve. They are used only if
+    /// [`Case::trace`](crate::tool::Case::trace) is set.
+    pub fn with_trace(mut self, points: impl IntoIterator<Item = TracePoint>) -> Self {
+        self.trace.extend(points);
+        self
+    }
+}
+
+/// A planner's best answer after some of its work. exp validates and measures the path itself.
+#[derive(Clone, Debug)]
+pub struct TracePoint {
+    pub(super) evaluations: u64,
+    pub(super) time: Option<Duration>,
+    pub(super) path: Option<Vec<Cell>>,
+}
+
+impl TracePoint {
+    /// The best path after this many evaluations.
+    pub fn new(evaluations: u64, path: Vec<Cell>) -> Self {
+        Self { evaluations, time: None, path: Some(path) }
+    }
+
+    /// Adds the time that has passed since the planner was called.
+    pub fn after(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
     }
 }
 
@@ -151,8 +192,9 @@ pub trait Planner: Send + Sync {
     }
 
     /// Called before each trial, and not timed as part of it. `map_id` identifies the grid within this process.
-    /// Returns whether the planner had to load the map.
-    fn before_trial(&self, _grid: &Grid, _serial: u64) -> Result<bool> {
+    /// `cases` lists the upcoming cases, as for [`prepare`](Self::prepare). Returns whether the planner had to load the
+    /// map.
+    fn before_trial(&self, _grid: &Grid, _map_id: u64, _cases: &[(Cell, Cell)]) -> Result<bool> {
         Ok(false)
     }
 

@@ -35,8 +35,9 @@ pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
             .with_former_values(r#"{"detour_rate": 0.0}"#),
         PlannerEntry::checked("command", boxed::<Command>, Command::validate)
             .random()
-            .with_former_values(r#"{"self_timed": false, "metrics": {}}"#),
-        PlannerEntry::checked("gppc", boxed::<Gppc>, Gppc::validate),
+            .iterating()
+            .with_former_values(r#"{"self_timed": false, "metrics": {}, "files": null}"#),
+        PlannerEntry::checked("gppc", boxed::<Gppc>, Gppc::validate).with_former_values(r#"{"files": null}"#),
     ]
 }
 

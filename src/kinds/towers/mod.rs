@@ -149,16 +149,24 @@ impl Adapter for Towers {
             .with(&EVALUATIONS, evaluations as f64))
     }
 
-    fn trace(&self, planner: &Planner, (): &(), seed: u64, _: &Metric, (): &mut ()) -> Trace {
+    fn trace(
+        &self,
+        planner: &Planner,
+        (): &(),
+        (): &(),
+        seed: u64,
+        _: &Metric,
+        (): &mut (),
+    ) -> Result<Trace> {
         let mut trace = Trace::default();
         let on_improvement = |score: u32, evaluations| trace.note(evaluations, Some(score.into()));
         let solution = match planner {
-            Planner::Random(_) => return Trace::default(),
+            Planner::Random(_) => return Ok(Trace::default()),
             Planner::Ga(params) => ga::plan_with_progress(self.board, params, seed, on_improvement),
             Planner::Anneal(params) => anneal::plan_with_progress(self.board, params, seed, on_improvement),
         };
         trace.note(solution.evaluations, Some(solution.score.into()));
-        trace
+        Ok(trace)
     }
 
     fn scene(&self, (): &(), trials: &[SavedTrial]) -> Scene {

@@ -1,16 +1,19 @@
 //! The notes and cautions that go with a run's tables and charts.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 
-use super::ScopedAnalysis;
+use super::{ScopedAnalysis, curves, ranking};
+use crate::input::shell_word;
 use crate::model::metric::Metric;
 use crate::present::Document;
 use crate::present::wording::{self, count, counted};
 use crate::results::live::State;
-use crate::results::{Run, Writer};
+use crate::results::{Flaw, Run, Writer, files};
 use crate::stats::{Comparison, FEW_CASES};
 
 const MAX_ERRORS: usize = 5;
+const MAX_NAMES: usize = 5;
 const MAX_STAND_INS: usize = 3;
 
 /// The heading of a run's results, and what a reader must know before reading them.
@@ -23,6 +26,8 @@ pub fn introduction(analysis: ScopedAnalysis) -> Document {
     document.notes(few_cases_caution(analysis.findings.summary.rows().iter().map(|row| &row.comparison)));
     document.notes(wording::time_origins(manifest, &analysis.findings.summary));
     document.notes(disturbance_caution(run));
+    document.notes(mixed_programs(run.changed_files(), run.folder.root()));
+    document.notes(missing_curves(analysis));
 
     let stand_ins: Vec<_> =
         manifest.maps.iter().filter_map(|map| Some((&map.name, map.stands_in_for.as_ref()?))).collect();
@@ -36,6 +41,27 @@ pub fn introduction(analysis: ScopedAnalysis) -> Document {
         document.note(format!("This run is {state}."));
     }
     document
+}
+
+/// A warning for each file of a program that changed during the run in the folder at `root`.
+pub fn mixed_programs(changed_files: BTreeSet<String>, root: &Path) -> impl Iterator<Item = String> {
+    changed_files
+        .into_iter()
+        .map(|name| format!("Warning: {}.", wording::flaw(&Flaw::ProgramChanged(name), root)))
+}
+
+/// Names the contenders of a traced run that have results but no convergence curve.
+pub fn missing_curves(analysis: ScopedAnalysis) -> Option<String> {
+    analysis.manifest().traced_metric()?;
+    let mut variants = ranking::contenders(analysis);
+    variants.retain(|&variant| curves::trace(analysis, variant).is_empty());
+    let mut names: Vec<_> =
+        variants.iter().take(MAX_NAMES).map(|&variant| analysis.name(variant).to_owned()).collect();
+    if variants.len() > MAX_NAMES {
+        names.push(format!("{} more", count(variants.len() - MAX_NAMES)));
+    }
+    (!names.is_empty())
+        .then(|| format!("These variants have no convergence curve: {}.", wording::listed(&names)))
 }
 
 /// How far an unfinished run has come, in words that can follow "this run is". `None` for a finished run.
@@ -109,9 +135,18 @@ pub fn skew_note(variant: &str, comparison: &Comparison, metric: &Metric) -> Opt
     Some(format!("{variant}, {}: {}.", metric.name, wording::skew(comparison, metric)?))
 }
 
-/// The first few different errors, and how to retry their trials. Empty if no trial ended in error.
+/// Why the user's own planners first gave an invalid answer, and the first few different errors with how to retry them.
 pub fn errors(run: &Run) -> Document {
     let mut document = Document::default();
+    let mut invalid: Vec<_> = run.first_failures().into_iter().filter(|failure| !failure.is_error).collect();
+    invalid.sort_by_key(|failure| failure.id.variant);
+    if !invalid.is_empty() {
+        document.heading("Why an answer was not valid");
+        document.notes(
+            invalid.iter().take(MAX_ERRORS).map(|failure| format!("{}: {}.", failure.trial, failure.message)),
+        );
+    }
+
     let errors = run.trials.errors();
     if errors.is_empty() {
         return document;
@@ -122,12 +157,26 @@ pub fn errors(run: &Run) -> Document {
     for (&trial, message) in errors.iter().filter(|(_, message)| seen.insert(*message)).take(MAX_ERRORS) {
         document.note(format!("{}: {message}", wording::trial_name(run, trial)));
     }
+    if run.folder.has(files::STDERR_LOG) {
+        let log = shell_word(&run.folder.path(files::STDERR_LOG));
+        document.note(format!(
+            "Standard error is in {log}. To debug one trial, use `exp try` with --variant, --map and --case."
+        ));
+    }
     document.note(retry_advice(run));
     document
 }
 
 pub fn retry_advice(run: &Run) -> String {
-    format!("Try again with `{} --retry-errors`.", wording::resume_command(run.folder.root()))
+    let retry = format!("{} --retry-errors", wording::resume_command(run.folder.root()));
+    if run.manifest.variants.iter().all(|variant| variant.files.is_empty()) {
+        return format!("Try again with `{retry}`.");
+    }
+    format!(
+        "After you fix the program, run your experiment again with `--reuse {}`. Or retry only these trials with \
+         `{retry} --allow-changed-files`, which marks the folder as mixing two versions if a file has changed.",
+        shell_word(run.folder.root())
+    )
 }
 
 /// How the figures were measured and computed, for a reader who cites them.
@@ -135,7 +184,7 @@ pub fn method(run: &Run) -> String {
     let origin = run.writers().first().map(|writer| {
         let day = writer.start.format("%Y-%m-%d");
         let jobs = counted(writer.jobs, "job");
-        format!("Run on {day} with exp {} on {} ({}, {jobs}). ", writer.exp_version, writer.host, writer.cpu)
+        format!("Run on {day} with exp {} ({}, {jobs}). ", writer.exp_version, writer.cpu)
     });
     format!(
         "{}Seed {}, case seed {}. Means are over the cases that both variants solved, with repeats averaged first. \

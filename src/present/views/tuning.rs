@@ -77,11 +77,9 @@ impl TuningRun {
 
     /// How far an unfinished tuning has come. `None` for a finished one.
     pub fn state_note(&self) -> Option<String> {
-        let folder = shell_word(self.folder.root());
+        let resume = wording::resume_command(self.folder.root());
         if let Some(name) = self.deleted_follow_up() {
-            return Some(format!(
-                "This tuning's {name}/ folder is missing; `exp resume {folder}` runs it again."
-            ));
+            return Some(format!("This tuning's {name}/ folder is missing; `{resume}` runs it again."));
         }
         let progress = self.progress_in_words();
         match self.state() {
@@ -90,7 +88,7 @@ impl TuningRun {
                 let cause =
                     self.activity.failure().map(|failure| format!(" ({failure})")).unwrap_or_default();
                 Some(format!(
-                    "This tuning was interrupted while {progress}{cause}; continue with `exp resume {folder}`."
+                    "This tuning was interrupted while {progress}{cause}; continue with `{resume}`."
                 ))
             }
             _ => Some(format!("This tuning is unfinished: {progress}.")),
@@ -128,6 +126,7 @@ impl TuningRun {
         document.heading(format!("{}: the race so far", self.manifest.name));
         document.notes(self.state_note());
         document.notes(self.error_note());
+        document.notes(super::notes::mixed_programs(self.folder.changed_files(), self.folder.root()));
         if !self.race.favourites.is_empty() {
             let cells = |&index: &usize| {
                 let row = self.candidate_row(index, objective);

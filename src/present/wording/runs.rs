@@ -7,7 +7,8 @@ use crate::results::{Flaw, Folder, Run, files};
 
 /// For example `exp resume results/quick-1`.
 pub fn resume_command(root: &Path) -> String {
-    format!("exp resume {}", shell_word(root))
+    let permission = if Folder::at(root).runs_programs() { " --allow-commands" } else { "" };
+    format!("exp resume {}{permission}", shell_word(root))
 }
 
 /// For example `keep-80, case 3, ea`.

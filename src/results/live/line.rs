@@ -8,11 +8,11 @@ use crate::model::trial::Status;
 use crate::results::{Record, Times, TrialId};
 
 impl Record {
-    /// Whether the two records are equal to the precision that is saved.
+    /// Whether the two records are equal to the precision that is saved, apart from the times in their traces.
     pub fn equals_when_saved(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|record| {
             let mut line = String::new();
-            record.write_line(&mut line);
+            Self { trace: record.trace.without_times(), ..record.clone() }.write_line(&mut line);
             line
         });
         own == others

@@ -38,7 +38,7 @@ impl Reuse {
 
     /// What a run of `experiment` would reuse, if every variant passed its recheck. This runs no trials.
     pub fn preview(&self, mut experiment: Experiment) -> Result<Reused> {
-        let (manifest, cases) = manifest_and_cases(&mut experiment)?;
+        let (manifest, cases, _) = manifest_and_cases(&mut experiment)?;
         let target = TrialContext::new(experiment.kind, manifest, cases, 0)?;
         let plan = ReusePlan::new(&target, &self.0, |_| true);
         Ok(Reused { trials: plan.reused_trials().count(), warnings: plan.warnings })

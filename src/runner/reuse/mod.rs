@@ -3,6 +3,7 @@
 //! The trials are written to journals, as if a writer had just run them. So the rest of exp sees only a run
 //! that is partly done.
 
+mod columns;
 mod copy;
 mod plan;
 mod recheck;

@@ -1,9 +1,10 @@
 //! Matches each trial of a new run (the target) with an equal trial of an earlier run (a source).
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
 
+use super::columns::Columns;
 use super::source::SourceRun;
 use crate::model::trial::{Status, Variant};
 use crate::results::Record;
@@ -21,6 +22,8 @@ pub struct ReusedTrial {
 pub struct ReusePlan<'a> {
     pub target: &'a TrialContext,
     pub sources: &'a [SourceRun],
+    /// By source.
+    columns: Vec<Columns>,
     /// By trial number in the target.
     reused_trials: Vec<Option<ReusedTrial>>,
     pub warnings: Vec<String>,
@@ -33,8 +36,13 @@ impl<'a> ReusePlan<'a> {
         sources: &'a [SourceRun],
         is_wanted: impl Fn(usize) -> bool,
     ) -> Self {
-        let mut plan =
-            Self { target, sources, reused_trials: vec![None; target.layout.total()], warnings: Vec::new() };
+        let mut plan = Self {
+            target,
+            sources,
+            columns: vec![Columns::default(); sources.len()],
+            reused_trials: vec![None; target.layout.total()],
+            warnings: Vec::new(),
+        };
         for (source, source_run) in sources.iter().enumerate() {
             if let Err(reason) = plan.add_source(source, &is_wanted) {
                 plan.warnings.push(format!("nothing is reused from {}: {reason}", source_run.name));
@@ -48,7 +56,8 @@ impl<'a> ReusePlan<'a> {
     fn add_source(&mut self, source: usize, is_wanted: impl Fn(usize) -> bool) -> Result<(), String> {
         let (target, source_run) = (self.target, &self.sources[source]);
         let cases = same_cases(target, source_run)?;
-        let variants = self.same_variants(source_run)?;
+        self.columns[source] = Columns::matching(target, &source_run.run.manifest)?;
+        let variants = self.same_variants(source)?;
 
         let trials = &source_run.run.trials;
         for ((map, case), (source_map, source_case)) in cases {
@@ -57,8 +66,7 @@ impl<'a> ReusePlan<'a> {
                 for (number, source_number) in target.layout.repeats(map, case, variant).zip(source_numbers) {
                     let is_complete =
                         trials.status(source_number).is_some_and(|status| status != Status::Error)
-                            && trials.times(source_number).is_some()
-                            && (!target.traces(variant) || trials.trace(source_number).is_some());
+                            && trials.times(source_number).is_some();
                     if is_complete && is_wanted(number) {
                         self.reused_trials[number]
                             .get_or_insert(ReusedTrial { source, number: source_number });
@@ -70,20 +78,24 @@ impl<'a> ReusePlan<'a> {
     }
 
     /// The variants that both runs have, each as its index in the target and its index in the source.
-    fn same_variants(&mut self, source_run: &SourceRun) -> Result<Vec<(usize, usize)>, String> {
+    fn same_variants(&mut self, source: usize) -> Result<Vec<(usize, usize)>, String> {
+        let source_run = &self.sources[source];
+        let changed_files = source_run.run.changed_files();
         let by_setting = source_run.variants_by_setting(self.target.kind);
         let source_variants = &source_run.run.manifest.variants;
         let mut pairs = Vec::new();
-        let mut rejected = BTreeMap::<&str, Vec<&str>>::new();
+        let mut rejected = BTreeMap::<String, Vec<&str>>::new();
         for (variant, target_variant) in self.target.manifest.variants.iter().enumerate() {
             let mut matches = by_setting.get(&target_variant.setting()).cloned().unwrap_or_default();
             // If several variants have the same settings, prefer the one with the same name, so that each
             // keeps its own times.
             matches.sort_by_key(|&index| source_variants[index].name != target_variant.name);
-            match matches
-                .first()
-                .and_then(|&index| self.rejection_reason(variant, &source_variants[index], source_run))
-            {
+            let reason = |&index: &usize| {
+                self.missing_measurements(variant, source).or_else(|| {
+                    self.program_change(variant, &source_variants[index], source_run, &changed_files)
+                })
+            };
+            match matches.first().and_then(reason) {
                 Some(reason) => rejected.entry(reason).or_default().push(&target_variant.name),
                 None => pairs.extend(matches.into_iter().map(|index| (variant, index))),
             }
@@ -100,28 +112,48 @@ impl<'a> ReusePlan<'a> {
         Ok(pairs)
     }
 
-    /// Why `source_variant` cannot be reused for `variant`, although their settings are equal. `None` if it
-    /// can.
-    fn rejection_reason(
+    /// What the source did not record, although the target needs it for `variant`. `None` if nothing is missing.
+    fn missing_measurements(&self, variant: usize, source: usize) -> Option<String> {
+        if self.target.traces(variant) && !self.columns[source].has_traces {
+            return Some("that run has no traces of this objective".into());
+        }
+        let manifest = &self.sources[source].run.manifest;
+        let mut declared = self.target.planners[variant].metrics.iter();
+        let missing = declared.find(|metric| manifest.metric_named(&metric.name).is_err())?;
+        Some(format!("that run has no `{}`", missing.name))
+    }
+
+    /// Why the program of `variant` may differ from that of `earlier`, although their settings are equal. `None` if it
+    /// is the same, or if the variant runs no program. `changed_files` are those that changed during the earlier run.
+    fn program_change(
         &self,
         variant: usize,
-        source_variant: &Variant,
+        earlier: &Variant,
         source_run: &SourceRun,
-    ) -> Option<&'static str> {
+        changed_files: &BTreeSet<String>,
+    ) -> Option<String> {
+        let is_listed = self.target.planners[variant].program.as_ref()?.files.is_some();
         let files = &self.target.manifest.variants[variant].files;
-        if self.target.planners[variant].program.is_none() {
-            let (source, target) = (&source_run.run.manifest, &self.target.manifest);
-            let lacks_traces = !source.trace || source.traced != target.traced;
-            (self.target.traces(variant) && lacks_traces)
-                .then_some("that run has no traces of this objective")
-        } else if !source_run.run.changed_files().is_empty() {
-            Some("a program was changed during that run")
-        } else if files.is_empty() {
-            Some("the command names no file, so exp cannot check that the program is unchanged")
-        } else {
-            (*files != source_variant.files)
-                .then_some("the program's files are not those that the earlier run used")
+        if source_run.run.manifest.format < 3 {
+            return Some("that version of exp did not record all of a program's files".into());
         }
+        if let Some(name) = earlier.files.keys().find(|&name| changed_files.contains(name)) {
+            return Some(format!("{name} was changed during that run"));
+        }
+        if earlier.files.is_empty() && !is_listed {
+            return Some(
+                "the command names no file, so exp cannot check that the program is unchanged; list its files under \
+                 `files`, or write `files: []` if it has none"
+                    .into(),
+            );
+        }
+
+        // A source file that has appeared since, such as another planner, was not part of the earlier program. It
+        // counts only if the user lists it.
+        let added = files.keys().filter(|_| is_listed);
+        let changed =
+            earlier.files.keys().chain(added).find(|&name| files.get(name) != earlier.files.get(name))?;
+        Some(format!("the program's files are not those that the earlier run used: {changed} differs"))
     }
 
     /// Each reused trial, with its number in the target.
@@ -144,17 +176,11 @@ impl<'a> ReusePlan<'a> {
         let reused = self.reused_trials[number].context("the trial is not reused")?;
         let run = &self.sources[reused.source].run;
         let id = self.target.layout.id(number);
-        let reading = |name| Ok(run.trials.value(reused.number, run.manifest.metric_named(name)?));
+        let columns = self.columns[reused.source].in_source.iter();
         Ok(Record {
             id,
             status: run.trials.status(reused.number).context("the trial has not run")?,
-            readings: self
-                .target
-                .manifest
-                .metrics
-                .iter()
-                .map(|metric| reading(&metric.name))
-                .collect::<Result<_>>()?,
+            readings: columns.map(|&column| run.trials.value(reused.number, column?)).collect(),
             detail: run.detail(reused.number)?,
             error: String::new(),
             trace: run

@@ -38,15 +38,14 @@ impl SourceRun {
     pub fn cases_for(&self, kind: &dyn Kind, manifest: &Manifest) -> Result<&Cases, String> {
         let own = &self.run.manifest;
         let cases = self.cases.as_ref()?;
-        let has_metrics = manifest.metrics.iter().all(|metric| own.metric_named(&metric.name).is_ok());
         if own.kind != manifest.kind {
             Err(format!("its kind is {}", own.kind))
         } else if own.seed != manifest.seed {
             Err(format!("its seed is {}", own.seed))
         } else if kind.resolve_settings(own.settings.clone()).ok().as_ref() != Some(&manifest.settings) {
             Err(format!("its rules are {}", printable(&serde_json::json!(own.settings).to_string())))
-        } else if !has_metrics || own.case_columns != manifest.case_columns {
-            Err("its metrics or case columns differ from those of the new run".into())
+        } else if own.case_columns != manifest.case_columns {
+            Err("its case columns differ from those of the new run".into())
         } else {
             Ok(cases)
         }
@@ -103,7 +102,14 @@ impl SourceRun {
             let reference = writer.reference.as_ref().map(|calibrations| {
                 same_maps.iter().filter_map(|(map, own)| Some((*map, *calibrations.get(own)?))).collect()
             });
-            Writer { reference, preparations: preparations(writer), warnings: Vec::new(), ..writer.clone() }
+            let (warnings, first_failures) = Default::default();
+            Writer {
+                reference,
+                preparations: preparations(writer),
+                warnings,
+                first_failures,
+                ..writer.clone()
+            }
         };
         let writers = self.run.writers().iter().filter(|writer| writer.session() == session);
         Origin {

@@ -1,24 +1,25 @@
 //! `use: command`: a user's program that exchanges JSON lines with exp. It receives a map, and then one case at a time.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::algorithms::grid::{Cell, Corners, Grid};
-use crate::algorithms::params::Whole;
+use super::protocol::{self, MapMessage, Reply};
+use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::Searcher;
 use crate::input::{SettingError, Settings, WithKey};
 use crate::kinds::pathfinding::metrics::own_metric;
-use crate::kinds::pathfinding::planner::{Counters, Plan, Planner, Task};
+use crate::kinds::pathfinding::planner::{Counters, Plan, Planner, Precomputed, Task};
 use crate::model::metric::{Better, Metric};
 use crate::programs::{
-    Pipe, Program, Timeout, check_command, check_reported_time, default_timeout, resolve_directory,
+    Pipe, Program, Timeout, check_command, check_reported_time, default_timeout, record_input,
+    resolve_directory,
 };
 
 /// The number of programs, one per variant, that a worker keeps running between trials.
@@ -33,6 +34,10 @@ pub struct Command {
     /// The program's working directory. The default is the folder of the experiment file.
     #[serde(default)]
     directory: String,
+    /// Globs of the program's files, within `directory`. They are watched for edits, and copied into the result folder.
+    /// Without this, exp watches the source files beside and below a named script, and copies nothing.
+    #[serde(default)]
+    files: Option<Vec<String>>,
     /// The time limit for one reply, in seconds.
     #[serde(default = "default_timeout")]
     timeout: Timeout,
@@ -59,53 +64,8 @@ thread_local! {
     static SESSIONS: RefCell<VecDeque<Session>> = RefCell::default();
 }
 
-#[derive(Deserialize)]
-struct Reply {
-    /// `null` means that there is no path. A missing key is an error.
-    #[serde(deserialize_with = "Option::deserialize")]
-    waypoints: Option<Vec<[Whole<0, 65535>; 2]>>,
-    expansions: Option<u64>,
-    evaluations: Option<u64>,
-    repairs: Option<u64>,
-    #[serde(flatten)]
-    others: BTreeMap<String, Value>,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "map")]
-struct MapMessage<'a> {
-    width: u16,
-    height: u16,
-    rows: Vec<String>,
-    corner_cutting: bool,
-    moves: u8,
-    /// The cost of each cell, row by row.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    costs: Option<Vec<Vec<f64>>>,
-    params: &'a Settings,
-}
-
-impl<'a> MapMessage<'a> {
-    fn new(grid: &Grid, params: &'a Settings) -> Self {
-        let map = grid.map();
-        let rows = || (0..map.height()).map(|y| (0..map.width()).map(move |x| Cell::new(x, y)));
-        let letter = |cell| if map.is_free(cell) { '.' } else { '@' };
-        Self {
-            width: map.width(),
-            height: map.height(),
-            rows: rows().map(|row| row.map(letter).collect()).collect(),
-            corner_cutting: grid.corners() == Corners::Cut,
-            moves: if grid.is_four_way() { 4 } else { 8 },
-            costs: map
-                .has_costs()
-                .then(|| rows().map(|row| row.map(|cell| map.cost(cell)).collect()).collect()),
-            params,
-        }
-    }
-}
-
 impl Command {
-    /// Checks the parameters, and makes `directory` absolute.
+    /// Checks the parameters, and normalises `directory`.
     pub fn validate(&mut self, base: &Path) -> Result<(), SettingError> {
         check_command(&self.command, self.timeout)?;
         self.directory = resolve_directory(&self.directory, base)?;
@@ -118,9 +78,7 @@ impl Command {
     /// Converts a reply into a plan. `measured` is how long exp waited for the reply.
     fn plan_from_reply(&self, reply: Reply, measured: Duration) -> Result<Plan> {
         let Reply { waypoints, expansions, evaluations, repairs, mut others } = reply;
-        let mut plan = Plan::from(waypoints.map(|points| {
-            points.into_iter().map(|[x, y]| Cell::new(x.get() as u16, y.get() as u16)).collect()
-        }));
+        let mut plan = Plan::from(waypoints.into_path());
         plan.counters = Counters { expansions, evaluations, repairs };
         if let Some(Value::Object(metrics)) = others.remove("metrics") {
             for (name, value) in metrics.into_iter().filter(|(_, value)| !value.is_null()) {
@@ -132,6 +90,12 @@ impl Command {
                     others.insert(name, value);
                 }
             }
+        }
+
+        if let Some(trace) = others.remove("trace") {
+            plan.trace = protocol::trace_points(trace).context(
+                r#"the program's `trace` is not a list such as [{"evaluations": 40, "waypoints": [[0, 0], [9, 4]]}]"#,
+            )?;
         }
 
         if self.self_timed {
@@ -153,18 +117,19 @@ impl Command {
         Ok(plan)
     }
 
-    /// Sends `message` to the program that `before_trial` moved to the front, and parses the reply with `read`.
+    /// Sends `message` to the program that `load` moved to the front, and parses the reply with `read`.
     /// A program that replies with `error` keeps running. After any other failure the program is killed, and the
     /// next trial restarts it.
     fn request<T>(&self, message: &str, read: impl FnOnce(Value) -> Result<T>) -> Result<T> {
         let mut session =
             SESSIONS.with_borrow_mut(VecDeque::pop_front).context("the program is not running")?;
+        record_input(message).context("cannot save the program's input")?;
         let line = session.program.exchange(message, Duration::from_secs_f64(self.timeout.get()))?;
         let reply: Value = serde_json::from_str(&line)
             .with_context(|| format!("the program printed `{:.80}`, which is not JSON; print everything else to standard error, and do not print NaN", line.trim()))?;
         if let Some(error) = reply.get("error").filter(|error| !error.is_null()) {
             SESSIONS.with_borrow_mut(|sessions| sessions.push_front(session));
-            bail!("the program reported {error}");
+            bail!("the program reported {}", error.as_str().map_or_else(|| error.to_string(), String::from));
         }
 
         let answer =
@@ -172,27 +137,19 @@ impl Command {
         SESSIONS.with_borrow_mut(|sessions| sessions.push_front(session));
         Ok(answer)
     }
-}
 
-impl Planner for Command {
-    fn metrics(&self) -> Vec<Metric> {
-        self.metrics.iter().flat_map(|(name, &better)| own_metric(name, better)).collect()
+    fn is_running(&self) -> bool {
+        SESSIONS.with_borrow(|sessions| sessions.iter().any(|session| session.planner == *self))
     }
 
-    fn program(&self) -> Option<Program> {
-        let directory = self.directory.clone().into();
-        Some(Program {
-            words: self.command.clone(),
-            directory,
-            is_self_timed: self.self_timed,
-            is_piped: true,
-        })
-    }
-
-    fn before_trial(&self, grid: &Grid, map_id: u64) -> Result<bool> {
+    /// Moves the program to the front of this worker's sessions, starts it if necessary, and makes sure that it has
+    /// the map. Returns whether the map had to be sent.
+    fn load(&self, grid: &Grid, map_id: u64) -> Result<bool> {
         let existing = SESSIONS.with_borrow_mut(|sessions| {
+            let position = sessions.iter().position(|session| session.planner == *self);
+            let existing = position.and_then(|position| sessions.remove(position));
             sessions.truncate(MAX_SESSIONS);
-            sessions.remove(sessions.iter().position(|session| session.planner == *self)?)
+            existing
         });
 
         let session = match existing {
@@ -207,20 +164,61 @@ impl Planner for Command {
         let has_map = session.map == Some(map_id);
         SESSIONS.with_borrow_mut(|sessions| sessions.push_front(Session { map: None, ..session }));
         if !has_map {
-            self.request(&serde_json::to_string(&MapMessage::new(grid, &self.params))?, |reply| {
-                ensure!(reply["ready"] == true, r#"expected {{"ready": true}}"#);
-                Ok(())
-            })?;
+            self.request(
+                &serde_json::to_string(&MapMessage::new(grid, &self.params, self.self_timed))?,
+                |reply| {
+                    ensure!(reply["ready"] == true, r#"expected {{"ready": true}}"#);
+                    Ok(())
+                },
+            )?;
         }
         SESSIONS.with_borrow_mut(|sessions| sessions[0].map = Some(map_id));
         Ok(!has_map)
     }
+}
 
-    fn plan(&self, _: &mut Searcher, Task { start, goal, seed, .. }: Task) -> Result<Plan> {
-        // The seed is cut to 32 bits, which every language's JSON numbers and random generators can hold.
-        let message = json!({"type": "case", "start": [start.x, start.y], "goal": [goal.x, goal.y], "seed": seed >> 32});
+/// A case for a program that has just started, so that lazy imports and compilation happen off the clock. It is an
+/// upcoming case of median length, in reverse. A case that will be timed is avoided, because the program might
+/// cache its answer.
+fn warm_up_case(cases: &[(Cell, Cell)]) -> Option<(Cell, Cell)> {
+    let timed: HashSet<_> = cases.iter().collect();
+    let mut reversed = cases.iter().map(|&(start, goal)| (goal, start));
+    let mut untimed: Vec<_> = reversed.clone().filter(|case| !timed.contains(case)).collect();
+    untimed.sort_by(|a, b| a.0.distance(a.1).total_cmp(&b.0.distance(b.1)));
+    untimed.get(untimed.len() / 2).copied().or_else(|| reversed.next_back())
+}
+
+impl Planner for Command {
+    fn metrics(&self) -> Vec<Metric> {
+        self.metrics.iter().flat_map(|(name, &better)| own_metric(name, better)).collect()
+    }
+
+    fn program(&self) -> Option<Program> {
+        let directory = self.directory.clone().into();
+        Some(Program {
+            words: self.command.clone(),
+            directory,
+            files: self.files.clone(),
+            is_self_timed: self.self_timed,
+            is_piped: true,
+        })
+    }
+
+    fn before_trial(&self, grid: &Grid, map_id: u64, cases: &[(Cell, Cell)]) -> Result<bool> {
+        let was_running = self.is_running();
+        let has_loaded = self.load(grid, map_id)?;
+        if !was_running && let Some(case) = warm_up_case(cases) {
+            // A failure here belongs to no trial. If it ends the program, the next copy goes without a warm-up.
+            _ = self.request(&protocol::case_message(Task::new(case, 0, Precomputed::NONE)), |_| Ok(()));
+            self.load(grid, map_id)?;
+        }
+        Ok(has_loaded)
+    }
+
+    fn plan(&self, _: &mut Searcher, task: Task) -> Result<Plan> {
+        let message = protocol::case_message(task);
         let started = Instant::now();
-        let reply = self.request(&message.to_string(), |reply| Ok(Reply::deserialize(reply)?))?;
+        let reply = self.request(&message, |reply| Ok(Reply::deserialize(reply)?))?;
         self.plan_from_reply(reply, started.elapsed())
     }
 }

@@ -14,6 +14,7 @@ use crate::present::dashboard::keys::{Action, BINDINGS, Binding, Tab};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::views::notes;
 use crate::present::wording::{self, clock, count, counted};
+use crate::results::FirstFailure;
 use crate::results::live::State;
 
 pub const SELECTED: Style = BOLD.add_modifier(Modifier::REVERSED);
@@ -114,6 +115,16 @@ pub fn selected_variant(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     put(line, 0, 0, area, buffer);
 }
 
+/// The last lines of the first traceback among `failures`, which name the line that failed.
+pub fn traceback_end<'a>(failures: impl IntoIterator<Item = &'a FirstFailure>, width: usize) -> Vec<String> {
+    const LINES: usize = 4;
+    let Some(failure) = failures.into_iter().find(|failure| !failure.stderr.is_empty()) else {
+        return Vec::new();
+    };
+    let last = &failure.stderr[failure.stderr.len().saturating_sub(LINES)..];
+    last.iter().map(|line| wording::fit(&format!("| {line}"), width)).collect()
+}
+
 /// The errors and cautions that every tab shows.
 pub fn notices(snapshot: &Snapshot, width: usize) -> Vec<Line<'static>> {
     let run = &snapshot.watched.run;
@@ -122,6 +133,7 @@ pub fn notices(snapshot: &Snapshot, width: usize) -> Vec<Line<'static>> {
     if let Some((_, message)) = run.trials.errors().last_key_value() {
         lines.push(format!("{} (e lists them): {message}", counted(run.trials.errors().len(), "error")));
     }
+    lines.extend(traceback_end(run.first_failures(), width));
     if run.state() == State::Interrupted {
         // These lines wrap instead of being cut off, because a failure ends with its cause and the command must be
         // copied whole.

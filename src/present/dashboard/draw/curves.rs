@@ -11,6 +11,7 @@ use super::text::{fit, framed, put_lines};
 use crate::model::scene::Ink;
 use crate::present::dashboard::theme::{DIM, Theme};
 use crate::present::views::curves::{Curve, CurveChart, Quantity};
+use crate::present::views::notes;
 use crate::present::wording::{self, count};
 
 /// The ink and the glyph of each curve: the baseline's, the selected variant's, and those of the pinned variants.
@@ -19,7 +20,8 @@ const STYLES: [(Ink, char); 5] =
 
 pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let Some(charts) = snapshot.watched.curves() else { return };
-    let legend = legend(snapshot, &charts.solved_by_time.curves, area.width.into());
+    let mut legend = legend(snapshot, &charts.solved_by_time.curves, area.width.into());
+    legend.extend(notes::missing_curves(snapshot.analysis).map(|note| Line::styled(format!(" {note}"), DIM)));
     let [above, below] = Layout::vertical([Fill(1), Length(legend.len() as u16)]).areas(area);
     put_lines(legend, 0, below, buffer);
 
@@ -31,7 +33,7 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         }
         None => [top, bottom],
     };
-    let is_traced = !snapshot.analysis.findings.curves.is_empty();
+    let is_traced = snapshot.manifest().trace;
     let advice = if is_traced { "" } else { "to see convergence, run with `trace: true`" };
     draw_chart(&charts.solved_by_time, advice, snapshot.theme, time, buffer);
     draw_chart(&charts.by_task_size, "", snapshot.theme, size, buffer);

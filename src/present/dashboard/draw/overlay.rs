@@ -72,12 +72,22 @@ fn errors(snapshot: &Snapshot) -> Vec<Line<'static>> {
         return vec![" No trial has ended in error. ".into()];
     }
 
+    let first_failures = run.first_failures();
     let entry = |(&number, message): (&usize, &String)| {
-        [Line::styled(wording::trial_name(run, number), BOLD), Line::styled(format!("  {message}"), ALARM)]
+        let first = first_failures.iter().find(|failure| run.layout.number(failure.id) == Some(number));
+        let stderr =
+            first.into_iter().flat_map(|failure| &failure.stderr).map(|line| format!("  | {line}").into());
+        let title = Line::styled(wording::trial_name(run, number), BOLD);
+        [title, Line::styled(format!("  {message}"), ALARM)].into_iter().chain(stderr)
     };
 
+    // Each variant's first error comes first, because it has the traceback.
+    let firsts: Vec<_> = first_failures.iter().filter_map(|failure| run.layout.number(failure.id)).collect();
+    let errors = run.trials.errors();
+    let others = errors.iter().filter(|(number, _)| !firsts.contains(number));
+    let listed = firsts.iter().filter_map(|number| errors.get_key_value(number)).chain(others);
     let advice = Line::from(notes::retry_advice(run));
-    [advice].into_iter().chain(run.trials.errors().iter().take(30).flat_map(entry)).collect()
+    [advice].into_iter().chain(listed.take(30).flat_map(entry)).collect()
 }
 
 /// Asks what to do with a live run when the user leaves.

@@ -84,6 +84,8 @@ impl TuningSnapshot<'_> {
             None => {
                 let stopped = self.run.state_note().filter(|_| self.run.state() == State::Interrupted);
                 texts.extend(stopped.into_iter().chain(self.run.error_note()).map(|note| (note, ALARM)));
+                let failures = self.run.activity.writers.iter().flat_map(|writer| &writer.first_failures);
+                texts.extend(chrome::traceback_end(failures, width).into_iter().map(|line| (line, ALARM)));
             }
         }
         let lines = |(text, style): (String, Style)| {

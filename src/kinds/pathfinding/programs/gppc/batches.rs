@@ -1,6 +1,7 @@
 //! Answering single queries from batches, and finding the query that makes a batch fail.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
@@ -22,13 +23,15 @@ pub struct BatchRunner {
     /// The parts of batches that failed. Each part is run when a trial needs one of its answers.
     retry_batches: Vec<Vec<Query>>,
     answers: HashMap<Query, Result<Answer, String>>,
+    /// How long the entry took to load its index for the first batch that succeeded.
+    loading_time: Option<Duration>,
 }
 
 impl BatchRunner {
     pub fn new(workspace: Workspace, cases: &[Query]) -> Self {
         let mut seen = HashSet::new();
         let cases = cases.iter().copied().filter(|&case| seen.insert(case)).collect();
-        Self { workspace, cases, retry_batches: Vec::new(), answers: HashMap::new() }
+        Self { workspace, cases, retry_batches: Vec::new(), answers: HashMap::new(), loading_time: None }
     }
 
     pub fn answer(&mut self, case: Query) -> Result<Answer> {
@@ -42,6 +45,11 @@ impl BatchRunner {
         self.answers[&case].clone().map_err(|error| anyhow!(error))
     }
 
+    /// The time that loading the index took. It is returned only once, so that it counts only once for each map.
+    pub fn take_loading_time(&mut self) -> Duration {
+        self.loading_time.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     fn new_batch(&mut self, case: Query) -> Vec<Query> {
         if self.answers.len() >= MAX_CACHED_ANSWERS {
             self.answers.clear();
@@ -52,12 +60,18 @@ impl BatchRunner {
     /// Runs a batch and caches its answers. A batch that fails is split for retrying, until each failure belongs to
     /// a single query.
     fn run_batch(&mut self, batch: &[Query]) {
-        match (self.workspace.solve(batch), batch) {
-            (Ok(answers), _) => self.answers.extend(batch.iter().copied().zip(answers.into_iter().map(Ok))),
-            (Err(error), &[only]) => _ = self.answers.insert(only, Err(format!("{error:#}"))),
+        match self.workspace.solve(batch) {
+            Ok((answers, loading_time)) => {
+                self.loading_time.get_or_insert(loading_time);
+                self.answers.extend(batch.iter().copied().zip(answers.into_iter().map(Ok)));
+            }
+            // No query is to blame for a failure while the entry loads, so splitting the batch would not help.
+            Err(error) if batch.len() == 1 || !self.workspace.has_loaded() => {
+                self.answers.extend(batch.iter().map(|&case| (case, Err(format!("{error:#}")))));
+            }
             // The competition's start kit writes each time as soon as it is measured, so the first query with no time
             // probably caused the failure. The earlier queries must run again, because a crash loses their paths.
-            (Err(_), _) => match self.workspace.cases_timed() {
+            Err(_) => match self.workspace.cases_timed() {
                 done if (1..batch.len()).contains(&done) => {
                     self.retry_batches
                         .extend([&batch[..done], &batch[done..=done], &batch[done + 1..]].map(Vec::from));

@@ -17,7 +17,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use workspace::Workspace;
 
-use crate::algorithms::grid::Grid;
+use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::Searcher;
 use crate::input::SettingError;
 use crate::kinds::pathfinding::planner::{Plan, Planner, Precomputed, Rule, Task};
@@ -32,13 +32,17 @@ pub struct Gppc {
     /// The folder that contains the program. The default is the folder of the experiment file.
     #[serde(default)]
     directory: String,
+    /// Globs of the program's files, within `directory`. They are watched for edits, and copied into the result folder.
+    /// Without this, exp watches the source files beside and below a named script, and copies nothing.
+    #[serde(default)]
+    files: Option<Vec<String>>,
     /// The time limit for one case, in seconds. Preparing a map may take 60 times as long.
     #[serde(default = "default_timeout")]
     timeout: Timeout,
 }
 
 impl Gppc {
-    /// Checks the parameters, and makes `directory` absolute.
+    /// Checks the parameters, and normalises `directory`.
     pub fn validate(&mut self, base: &Path) -> Result<(), SettingError> {
         check_command(&self.command, self.timeout)?;
         self.directory = resolve_directory(&self.directory, base)?;
@@ -49,6 +53,7 @@ impl Gppc {
         Program {
             words: self.command.clone(),
             directory: self.directory.clone().into(),
+            files: self.files.clone(),
             is_self_timed: true,
             is_piped: false,
         }
@@ -79,6 +84,24 @@ impl Planner for Gppc {
         let Answer { cells, nanoseconds } = runner.answer((start, goal))?;
         let has_not_moved = cells.iter().all(|&cell| cell == start);
         let path = if has_not_moved { (start == goal).then(|| vec![start]) } else { Some(cells) };
-        Ok(Plan { claimed_ns: Some(nanoseconds.max(1)), ..path.into() })
+        Ok(Plan {
+            claimed_ns: Some(nanoseconds.max(1)),
+            preparation_ns: runner.take_loading_time().as_nanos() as u64,
+            violation: path.as_deref().and_then(forbidden_segment),
+            ..path.into()
+        })
     }
+}
+
+/// Describes the first segment that runs along no row, column or diagonal. The competition calls such a path invalid.
+fn forbidden_segment(path: &[Cell]) -> Option<String> {
+    path.windows(2).find_map(|ends| {
+        let (straight, diagonal) = ends[0].steps_to(ends[1]);
+        (straight > 0 && diagonal > 0).then(|| {
+            format!(
+                "the line from {} to {} runs along no row, column or diagonal, which the competition does not allow",
+                ends[0], ends[1]
+            )
+        })
+    })
 }

@@ -1,16 +1,19 @@
 //! Running an entry on one map, in a scratch folder that holds its input, index and output files.
 
 use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::files::{self, Answer, Query};
 use crate::algorithms::grid::Map;
 use crate::input;
-use crate::programs::{Process, Program, ScratchFolder, check_reported_time};
+use crate::programs::{
+    MAX_STDERR_BYTES, Process, Program, ScratchFolder, check_reported_time, record_input, record_stderr,
+};
 
 const MAP_FILE: &str = "level.map";
 const SCENARIO_FILE: &str = "level.map.scen";
@@ -23,7 +26,7 @@ const OUTPUT_FILES: [&str; 3] = [TIMES_FILE, PATHS_FILE, STDERR_FILE];
 /// The size limit of each output file.
 const MAX_OUTPUT_KIB: u64 = 256 * 1024;
 
-/// Preparing a map may take this many times as long as the time-out for one case.
+/// Preprocessing a map, and loading its index, may each take this many times as long as the time-out for one case.
 const PREPARATION_TIMEOUT_FACTOR: f64 = 60.0;
 
 pub struct Workspace {
@@ -47,9 +50,7 @@ impl Workspace {
 
         fs::create_dir(workspace.path(INDEX_FOLDER))?;
         fs::write(workspace.path(MAP_FILE), map.to_string()).context("cannot write to the scratch folder")?;
-        workspace
-            .run(["-pre", MAP_FILE, "none"], PREPARATION_TIMEOUT_FACTOR * timeout)
-            .context("the map was not prepared")?;
+        workspace.run(["-pre", MAP_FILE, "none"]).context("the map was not prepared")?;
         Ok(workspace)
     }
 
@@ -60,11 +61,13 @@ impl Workspace {
         files.filter(|file| file.is_file()).map(|file| file.len() as usize).sum()
     }
 
-    /// Runs the entry on a batch, and returns one answer for each case.
-    pub fn solve(&self, cases: &[Query]) -> Result<Vec<Answer>> {
-        fs::write(self.path(SCENARIO_FILE), files::scenario(MAP_FILE, self.size, cases))?;
+    /// Runs the entry on a batch, and returns one answer for each case, and the time that the entry spent on loading.
+    pub fn solve(&self, cases: &[Query]) -> Result<(Vec<Answer>, Duration)> {
+        let scenario = files::scenario(MAP_FILE, self.size, cases);
+        record_input(scenario.trim_end()).context("cannot save the program's input")?;
+        fs::write(self.path(SCENARIO_FILE), scenario)?;
         let started = Instant::now();
-        self.run(["-check", MAP_FILE, SCENARIO_FILE], self.timeout)?;
+        let loading_time = self.run(["-check", MAP_FILE, SCENARIO_FILE])?;
         let measured = started.elapsed();
 
         let answers = files::answers(cases, &self.read(TIMES_FILE)?, &self.read(PATHS_FILE)?)?;
@@ -72,7 +75,12 @@ impl Workspace {
             answers.iter().map(|answer| answer.nanoseconds).fold(0, u64::saturating_add),
             measured,
         )?;
-        Ok(answers)
+        Ok((answers, loading_time))
+    }
+
+    /// Whether the entry has finished loading. The start kit creates the file of times when `PrepareForSearch` returns.
+    pub fn has_loaded(&self) -> bool {
+        self.path(TIMES_FILE).exists()
     }
 
     /// The number of cases in the last batch for which the entry wrote a time.
@@ -92,8 +100,17 @@ impl Workspace {
         })
     }
 
-    /// Runs the entry until it exits. It times out if it finishes no case for `seconds`.
-    fn run(&self, arguments: [&str; 3], seconds: f64) -> Result<()> {
+    /// The end of what the entry last wrote to standard error.
+    fn stderr_tail(&self) -> Result<Vec<u8>> {
+        let mut file = File::open(self.path(STDERR_FILE))?;
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MAX_STDERR_BYTES as u64)))?;
+        let mut tail = Vec::new();
+        file.read_to_end(&mut tail)?;
+        Ok(tail)
+    }
+
+    /// Runs the entry until it exits, and returns how long it took to load.
+    fn run(&self, arguments: [&str; 3]) -> Result<Duration> {
         for name in OUTPUT_FILES {
             _ = fs::remove_file(self.path(name));
         }
@@ -103,22 +120,40 @@ impl Workspace {
             command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr);
         })?;
 
-        let size = |name| self.path(name).metadata().map_or(0, |file| file.len());
-        let mut times_size = 0;
+        let ending = self.wait_for(&mut process);
+        let stderr = self.stderr_tail().unwrap_or_default();
+        record_stderr(&stderr);
+        let (status, loading_time) = ending?;
+        if status.success() { Ok(loading_time) } else { Err(process.exit_error(&stderr)) }
+    }
+
+    /// Waits for the entry's exit, and measures how long it loads. The time limit for preparation applies until it has
+    /// loaded. After that, it must finish a case within each time-out.
+    fn wait_for(&self, process: &mut Process) -> Result<(ExitStatus, Duration)> {
+        let started = Instant::now();
+        let size = |name| self.path(name).metadata().ok().map(|file| file.len());
+        let mut loading_time = None;
+        let mut times_size = None;
+        let mut last_progress = started;
         let has_progressed = || {
             ensure!(
-                OUTPUT_FILES.into_iter().all(|name| size(name) <= MAX_OUTPUT_KIB * 1024),
+                OUTPUT_FILES.into_iter().filter_map(size).all(|bytes| bytes <= MAX_OUTPUT_KIB * 1024),
                 "the program's output is longer than the limit of 256 MiB"
             );
-            let previous_size = times_size;
-            times_size = size(TIMES_FILE);
-            Ok(times_size != previous_size)
+            let previous_size = std::mem::replace(&mut times_size, size(TIMES_FILE));
+            if times_size != previous_size {
+                loading_time.get_or_insert_with(|| started.elapsed());
+                last_progress = Instant::now();
+            }
+            let is_stuck = loading_time.is_some() && last_progress.elapsed().as_secs_f64() >= self.timeout;
+            ensure!(!is_stuck, "the program timed out after {} s", self.timeout);
+            Ok(loading_time.is_some())
         };
 
-        match process.wait_timeout(Duration::from_secs_f64(seconds), has_progressed)? {
-            Some(status) if status.success() => Ok(()),
-            Some(_) => Err(process.exit_error(self.read(STDERR_FILE).unwrap_or_default().as_bytes())),
-            None => bail!("the program timed out after {seconds} s"),
-        }
+        let seconds = PREPARATION_TIMEOUT_FACTOR * self.timeout;
+        let status = process.wait_timeout(Duration::from_secs_f64(seconds), has_progressed)?;
+        let status =
+            status.with_context(|| format!("the program timed out after {seconds} s of preparation"))?;
+        Ok((status, loading_time.unwrap_or_else(|| started.elapsed())))
     }
 }
