@@ -10,8 +10,8 @@ fn with_slurm() -> Sandbox {
             "sbatch",
             r#"[ $1 = --version -o -n "$SBATCH_WAIT" ] && exit; n=4$(ls jobs | wc -l); cat > jobs/$n; echo "$n;far"; echo Welcome"#,
         ),
-        ("squeue", "ls jobs"),
-        ("scancel", "for n; do :; done; rm jobs/$n"),
+        ("squeue", r#"[ "$SQUEUE_PARTITION$SQUEUE_STATES" ] || ls jobs"#),
+        ("scancel", r#"for n; do :; done; [ "$SCANCEL_PARTITION" ] || rm jobs/$n"#),
     ];
     for (name, script) in commands {
         sandbox.write(&format!("bin/{name}"), format!("#!/bin/sh\necho {name} \"$@\" >> calls\n{script}\n"));
@@ -84,6 +84,19 @@ fn stop_cancels_the_last_job_first_on_its_own_cluster_and_never_for_a_copy() {
     let cancels: Vec<_> = calls.lines().filter(|call| call.starts_with("scancel")).collect();
     assert_eq!(cancels, ["scancel --clusters=far 41", "scancel --clusters=far 40"]);
     exp(&sandbox, "show r").exits(3).says("interrupted");
+}
+
+#[test]
+fn the_users_own_slurm_filters_hide_no_job() {
+    let sandbox = with_slurm();
+    exp(&sandbox, "submit e.yaml --shards 2 --out r").exits(0);
+    let filtered = |arguments: &str| {
+        let filters = "SQUEUE_PARTITION=gpu SQUEUE_STATES=R SCANCEL_PARTITION=gpu";
+        sandbox.shell(&format!("{filters} PATH=$PWD/bin:$PATH \"$EXP\" {arguments}"))
+    };
+    filtered("show r").exits(3).says("queued in Slurm");
+    filtered("stop r").exits(0).says("Cancelled");
+    assert!(!sandbox.path("jobs/40").exists() && !sandbox.path("jobs/41").exists());
 }
 
 #[test]

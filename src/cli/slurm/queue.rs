@@ -67,6 +67,12 @@ fn run_slurm_command<'a>(
 ) -> Result<Result<String, String>> {
     let mut command = Command::new(program);
     command.args(submission.cluster.iter().map(|cluster| format!("--clusters={cluster}"))).args(arguments);
+    // Variables such as SQUEUE_PARTITION and SCANCEL_STATE are filters, and could hide the run's jobs.
+    for (name, _) in std::env::vars_os() {
+        if ["SQUEUE_", "SCANCEL_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().with_context(|| format!("cannot run {program}"))?;
 
