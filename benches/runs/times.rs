@@ -92,13 +92,17 @@ pub fn interference() {
     }
 }
 
+/// Measures the false alarms and the power of `--with-time`, by comparing every pair of some short runs.
 pub fn drift() {
-    const PAIRS: usize = 40;
+    const RUNS: usize = 40;
+    const SLOWER_RUNS: usize = 20;
     let sandbox = with_examples("");
-    let experiment = |ea: &str| format!("{{cases: 200, maps: [keep-80.map], contenders: {{ea: {ea}}}}}");
+    let experiment = |ea: &str| {
+        format!("{{cases: 200, maps: [{{generate: {{style: town, size: 256}}}}], contenders: {{ea: {ea}}}}}")
+    };
 
     // The contender is slowed by real work. A sweep finds the number of generations that takes 30% longer.
-    let candidates: Vec<_> = (100..=160).step_by(5).collect();
+    let candidates: Vec<_> = [100].into_iter().chain((130..=190).step_by(5)).collect();
     run(&sandbox, &experiment(&format!("{{sweep: {{generations: {candidates:?}}}}}")), "sweep");
     let means = column(&sandbox, "sweep", "mean");
     let slowdowns = candidates.iter().zip(means.iter().map(|mean| mean / means[0]));
@@ -106,16 +110,36 @@ pub fn drift() {
         slowdowns.min_by(|(_, a), (_, b)| (a - 1.3).abs().total_cmp(&(b - 1.3).abs())).unwrap();
     println!("  ea with {generations} generations in place of 100 takes {slowdown:.2}x as long");
 
-    let fails = |arguments: &str| sandbox.exp(&format!("diff {arguments}")).code == Some(1);
-    let [mut false_alarms, mut caught] = [0; 2];
-    for _ in 0..PAIRS {
-        run(&sandbox, &experiment("{}"), "same");
-        run(&sandbox, &experiment("{}"), "before");
-        run(&sandbox, &experiment(&format!("{{generations: {generations}}}")), "slower");
-        assert!(!fails("before slower --fail-on-regression 5"), "the slower ea must regress only in time");
-        false_alarms += usize::from(fails("before same --fail-on-regression 5 --with-time"));
-        caught += usize::from(fails("before slower --fail-on-regression 5 --with-time"));
+    for index in 0..RUNS {
+        run(&sandbox, &experiment("{}"), &format!("same-{index}"));
+        if index % (RUNS / SLOWER_RUNS) == 0 {
+            run(
+                &sandbox,
+                &experiment(&format!("{{generations: {generations}}}")),
+                &format!("slower-{index}"),
+            );
+        }
     }
-    println!("  of {PAIRS} identical runs, {false_alarms} fail `--fail-on-regression 5 --with-time`");
-    println!("  of {PAIRS} runs with the slower ea, {caught} fail it");
+
+    let fails = |arguments: String| sandbox.exp(&format!("diff {arguments}")).code == Some(1);
+    assert!(
+        !fails("same-0 slower-0 --fail-on-regression 5".into()),
+        "the slower ea must regress only in time"
+    );
+    let report = |what: &str, pairs: Vec<(usize, String)>| {
+        let fails_gate =
+            |(a, b): &&(usize, String)| fails(format!("same-{a} {b} --fail-on-regression 5 --with-time"));
+        let (failed, all) = (pairs.iter().filter(fails_gate).count(), pairs.len());
+        println!(
+            "  {failed} of {all} pairs {what} fail the gate ({:.1}%)",
+            100.0 * failed as f64 / all as f64
+        );
+    };
+    let pairs = || (0..RUNS).flat_map(|a| (0..RUNS).map(move |b| (a, b)));
+    report(
+        "of identical runs",
+        pairs().filter(|(a, b)| a != b).map(|(a, b)| (a, format!("same-{b}"))).collect(),
+    );
+    let slower = pairs().filter(|(_, b)| b % (RUNS / SLOWER_RUNS) == 0);
+    report("with the slower ea", slower.map(|(a, b)| (a, format!("slower-{b}"))).collect());
 }

@@ -20,6 +20,12 @@ pub struct LimitCheck {
     pub(super) excess: f64,
 }
 
+impl LimitCheck {
+    pub fn is_broken(self) -> bool {
+        self.excess > 1e-9
+    }
+}
+
 /// The objective's limits, with the default limit on failures if it names none.
 pub fn limits_of(objective: &Objective) -> impl Iterator<Item = Limit> {
     let limits = objective.limits.iter().copied();
@@ -30,7 +36,7 @@ pub fn limits_of(objective: &Objective) -> impl Iterator<Item = Limit> {
 impl Scorer<'_> {
     /// The limit that a variant breaks by the most. `None` if it keeps them all.
     pub fn breach(&self, variant: usize) -> Option<LimitCheck> {
-        self.checks(variant).filter(|check| check.excess > 1e-9).max_by(|a, b| a.excess.total_cmp(&b.excess))
+        self.checks(variant).filter(|check| check.is_broken()).max_by(|a, b| a.excess.total_cmp(&b.excess))
     }
 
     /// For each limit, the share of it that a variant uses. A share over 1 breaks the limit.
@@ -42,7 +48,7 @@ impl Scorer<'_> {
         limits_of(self.objective).map(move |limit| self.check(limit, variant))
     }
 
-    fn check(&self, limit: Limit, variant: usize) -> LimitCheck {
+    pub(super) fn check(&self, limit: Limit, variant: usize) -> LimitCheck {
         let (found, allowed, better) = match limit {
             Limit::Failed(share) => (Some(self.tally(variant).failed_share()), share, Better::Lower),
             Limit::On { metric, stat, bound: Bound::Amount(amount) } => {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::analysis::diff::{Both, ChangedCase, Side};
+use crate::analysis::diff::{ChangedCase, Diff, MapEdit, Side};
 use crate::kinds::{DynMap, Kind, SavedTrial};
 
-use crate::model::scene::{Replay, Scene};
+use crate::model::scene::{Ink, Replay, Scene, Shape};
 use crate::model::trial::Role;
 use crate::results::{Cases, Run, TrialId};
 
@@ -78,12 +78,12 @@ impl SceneLoader {
         self.dyn_map(run, id.map)?.scene(self.cases.row(id.map, id.case), &shown)
     }
 
-    /// The scene of a case that changed. Run A is drawn as the baseline, and run B as the contender. This loader
-    /// must have been opened on run A.
-    pub fn changed_case(&mut self, runs: Both<&Run>, changed: &ChangedCase) -> Result<Scene> {
+    /// The scene of a case that changed, on B's map. Run A is drawn as the baseline, and run B as the contender.
+    /// This loader must have been opened on run B.
+    pub fn changed_case(&mut self, diff: &Diff, changed: &ChangedCase) -> Result<Scene> {
         let mut shown = Vec::new();
         for (side, role) in Side::BOTH.into_iter().zip([Role::Baseline, Role::Contender]) {
-            let run = side.of(runs);
+            let run = side.of(diff.runs);
             let repeats =
                 run.layout.repeats(side.of(changed.map), side.of(changed.case), side.of(changed.variant));
             for number in
@@ -92,8 +92,23 @@ impl SceneLoader {
                 shown.push(SavedTrial { role, name: format!("{side:?}"), detail: run.detail(number)? });
             }
         }
-        let map = Side::A.of(changed.map);
-        self.dyn_map(Side::A.of(runs), map)?.scene(self.cases.row(map, Side::A.of(changed.case)), &shown)
+        let map = Side::B.of(changed.map);
+        let dyn_map = self.dyn_map(Side::B.of(diff.runs), map)?;
+        let mut scene = dyn_map.scene(self.cases.row(map, Side::B.of(changed.case)), &shown)?;
+        if let Some(edit) = diff.map_edits.iter().find(|edit| edit.maps == changed.map) {
+            edit.draw(&mut scene);
+        }
+        Ok(scene)
+    }
+
+    /// The scene of an edited map with its changed cells, and no case. This loader must have been opened on run B.
+    pub fn map_edit(&mut self, diff: &Diff, edit: &MapEdit) -> Result<Scene> {
+        let map = Side::B.of(edit.maps);
+        let mut scene = self.dyn_map(Side::B.of(diff.runs), map)?.scene(self.cases.row(map, 0), &[])?;
+        scene.shapes.retain(|shape| matches!(shape, Shape::Cells(_) | Shape::Faces(_)));
+        scene.legend.retain(|&(ink, _)| ink <= Ink::Wall);
+        edit.draw(&mut scene);
+        Ok(scene)
     }
 
     /// The indices of an evenly spaced sample of the maps, each with the square root of the map's area.

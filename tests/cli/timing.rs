@@ -203,6 +203,43 @@ fn the_gate_blames_the_planner_only_for_what_the_calibration_does_not_explain() 
 }
 
 #[test]
+fn on_an_unsteady_machine_the_gate_uses_an_unchanged_baseline_as_a_control() {
+    let sandbox = Sandbox::with("{cases: 60, maps: [caves-48.map], contenders: [jps]}");
+    for (folder, flags) in
+        [("a", ""), ("b", ""), ("weighted", "--set baseline.weight=1.5 --set baseline.use=astar")]
+    {
+        sandbox.exp(&format!("run e.yaml --out {folder} {flags}")).exits(0);
+        // These readings vary by 10%, so calibration alone cannot detect a slowdown of 30%.
+        let timings = json!({"count": 25, "sum_ns": 2500.0, "sum_of_squares": 252_400.0});
+        edit_writer(&sandbox, folder, |writer| {
+            writer["reference"] = json!({"0": {"branchy": timings, "dense": timings}})
+        });
+        set_times(&sandbox, folder, |variant| if folder != "a" && variant == "jps" { 1300 } else { 1000 });
+    }
+    let gate = |folder| sandbox.exp(&format!("diff a {folder} --fail-on-regression 20 --with-time"));
+    gate("b").exits(1).says("jps on caves-48: time 30.0% slower");
+    gate("weighted").exits(0).says("not significant");
+}
+
+#[test]
+fn a_limit_on_time_fails_the_gate_only_if_the_time_changed_by_more_than_chance() {
+    let sandbox = Sandbox::with(
+        "{cases: 60, maps: [caves-48.map], contenders: [jps], objective: {limits: {time: 2x}}}",
+    );
+    sandbox.exp("run e.yaml --out a").exits(0);
+    sandbox.exp("run e.yaml --out b").exits(0);
+    let gate = |jps_ns: u32| {
+        for (folder, jps_ns) in [("a", 1990), ("b", jps_ns)] {
+            edit_writer(&sandbox, folder, |writer| _ = writer.as_object_mut().unwrap().remove("reference"));
+            set_times(&sandbox, folder, |variant| if variant == "jps" { jps_ns } else { 1000 });
+        }
+        sandbox.exp("diff a b --fail-on-regression 5")
+    };
+    gate(2010).exits(0).says("over the limit of 2x, but the change from A is not significant");
+    gate(5000).exits(1).says("jps has time 5.00x, over the limit of 2x");
+}
+
+#[test]
 fn preparation_is_shown_with_the_queries_that_pay_for_it_and_outlives_reuse() {
     let sandbox = Sandbox::with("{baseline: dijkstra, maps: [keep-80.map], contenders: [jps, subgoals]}");
     sandbox.exp("run e.yaml --out r --jobs 1").exits(0).says("pays off");

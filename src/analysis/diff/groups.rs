@@ -1,25 +1,27 @@
-//! Each variant's figures in run B against its own in run A.
+//! Compares each variant's figures in run B with its own figures in run A.
 
-use super::partners::{Both, MapPair, Partners, Side};
+use super::drifts::Drifts;
+use super::pairing::{Both, MapPair, Pairing, Side};
 use crate::analysis::Scope;
-use crate::analysis::drift::Conditions;
 use crate::model::metric::Better;
 use crate::model::parallel::in_parallel;
 use crate::model::trial::Status;
 use crate::stats::{self, Comparison, Drift, Pair, PairedSample};
 
-/// One variant on one map, or on all. Run A stands as the baseline, so positive means that B is better.
+/// One variant on one map, or on all maps. Run A takes the baseline's part, so a positive gain means that B is better.
 pub struct Group {
-    /// In run A's terms.
+    /// A map has its index in run A.
     pub scope: Scope,
     pub variant: Both,
     /// In the order of [`Diff::metrics`](super::Diff::metrics).
     pub comparisons: Vec<Comparison>,
-    /// What the comparison of times allows for.
+    /// The drift that the comparison of times allows for.
     pub drift: Drift,
+    /// How many trials failed in each run.
     pub failed: Both,
+    /// How many of the failed trials ended in `error`.
     pub errors: Both,
-    /// Of each case's count of failures.
+    /// The comparison of the numbers of failed repeats, case by case.
     pub failures: Comparison,
 }
 
@@ -31,29 +33,30 @@ struct GroupSamples {
 }
 
 impl Group {
-    /// By map, and then over all maps if there are several.
-    pub(super) fn all(partners: &Partners) -> Vec<Self> {
-        let each_map = partners.maps.chunks(1).map(|map| (Scope::Map(Side::A.of(map[0].maps)), map));
-        let all_maps = (partners.maps.len() > 1).then_some((Scope::AllMaps, &partners.maps[..]));
+    /// The groups of each map, and then those of all maps if there are several.
+    pub(super) fn all(pairing: &Pairing) -> Vec<Self> {
+        let each_map = pairing.maps.chunks(1).map(|map| (Scope::Map(Side::A.of(map[0].maps)), map));
+        let all_maps = (pairing.maps.len() > 1).then_some((Scope::AllMaps, &pairing.maps[..]));
         let mut keys = Vec::new();
         for (scope, maps) in each_map.chain(all_maps) {
-            let drift = drift_on(partners, maps);
-            keys.extend(partners.variants.iter().map(|&variant| (scope, maps, variant, drift)));
+            let drifts = Drifts::on(pairing, maps);
+            keys.extend(pairing.variants.iter().map(|&variant| (scope, maps, variant, drifts.of(variant))));
         }
         let samples = in_parallel(&keys, |&(scope, maps, variant, drift)| {
-            GroupSamples::of(partners, scope, maps, variant, drift)
+            GroupSamples::of(pairing, scope, maps, variant, drift)
         });
         let samples: Vec<_> = samples.into_iter().flatten().collect();
 
-        // Each metric is a family, but the measures of quality are one together, since any can be a regression.
-        let is_quality = |metric: usize| partners.metrics[metric].metric.headline;
-        let metrics = 0..partners.metrics.len();
-        let relatives = |metric: usize| {
+        // Each metric's comparisons are a family. The quality metrics share one family, because a loss on any of
+        // them fails the gate.
+        let is_quality = |metric: usize| pairing.metrics[metric].is_quality();
+        let metrics = 0..pairing.metrics.len();
+        let in_same_family = |metric: usize| {
             metrics.clone().filter(move |&other| other == metric || (is_quality(metric) && is_quality(other)))
         };
         let family_size = |metric| {
             stats::family_size(
-                relatives(metric).flat_map(|other| samples.iter().map(move |of| &of.by_metric[other])),
+                in_same_family(metric).flat_map(|other| samples.iter().map(move |of| &of.by_metric[other])),
             )
         };
         let families: Vec<_> = metrics.clone().map(family_size).collect();
@@ -69,7 +72,7 @@ impl Group {
         });
         for metric in metrics.clone() {
             let all = groups.iter_mut().flat_map(|group| group.comparisons.iter_mut().enumerate());
-            let family = all.filter(|(other, _)| relatives(metric).any(|relative| relative == *other));
+            let family = all.filter(|(other, _)| in_same_family(metric).any(|member| member == *other));
             let changed = family.map(|(_, comparison)| comparison).filter(|found| found.tied < found.cases);
             stats::correct_by_holm(changed.filter_map(|comparison| comparison.typical.as_mut()));
         }
@@ -78,12 +81,12 @@ impl Group {
 }
 
 impl GroupSamples {
-    /// `None` if the runs have no trial of this variant in common there.
-    fn of(partners: &Partners, scope: Scope, maps: &[MapPair], variant: Both, drift: Drift) -> Option<Self> {
+    /// `None` if the runs have no trial of this variant in common on `maps`.
+    fn of(pairing: &Pairing, scope: Scope, maps: &[MapPair], variant: Both, drift: Drift) -> Option<Self> {
         let cases = || {
             let all = maps
                 .iter()
-                .flat_map(|map| map.cases.iter().map(|&case| partners.shared_trials(map, case, variant)));
+                .flat_map(|map| map.cases.iter().map(|&case| pairing.shared_trials(map, case, variant)));
             all.filter(|trials| trials.clone().next().is_some())
         };
         let counts = |wanted: fn(Status) -> bool| {
@@ -91,7 +94,7 @@ impl GroupSamples {
                 Side::BOTH.map(|side| {
                     trials
                         .clone()
-                        .filter(|&trial| side.of(partners.statuses(trial)).is_some_and(wanted))
+                        .filter(|&trial| side.of(pairing.statuses(trial)).is_some_and(wanted))
                         .count()
                 })
             })
@@ -107,19 +110,19 @@ impl GroupSamples {
 
         let pairs_on = |shared| {
             let pair = |trials| {
-                let [before, after] = partners.means(trials, shared);
+                let [before, after] = pairing.means(trials, shared);
                 Some(Pair { baseline: before?, contender: after? })
             };
             cases().filter_map(pair).collect::<Vec<_>>()
         };
-        // Times that are all the same were reused or copied, and one measurement does not drift from itself.
+        // If all times are equal, they were reused or copied. They are then one measurement, which has no drift.
         let are_same =
-            |&time: &_| cases().all(|trials| matches!(partners.means(trials, time), [a, b] if a == b));
+            |&time: &_| cases().all(|trials| matches!(pairing.means(trials, time), [a, b] if a == b));
         let is_one_measurement =
-            partners.metrics.iter().filter(|shared| shared.metric.is_time()).all(are_same);
+            pairing.metrics.iter().filter(|shared| shared.metric.is_time()).all(are_same);
         let drift = if is_one_measurement { Drift::NONE } else { drift };
 
-        let by_metric = partners.metrics.iter().map(|&shared| PairedSample {
+        let by_metric = pairing.metrics.iter().map(|&shared| PairedSample {
             pairs: pairs_on(shared),
             better: shared.metric.better,
             drift: if shared.metric.is_time() { drift } else { Drift::NONE },
@@ -139,12 +142,4 @@ impl GroupSamples {
             failures: PairedSample::new(failures, Better::Lower),
         })
     }
-}
-
-fn drift_on(partners: &Partners, maps: &[MapPair]) -> Drift {
-    let [a, b] = Side::BOTH.map(|side| {
-        let own_maps: Vec<_> = maps.iter().map(|map| side.of(map.maps)).collect();
-        Conditions::of(side.of(partners.runs).writers(), &own_maps)
-    });
-    a.drift_to(&b)
 }

@@ -1,36 +1,38 @@
-//! Which trials ended differently in two runs, timings aside.
+//! Finds the trials that ended differently in two runs. Times do not count.
 
 use anyhow::Result;
 
-use super::partners::{Both, MapPair, Partners, SharedMetric, Side};
+use super::pairing::{Both, MapPair, Pairing, SharedMetric, Side};
 use crate::model::metric::{Better, MetricId};
 use crate::stats::Pair;
 
-const MOST_CHANGED: usize = 100;
+const MAX_CHANGED_CASES: usize = 100;
 
 #[derive(Default)]
 pub struct Outcomes {
+    /// How many trials both runs have done.
     pub compared: usize,
+    /// How many of those differ in their status, a metric or their path.
     pub differing: usize,
-    /// Trials on paired cases that only one run has done.
-    pub(super) unmatched: Both,
-    /// The cases whose quality changed most, the greatest change first.
+    /// For each run, how many of its trials on paired cases the other run lacks.
+    pub(super) unpaired_trials: Both,
+    /// The cases whose quality changed most, with the greatest change first.
     pub changed_most: Vec<ChangedCase>,
 }
 
-/// One variant on one case.
+/// A change in one variant's quality on one case.
 pub struct ChangedCase {
     pub map: Both,
     pub case: Both,
     pub variant: Both,
-    /// In run A's terms.
+    /// The metric's id in run A.
     pub metric: MetricId,
-    /// `None` where no repeat was solved.
+    /// `None` for a run that solved no repeat.
     pub values: Both<Option<f64>>,
 }
 
 impl ChangedCase {
-    /// In percent, and infinite where a percentage cannot say it.
+    /// The size of the change in percent. It is infinite if one run failed, or if the value was 0 before.
     fn size(&self) -> f64 {
         let [Some(baseline), Some(contender)] = self.values else { return f64::INFINITY };
         Pair { baseline, contender }.percent(Better::Lower).map_or(f64::INFINITY, f64::abs)
@@ -38,64 +40,57 @@ impl ChangedCase {
 }
 
 impl Outcomes {
-    pub(super) fn compare(partners: &Partners) -> Result<Self> {
+    pub(super) fn compare(pairing: &Pairing) -> Result<Self> {
         let mut outcomes = Self::default();
-        for map in &partners.maps {
+        for map in &pairing.maps {
             for &case in &map.cases {
-                for &variant in &partners.variants {
-                    outcomes.add(partners, map, case, variant)?;
+                for &variant in &pairing.variants {
+                    outcomes.add(pairing, map, case, variant)?;
                 }
             }
         }
         Ok(outcomes)
     }
 
-    fn add(&mut self, partners: &Partners, map: &MapPair, case: Both, variant: Both) -> Result<()> {
-        let trials = partners.shared_trials(map, case, variant);
+    fn add(&mut self, pairing: &Pairing, map: &MapPair, case: Both, variant: Both) -> Result<()> {
+        let trials = pairing.shared_trials(map, case, variant);
         let mut shared = 0;
         let mut differing = 0;
         for trial in trials.clone() {
             shared += 1;
-            differing += usize::from(!is_alike(partners, trial)?);
+            differing += usize::from(!has_same_outcome(pairing, trial)?);
         }
         self.compared += shared;
         self.differing += differing;
 
-        for (side, numbers) in Side::BOTH.into_iter().zip(partners.repeats(map, case, variant)) {
-            let done = numbers.filter_map(|number| side.of(partners.runs).trials.status(number)).count();
-            self.unmatched[side as usize] += done - shared;
+        for (side, numbers) in Side::BOTH.into_iter().zip(pairing.repeats(map, case, variant)) {
+            let done = numbers.filter_map(|number| side.of(pairing.runs).trials.status(number)).count();
+            self.unpaired_trials[side as usize] += done - shared;
+        }
+        if differing == 0 {
+            return Ok(());
         }
 
-        if differing > 0 {
-            let map = map.maps;
-            let change = |&metric: &SharedMetric| {
-                let values @ [before, after] = partners.means(trials.clone(), metric);
-                (before != after).then_some(ChangedCase {
-                    map,
-                    case,
-                    variant,
-                    metric: Side::A.of(metric.ids),
-                    values,
-                })
-            };
-            if let Some(change) =
-                partners.metrics.iter().filter(|shared| shared.metric.headline).find_map(change)
-            {
-                let place = self.changed_most.partition_point(|other| other.size() >= change.size());
-                self.changed_most.insert(place, change);
-            }
-            self.changed_most.truncate(MOST_CHANGED);
+        let change = |&shared: &SharedMetric| {
+            let values @ [before, after] = pairing.means(trials.clone(), shared);
+            let metric = Side::A.of(shared.ids);
+            (before != after).then_some(ChangedCase { map: map.maps, case, variant, metric, values })
+        };
+        if let Some(change) = pairing.metrics.iter().filter(|shared| shared.is_quality()).find_map(change) {
+            let index = self.changed_most.partition_point(|other| other.size() >= change.size());
+            self.changed_most.insert(index, change);
+            self.changed_most.truncate(MAX_CHANGED_CASES);
         }
         Ok(())
     }
 }
 
-fn is_alike(partners: &Partners, trial @ [in_a, in_b]: Both) -> Result<bool> {
-    let [a, b] = partners.runs;
-    let [before, after] = partners.statuses(trial);
+fn has_same_outcome(pairing: &Pairing, trial @ [in_a, in_b]: Both) -> Result<bool> {
+    let [a, b] = pairing.runs;
+    let [before, after] = pairing.statuses(trial);
     let agrees = |&SharedMetric { ids: [id_a, id_b], .. }: &SharedMetric| {
         id_a == MetricId::Time || a.trials.value(in_a, id_a) == b.trials.value(in_b, id_b)
     };
     let details = a.detail_checksum(in_a)?.zip(b.detail_checksum(in_b)?);
-    Ok(before == after && partners.metrics.iter().all(agrees) && details.is_none_or(|(a, b)| a == b))
+    Ok(before == after && pairing.metrics.iter().all(agrees) && details.is_none_or(|(a, b)| a == b))
 }

@@ -1,4 +1,4 @@
-//! What a comparison within one folder must allow for when some of its times were reused from other runs.
+//! The drift within one result folder, if some of its times were reused from other runs.
 
 use std::collections::BTreeMap;
 
@@ -24,6 +24,7 @@ impl<'a> Sample<'a> {
         .with_time_drift(move |reference, variant| self.drift(MetricId::Time, &[reference], &[variant]))
     }
 
+    /// Whether the values of `metric` come from more than one timing session.
     pub fn mixes_runs(self, metric: MetricId) -> bool {
         metric == MetricId::Time && self.run.trials.have_reused()
     }
@@ -31,33 +32,36 @@ impl<'a> Sample<'a> {
     /// Whether `metric` is a time, and any of these variants has a time that an earlier run measured.
     pub fn has_reused_times(self, metric: MetricId, variants: &[usize]) -> bool {
         self.mixes_runs(metric)
-            && self.shares(variants).into_keys().any(|session| session != TimingSession::OWN)
+            && self.session_shares(variants).into_keys().any(|session| session != TimingSession::OWN)
     }
 
-    /// For the values of some `variants` against those of the `reference` ones. As far as both sides were timed in
-    /// the same runs, as when a run is given more cases, the drift between those cancels.
+    /// The drift between the times of `variants` and those of the `reference` variants.
+    ///
+    /// Drift cancels out as far as both sides were timed in the same sessions. For example, if a run only adds cases to
+    /// an earlier one, every variant has the same share of its time in each session, and no drift is left.
     pub fn drift(self, metric: MetricId, reference: &[usize], variants: &[usize]) -> Drift {
         if !self.mixes_runs(metric) {
             return Drift::NONE;
         }
 
-        let mut surplus = self.shares(variants);
-        for (session, share) in self.shares(reference) {
+        // For each session, how much larger a share of their time `variants` have in it than `reference` have.
+        let mut surplus = self.session_shares(variants);
+        for (session, share) in self.session_shares(reference) {
             *surplus.entry(session).or_default() -= share;
         }
 
         let maps: Vec<_> = self.scope.maps(&self.run.manifest).collect();
         let conditions = |sign: f64| {
-            let leans = |session| surplus.get(&session).is_some_and(|share| share * sign > 0.0);
-            Conditions::of(self.run.writers().iter().filter(|writer| leans(writer.session())), &maps)
+            let has_sign = |session| surplus.get(&session).is_some_and(|share| share * sign > 0.0);
+            Conditions::of(self.run.writers().iter().filter(|writer| has_sign(writer.session())), &maps)
         };
         let whole = conditions(-1.0).drift_to(&conditions(1.0));
         let unmatched: f64 = surplus.values().map(|share| share.max(0.0)).sum();
         Drift { factor: whole.factor.powf(unmatched), error: whole.error * unmatched }
     }
 
-    /// How much of these variants' time was taken in each sitting.
-    fn shares(self, variants: &[usize]) -> BTreeMap<TimingSession, f64> {
+    /// The share of these variants' total time that was measured in each session.
+    fn session_shares(self, variants: &[usize]) -> BTreeMap<TimingSession, f64> {
         let (layout, trials) = (&self.run.layout, &self.run.trials);
         let numbers = self.cases().flat_map(|(map, case)| {
             variants.iter().flat_map(move |&variant| layout.repeats(map, case, variant))
@@ -72,28 +76,28 @@ impl<'a> Sample<'a> {
         times.into_iter().map(|(session, time)| (session, time / total)).collect()
     }
 
-    /// Makes one parameter's `effect` on time as unsure as the drift is. The `design` is of the `swept` variants,
-    /// and has the drift itself taken out.
+    /// Widens the intervals of one parameter's `effect` on time by the drift's standard error. `design` has the times of
+    /// the `swept` variants, which must already be corrected by the drift's factor.
     pub fn allow_for_drift(self, effect: &mut Effect, design: &Design, swept: &[usize]) {
         let [parameter] = effect.parameters[..] else { return };
         let all: Vec<_> = (0..swept.len()).collect();
-        let mean = |places: &[usize], case: usize| {
-            stats::mean(places.iter().filter_map(|&place| design.values[place][case]))
+        let mean = |indices: &[usize], case: usize| {
+            stats::mean(indices.iter().filter_map(|&index| design.values[index][case]))
         };
-        let compare = |reference: &[usize], value: &dyn Fn(usize) -> Option<f64>, places: &[usize]| {
-            let pair = |case| Some(Pair { baseline: value(case)?, contender: mean(places, case)? });
+        let compare = |reference: &[usize], value: &dyn Fn(usize) -> Option<f64>, indices: &[usize]| {
+            let pair = |case| Some(Pair { baseline: value(case)?, contender: mean(indices, case)? });
             let pairs: Vec<_> = (0..design.baseline.len()).filter_map(pair).collect();
-            let variants: Vec<_> = places.iter().map(|&place| swept[place]).collect();
+            let variants: Vec<_> = indices.iter().map(|&index| swept[index]).collect();
             let error = self.drift(MetricId::Time, reference, &variants).error;
             PairedSample { pairs, better: design.better, drift: Drift { error, ..Drift::NONE } }
         };
 
         let mut tests = Vec::new();
         for (value, level) in effect.levels.iter_mut().enumerate() {
-            let places: Vec<_> =
-                all.iter().copied().filter(|&place| design.levels[parameter][place] == value).collect();
-            *level = compare(&[self.spec.baseline], &|case| Some(design.baseline[case]), &places).compare(1);
-            tests.push(compare(swept, &|case| mean(&all, case), &places));
+            let indices: Vec<_> =
+                all.iter().copied().filter(|&index| design.levels[parameter][index] == value).collect();
+            *level = compare(&[self.spec.baseline], &|case| Some(design.baseline[case]), &indices).compare(1);
+            tests.push(compare(swept, &|case| mean(&all, case), &indices));
         }
 
         let family = stats::family_size(&tests);

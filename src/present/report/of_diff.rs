@@ -7,11 +7,12 @@ use super::figure::{Figure, FigureData, column_name, number};
 use super::page::Page;
 use super::picture;
 use crate::analysis::Scope;
-use crate::analysis::diff::{ChangedCase, Diff, Group, Side};
+use crate::analysis::diff::{CellChange, ChangedCase, Diff, Group, Side};
 use crate::input::shell_word;
 use crate::present::views::diff::{
     CHANGED_CASES_HEADING, ChangedCaseText, NO_CHANGED_CASES, SETUP_HEADING, UNPAIRED_HEADING,
 };
+use crate::present::views::map_edit::MAP_EDITS_HEADING;
 use crate::present::wording::{count, counted, metric_name};
 use crate::present::{Block, Document, SceneLoader};
 
@@ -33,6 +34,11 @@ pub fn of_diff(diff: &Diff, chosen: Option<&[usize]>) -> Result<Page> {
 
     page.section(SETUP_HEADING);
     page.document(&setup(diff));
+
+    if !diff.map_edits.is_empty() {
+        page.section(MAP_EDITS_HEADING);
+        add_map_edits(&mut page, diff)?;
+    }
 
     page.section("B against A");
     let scopes = diff.scopes();
@@ -66,6 +72,24 @@ fn setup(diff: &Diff) -> Document {
         document.note(format!("{} more are under Detail.", count(more)));
     }
     document
+}
+
+fn add_map_edits(page: &mut Page, diff: &Diff) -> Result<()> {
+    for line in diff.map_edit_lines() {
+        page.paragraph(&line);
+    }
+    let mut scene_loader = SceneLoader::open(Side::B.of(diff.runs))?;
+    let with_cells = diff.map_edits.iter().filter_map(|edit| Some((edit, edit.cells.as_ref()?)));
+    for (edit, cells) in with_cells.take(MAX_PICTURES) {
+        let scene = scene_loader.map_edit(diff, edit)?;
+        let svg = picture::scene(&scene, &diff.map_edit_title(edit, &scene), &diff.map_edit_line(edit));
+        let counts = [CellChange::Blocked, CellChange::Opened, CellChange::Cost]
+            .map(|change| cells.counts.get(&change).unwrap_or(&0).to_string());
+        let data = FigureData::new(["cells_blocked", "cells_opened", "cells_with_new_cost"], [counts.into()]);
+        let map = diff.title(Scope::Map(Side::A.of(edit.maps)));
+        page.figure(&[&map, "changed cells"], Some(Figure { svg, data, shows_times: false }))?;
+    }
+    Ok(())
 }
 
 fn add_bars(page: &mut Page, diff: &Diff, scope: Scope) -> Result<()> {
@@ -133,7 +157,7 @@ fn add_changed_cases(page: &mut Page, diff: &Diff) -> Result<()> {
         return Ok(());
     }
 
-    let mut scene_loader = SceneLoader::open(Side::A.of(diff.runs))?;
+    let mut scene_loader = SceneLoader::open(Side::B.of(diff.runs))?;
     for case in changed.iter().take(MAX_PICTURES) {
         let map = diff.title(Scope::Map(Side::A.of(case.map)));
         page.figure(&[&map, "changed case"], Some(changed_case(diff, &mut scene_loader, case)?))?;
@@ -151,7 +175,7 @@ fn changed_case(diff: &Diff, scene_loader: &mut SceneLoader, changed: &ChangedCa
     let ChangedCaseText { map, variant, case, before, after, .. } = diff.changed_case_text(changed);
     let title = format!("{map}: case {case} in A and in B");
     let note = format!("{variant}, {}: {before} in A, {after} in B.", metric_name(metric));
-    let svg = picture::scene(&scene_loader.changed_case(diff.runs, changed)?, &title, &note);
+    let svg = picture::scene(&scene_loader.changed_case(diff, changed)?, &title, &note);
 
     let row = [variant, case, column_name(metric)].into_iter().chain(changed.values.map(number));
     let data = FigureData::new(["variant", "case", "metric", "before", "after"], [row.collect()]);

@@ -4,11 +4,12 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::algorithms::geometry::round6;
-use crate::analysis::diff::{ChangedCase, Diff, SharedMetric, Side};
+use crate::analysis::diff::{CellChange, ChangedCase, Diff, MapEdit, SharedMetric, Side};
 use crate::input::shell_word;
+use crate::model::precision;
 use crate::present::Document;
 use crate::present::views::diff::{CHANGED_CASES_HEADING, UNPAIRED_HEADING};
+use crate::present::views::map_edit::MAP_EDITS_HEADING;
 use crate::stats::Verdict;
 
 const MAX_CHANGED_CASES: usize = 5;
@@ -43,6 +44,10 @@ impl Diff<'_> {
         document.heading(format!("Set-up: A is {a}, B is {b}"));
         document.append(self.setup_table());
         document.notes(self.timing_cautions());
+        if !self.map_edits.is_empty() {
+            document.heading(MAP_EDITS_HEADING);
+            document.notes(self.map_edit_lines());
+        }
         if !self.unpaired.is_empty() {
             document.heading(UNPAIRED_HEADING);
             document.notes(self.unpaired_lines());
@@ -70,9 +75,9 @@ impl Diff<'_> {
                     cases: figures.cases,
                     failed_before: group.failed[0],
                     failed_after: group.failed[1],
-                    before: figures.baseline_mean.map(round6),
-                    after: figures.mean.map(round6),
-                    diff_pct: figures.diff_pct().map(round6),
+                    before: figures.baseline_mean.map(precision::round),
+                    after: figures.mean.map(precision::round),
+                    diff_pct: figures.diff_pct().map(precision::round),
                     ci_low: figures.interval_pct().map(|ends| ends.low),
                     ci_high: figures.interval_pct().map(|ends| ends.high),
                     p_holm: figures.typical.map(|case| case.p_holm),
@@ -106,6 +111,14 @@ impl Diff<'_> {
                 "before": changed.values[0], "after": changed.values[1],
             })
         };
+        let edited = |edit: &MapEdit| {
+            let count = |change| Some(edit.cells.as_ref()?.counts.get(&change).copied().unwrap_or(0));
+            json!({
+                "map": self.manifest().maps[Side::A.of(edit.maps)].name, "shared_cases": edit.shared_cases,
+                "cells_blocked": count(CellChange::Blocked), "cells_opened": count(CellChange::Opened),
+                "cells_with_new_cost": count(CellChange::Cost),
+            })
+        };
         json!({
             "same": self.is_same(), "trials_compared": self.outcomes.compared,
             "trials_differing": self.outcomes.differing,
@@ -113,6 +126,8 @@ impl Diff<'_> {
             "self_reported": self.self_reported(),
             "rows": self.records().collect::<Vec<_>>(),
             "changed_most": self.outcomes.changed_most.iter().take(MAX_CHANGED_CASES).map(changed).collect::<Value>(),
+            "edited_maps": self.map_edits.iter().map(edited).collect::<Value>(),
+            "finished": self.unfinished().is_empty(),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::notes;
 use crate::analysis::Scope;
-use crate::analysis::diff::{ChangedCase, Diff, GateResult, Group, Regression, Side, Unpaired};
+use crate::analysis::diff::{ChangedCase, Diff, Group, SharedMetric, Side, Unpaired};
 use crate::model::metric::Metric;
 use crate::present::Document;
 use crate::present::wording::{self, ShortNames, count, counted};
@@ -25,11 +25,18 @@ pub struct ChangedCaseText {
     pub after: String,
 }
 
-/// Explains why a change in time is not simply the ratio of `before` to `after`.
-fn drift_note(Drift { factor, error }: Drift) -> String {
+/// Explains why a change in time is not simply the ratio of `before` to `after`. `controlled` is the contenders'
+/// drift, if that differs from the baseline's.
+fn drift_note(Drift { factor, error }: Drift, controlled: Option<Drift>) -> String {
     let mut note = format!("Times allow for {:.0}% of noise between runs", error * 100.0);
     if factor != 1.0 {
         note += &format!(", and for the machine's speed: fixed work took {factor:.2}x as long in B");
+    }
+    if let Some(Drift { factor, error }) = controlled {
+        let noise = error * 100.0;
+        note += &format!(
+            ". With the unchanged baseline as a control, the contenders' figures are {noise:.0}% and {factor:.2}x"
+        );
     }
     note + "."
 }
@@ -38,7 +45,7 @@ impl Diff<'_> {
     /// The reasons to doubt the whole comparison.
     pub fn warnings(&self) -> Vec<String> {
         let unfinished = |side: Side| Some(format!("{side:?} is {}", notes::state_note(side.of(self.runs))?));
-        let hosts = self.unlike_hosts().map(|[a, b]| {
+        let hosts = self.different_hosts().map(|[a, b]| {
             format!(
                 "the times come from different hosts ({a} and {b}), so they say little about the planners"
             )
@@ -93,42 +100,6 @@ impl Diff<'_> {
         self.unpaired.iter().map(line).collect()
     }
 
-    /// A line for each regression that fails the gate.
-    pub fn regression_lines(&self, gate: &GateResult) -> Vec<String> {
-        gate.regressions.iter().map(|regression| self.describe(regression)).collect()
-    }
-
-    /// A line for each reason to doubt that the gate was rightly passed.
-    pub fn doubt_lines(&self, gate: &GateResult) -> Vec<String> {
-        let checked = counted(self.outcomes.compared, "trial");
-        let partial = (!self.unpaired.is_empty())
-            .then(|| format!("only the {checked} that both runs have were checked"));
-        let line = |regression| match regression {
-            &Regression::Loss { comparison, .. } => format!(
-                "{} is past the threshold, but not significant on {}",
-                self.describe(regression),
-                counted(comparison.cases, "case")
-            ),
-            _ => self.describe(regression),
-        };
-        partial.into_iter().chain(gate.doubts.iter().map(line)).collect()
-    }
-
-    fn describe(&self, regression: &Regression) -> String {
-        let rise = |what, [before, after]: [usize; 2]| {
-            format!("{what} {}, up from {before}", counted(after, "trial"))
-        };
-        let (group, what) = match regression {
-            Regression::Loss { group, metric, comparison } => {
-                let caution = wording::caution(comparison);
-                (group, format!("{} {}{caution}", metric.name, wording::difference(comparison, metric)))
-            }
-            Regression::MoreFailures(group) => (group, rise("fails", group.failed)),
-            Regression::MoreErrors(group) => (group, rise("ends in error in", group.errors)),
-        };
-        format!("{} on {}: {what}", self.variant_name(Side::A.of(group.variant)), self.title(group.scope))
-    }
-
     /// Run A's manifest. A diff uses run A's names for maps, variants and metrics.
     pub fn manifest(&self) -> &Manifest {
         &Side::A.of(self.runs).manifest
@@ -171,7 +142,11 @@ impl Diff<'_> {
 
     /// The metrics that are drawn as bars, each with its index among a group's comparisons.
     pub fn main_metrics(&self) -> impl Iterator<Item = (usize, &Metric)> {
-        self.metrics.iter().map(|shared| shared.metric).enumerate().filter(|(_, metric)| is_main(metric))
+        self.metrics
+            .iter()
+            .enumerate()
+            .filter(|(_, shared)| is_main(shared))
+            .map(|(index, shared)| (index, shared.metric))
     }
 
     /// The settings that differ between the runs, or a note that none does.
@@ -205,14 +180,15 @@ impl Diff<'_> {
         ];
         let mut document = Document::default();
         document
-            .heading(format!("{}: positive means that B is better; ~ is not significant", self.title(scope)));
+            .heading(format!("{}: B against A; ~ marks a change that is not significant", self.title(scope)));
         document.table(&header, 2, groups.iter().flat_map(|group| self.comparison_rows(group)));
-        if let Some(group) = groups.iter().find(|group| group.drift != Drift::NONE) {
-            document.note(drift_note(group.drift));
+        let mut drifts = groups.iter().map(|group| group.drift).filter(|&drift| drift != Drift::NONE);
+        if let Some(first) = drifts.next() {
+            document.note(drift_note(first, drifts.find(|&other| other != first)));
         }
         for group in groups {
             let name = self.variant_name(Side::A.of(group.variant));
-            for (index, metric) in self.main_metrics().filter(|(_, metric)| metric.headline) {
+            for (index, metric) in self.main_metrics().filter(|(_, metric)| !metric.is_time()) {
                 document.notes(notes::skew_note(name, &group.comparisons[index], metric));
             }
         }
@@ -223,8 +199,9 @@ impl Diff<'_> {
     fn comparison_rows(&self, group: &Group) -> Vec<Vec<String>> {
         let name = self.variant_name(Side::A.of(group.variant));
         let mut rows = Vec::new();
-        for (metric, comparison) in self.metrics.iter().map(|shared| shared.metric).zip(&group.comparisons) {
-            if is_main(metric) || comparison.baseline_mean != comparison.mean {
+        for (shared @ SharedMetric { metric, .. }, comparison) in self.metrics.iter().zip(&group.comparisons)
+        {
+            if is_main(shared) || comparison.baseline_mean != comparison.mean {
                 rows.push(vec![
                     name.into(),
                     metric.name.to_string(),
@@ -278,7 +255,9 @@ impl Diff<'_> {
     /// One sentence on whether the two runs have the same outcomes.
     pub fn conclusion(&self) -> String {
         let compared = counted(self.outcomes.compared, "trial");
-        if self.is_same() {
+        if self.outcomes.compared == 0 {
+            "The runs have no trial in common, so nothing was compared.".into()
+        } else if self.is_same() {
             format!("The outcomes of all {compared} are the same, apart from their times.")
         } else if self.outcomes.differing == 0 {
             format!(
@@ -290,6 +269,6 @@ impl Diff<'_> {
     }
 }
 
-fn is_main(metric: &Metric) -> bool {
-    metric.is_time() || metric.headline
+fn is_main(shared: &SharedMetric) -> bool {
+    shared.metric.is_time() || shared.is_quality()
 }

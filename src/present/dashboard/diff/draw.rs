@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::state::{DiffState, TABS};
+use super::state::{DiffState, Picture, TABS};
 use crate::analysis::diff::{Group, Side};
 use crate::input::printable;
 use crate::model::scene::Ink;
@@ -72,7 +72,7 @@ pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
 }
 
 fn overview(state: &DiffState, area: Rect, buffer: &mut Buffer) {
-    let mut lines = setup_lines(state);
+    let mut lines = setup_lines(state, usize::from(area.width).saturating_sub(4));
     let room = usize::from(area.height)
         .saturating_sub(state.groups().len() + 5)
         .max(usize::from(area.height) / 3)
@@ -89,7 +89,7 @@ fn overview(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     variants(state, bottom, buffer);
 }
 
-fn setup_lines(state: &DiffState) -> Vec<Line<'static>> {
+fn setup_lines(state: &DiffState, width: usize) -> Vec<Line<'static>> {
     let diff = state.diff;
     let mut lines = Vec::new();
     for change in &diff.setup {
@@ -104,6 +104,8 @@ fn setup_lines(state: &DiffState) -> Vec<Line<'static>> {
         lines.push(Line::from(SAME_SETUP));
     }
     lines.extend(diff.warnings().into_iter().map(|warning| Line::styled(warning, ALARM)));
+    let edits = diff.map_edit_lines();
+    lines.extend(edits.iter().flat_map(|line| wording::wrapped(line, width)).map(Line::from));
     lines.extend(diff.timing_cautions().into_iter().chain(diff.unpaired_lines()).map(Line::from));
     lines
 }
@@ -166,9 +168,8 @@ fn variants(state: &DiffState, area: Rect, buffer: &mut Buffer) {
 }
 
 fn cases(state: &DiffState, area: Rect, buffer: &mut Buffer) {
-    let changed = &state.diff.outcomes.changed_most;
     let inner = framed(CHANGED_CASES_HEADING, Line::default(), area, buffer);
-    if changed.is_empty() {
+    if state.pictures.is_empty() {
         return put(NO_CHANGED_CASES, 1, 0, inner, buffer);
     }
 
@@ -182,31 +183,33 @@ fn cases(state: &DiffState, area: Rect, buffer: &mut Buffer) {
         )
     };
     put(Span::styled(line(["map", "variant", "metric", "case", "A", "B"]), DIM), 1, 0, inner, buffer);
-    for (y, index) in
-        (1..).zip(visible_range(changed.len(), state.case, usize::from(inner.height).saturating_sub(1)))
-    {
-        let ChangedCaseText { map, metric, case, before, after, .. } =
-            state.diff.changed_case_text(&changed[index]);
-        let variant = state.diff.short_variant_name(Side::A.of(changed[index].variant));
-        let (pointer, style) = if index == state.case { ("▸", BOLD) } else { (" ", Style::new()) };
-        put(
-            Span::styled(
-                format!("{pointer}{}", line([&map, &variant, &metric, &case, &before, &after])),
-                style,
-            ),
-            0,
-            y,
-            inner,
-            buffer,
-        );
+    for (y, index) in (1..).zip(visible_range(
+        state.pictures.len(),
+        state.picture,
+        usize::from(inner.height).saturating_sub(1),
+    )) {
+        let text = match state.pictures[index] {
+            Picture::MapEdit(edit) => state.diff.map_edit_line(edit),
+            Picture::Case(changed) => {
+                let ChangedCaseText { map, metric, case, before, after, .. } =
+                    state.diff.changed_case_text(changed);
+                let variant = state.diff.short_variant_name(Side::A.of(changed.variant));
+                line([&map, &variant, &metric, &case, &before, &after])
+            }
+        };
+        let (pointer, style) = if index == state.picture { ("▸", BOLD) } else { (" ", Style::new()) };
+        put(Span::styled(format!("{pointer}{text}"), style), 0, y, inner, buffer);
     }
 }
 
 fn picture(state: &DiffState, area: Rect, buffer: &mut Buffer) {
-    let title = state.selected_case().map(|changed| {
-        let ChangedCaseText { map, variant, metric, case, before, after } =
-            state.diff.changed_case_text(changed);
-        format!("{map}, case {case}, {variant}: {metric} {before} → {after}")
+    let title = state.pictures.get(state.picture).map(|picture| match picture {
+        Picture::MapEdit(edit) => state.diff.map_edit_line(edit),
+        Picture::Case(changed) => {
+            let ChangedCaseText { map, variant, metric, case, before, after } =
+                state.diff.changed_case_text(changed);
+            format!("{map}, case {case}, {variant}: {metric} {before} → {after}")
+        }
     });
     let keys = state
         .scene

@@ -4,7 +4,7 @@ mod draw;
 mod state;
 
 use anyhow::Result;
-use state::DiffState;
+use state::{DiffState, Picture};
 
 use super::keys::{self, Action};
 use super::screen::{Input, Screen};
@@ -15,17 +15,19 @@ use crate::present::SceneLoader;
 
 /// Shows a diff until the user leaves.
 pub fn watch_diff(diff: &Diff, theme: Theme) -> Result<QuitReason> {
-    let mut scene_loader = SceneLoader::open(Side::A.of(diff.runs));
+    let mut scene_loader = SceneLoader::open(Side::B.of(diff.runs));
     let mut state = DiffState::new(diff, theme);
-    let mut loaded_case = None;
+    let mut loaded = None;
     let mut screen = Screen::enter(theme)?;
     loop {
-        if loaded_case != Some(state.case)
-            && let Some(changed) = state.selected_case()
+        if loaded != Some(state.picture)
+            && let Some(picture) = state.pictures.get(state.picture)
         {
-            state.scene =
-                opened(&mut scene_loader).and_then(|loader| loader.changed_case(diff.runs, changed));
-            loaded_case = Some(state.case);
+            state.scene = opened(&mut scene_loader).and_then(|loader| match picture {
+                Picture::MapEdit(edit) => loader.map_edit(diff, edit),
+                Picture::Case(changed) => loader.changed_case(diff, changed),
+            });
+            loaded = Some(state.picture);
         }
         if screen.is_due() {
             screen.show(|area, buffer| draw::render(&state, area, buffer));

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use crossterm::event::KeyCode;
 
 use crate::analysis::Scope;
-use crate::analysis::diff::{ChangedCase, Diff, Group};
+use crate::analysis::diff::{ChangedCase, Diff, Group, MapEdit};
 use crate::model::scene::Scene;
 use crate::present::dashboard::canvas::Camera;
 use crate::present::dashboard::keys::{self, Action, Tab};
@@ -14,6 +14,12 @@ use crate::present::dashboard::update::step_wrapping;
 /// A diff has the first 3 tabs of a run's dashboard, with the same keys.
 pub const TABS: [Tab; 3] = [Tab::Overview, Tab::Cases, Tab::Map];
 
+/// A row of the Cases tab, which the Map tab draws.
+pub enum Picture<'a> {
+    MapEdit(&'a MapEdit),
+    Case(&'a ChangedCase),
+}
+
 pub struct DiffState<'a> {
     pub diff: &'a Diff<'a>,
     pub theme: Theme,
@@ -21,22 +27,26 @@ pub struct DiffState<'a> {
     pub scope: Scope,
     /// The index of the selected variant among [`groups`](Self::groups).
     pub group: usize,
-    /// The index of the selected case among those that changed most.
-    pub case: usize,
+    /// The edited maps, and then the cases that changed most.
+    pub pictures: Vec<Picture<'a>>,
+    /// The index of the selected picture.
+    pub picture: usize,
     pub camera: Camera,
-    /// The picture of the selected case.
+    /// The scene of the selected picture.
     pub scene: Result<Scene>,
 }
 
 impl<'a> DiffState<'a> {
     pub fn new(diff: &'a Diff, theme: Theme) -> Self {
+        let edits = diff.map_edits.iter().map(Picture::MapEdit);
         Self {
             diff,
             theme,
             tab: Tab::Overview,
             scope: diff.scopes().last().copied().unwrap_or(Scope::AllMaps),
             group: 0,
-            case: 0,
+            pictures: edits.chain(diff.outcomes.changed_most.iter().map(Picture::Case)).collect(),
+            picture: 0,
             camera: Camera::default(),
             scene: Err(anyhow!("no case changed in quality")),
         }
@@ -45,10 +55,6 @@ impl<'a> DiffState<'a> {
     /// The figures of each variant in the selected scope.
     pub fn groups(&self) -> Vec<&'a Group> {
         self.diff.groups_in(self.scope)
-    }
-
-    pub fn selected_case(&self) -> Option<&'a ChangedCase> {
-        self.diff.outcomes.changed_most.get(self.case)
     }
 
     pub fn press(&mut self, key: KeyCode) {
@@ -67,7 +73,7 @@ impl<'a> DiffState<'a> {
                 self.group = step(self.group, steps, self.groups().len());
             }
             Some(Action::Variant(steps) | Action::Jump(steps) | Action::Case(steps)) => {
-                self.case = step(self.case, steps, self.diff.outcomes.changed_most.len());
+                self.picture = step(self.picture, steps, self.pictures.len());
                 self.camera = Camera::default();
             }
             Some(Action::Zoom(steps)) => self.camera.zoom(steps, self.scene.as_ref().ok()),
