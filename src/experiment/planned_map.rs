@@ -21,8 +21,16 @@ pub struct PlannedMap {
     pub case_count: usize,
     /// One row of the kind's case columns for each case, concatenated.
     pub cases: Vec<f64>,
-    /// The rows of the cases that the map lists beyond `case_count`. They have not been checked.
-    pub spare_cases: Vec<f64>,
+    pub spare_cases: SpareCases,
+}
+
+/// Where a map can get more cases than it has.
+#[derive(Default)]
+pub struct SpareCases {
+    /// The rows of the cases that the map lists beyond its count. They have not been checked.
+    pub listed: Vec<f64>,
+    /// The part of the map that random cases come from, if it is not the whole map.
+    pub area: Option<MapFile>,
 }
 
 impl PlannedMap {
@@ -92,10 +100,10 @@ impl MapPreparer<'_> {
             Content::Ungenerated { .. } => self.generate(&entry)?,
         };
 
-        let mut spare_cases = Vec::new();
+        let mut spare_cases = SpareCases { listed: Vec::new(), area: case_area };
         let cases = match from_case_file.or(listed) {
             Some(ListedCases { mut rows, .. }) => {
-                spare_cases =
+                spare_cases.listed =
                     rows.split_off(rows.len().min(case_count * self.kind.info().case_columns.len()));
                 let warning =
                     self.kind.check_listed_cases(&file, self.settings, &rows).context(name.clone())?;
@@ -104,7 +112,7 @@ impl MapPreparer<'_> {
             }
             None => {
                 let rng = file.random_stream(self.sources.case_seed);
-                let area = case_area.as_ref().unwrap_or(&file);
+                let area = spare_cases.area.as_ref().unwrap_or(&file);
                 self.kind.draw_cases(area, self.settings, to_draw, rng).context(name.clone())?
             }
         };

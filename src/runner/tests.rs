@@ -122,7 +122,7 @@ fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
         stands_in_for: None,
         case_count: 20,
         cases,
-        spare_cases: Vec::new(),
+        spare_cases: Default::default(),
     }];
     let role = Role::Baseline;
     let swept = Vec::new();

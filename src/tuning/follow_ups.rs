@@ -121,7 +121,7 @@ fn held_out_experiment(
             stands_in_for: info.stands_in_for.clone(),
             case_count,
             cases: (0..case_count).flat_map(row).copied().collect(),
-            spare_cases: Vec::new(),
+            spare_cases: Default::default(),
         });
     }
 

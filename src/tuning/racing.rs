@@ -9,7 +9,7 @@ use anyhow::Result;
 use rand::seq::SliceRandom;
 
 use super::case_order::CaseOrder;
-use super::optimizer::{self, EntrantResult, RoundPlan, RoundResult, Strategy, UnitPoint};
+use super::optimizer::{self, EntrantResult, PooledUsage, RoundPlan, RoundResult, Strategy, UnitPoint};
 use super::race_trials::Scores;
 use super::search_space::{SearchSpaces, variant_of};
 use super::{Candidate, Round, TuningRun, rewind};
@@ -166,8 +166,12 @@ impl<'a> Racing<'a> {
 
     /// Gives a round's results to the strategy, and updates the standings and the leader.
     fn score_round(&mut self, round: usize, strategy: &mut Strategy) -> Result<()> {
-        let recent_limit_usage = self.score(optimizer::recent_rounds(round + 1), |_| true)?.limit_usage;
-        let mut result = RoundResult { cases: 0, entrants: Vec::new(), recent_limit_usage };
+        let recent = optimizer::recent_rounds(round + 1);
+        let entrants = self.run.race.rounds[recent.clone()].iter().flat_map(|round| &round.entrants);
+        let candidates = strategy.calibration_set(&entrants.copied().collect());
+        let limit_usage = self.score(recent, |candidate| candidates.contains(&candidate))?.limit_usage;
+        let mut result =
+            RoundResult { cases: 0, entrants: Vec::new(), pooled: PooledUsage { candidates, limit_usage } };
         let mut solved_nothing = Vec::new();
         for candidate in self.run.race.rounds[round].entrants.clone() {
             let Scores { standing, cases, limit_usage } =

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, files, project, rows};
+use crate::sandbox::{Row, Sandbox, files, project, rows};
 use crate::terminal::Terminal;
 
 const FINISHED_RUNS: [&str; 8] = [
@@ -77,24 +77,25 @@ fn assert_same_trials(sandbox: &Sandbox, old_folder: &str, new_folder: &str) {
     }
 }
 
-/// Checks that `folder` has the race, the winner and the follow-up trials of the released tuning.
+/// Checks that the race in `folder` begins with the first `count` rounds of the released tuning, and has the same
+/// results in them. Later rounds may differ, because today's optimizer plans them.
 #[track_caller]
-fn assert_same_tuning(sandbox: &Sandbox, folder: &str) {
-    assert_eq!(read_json(sandbox, TUNING, "race.json"), read_json(sandbox, folder, "race.json"));
-    for table in ["race.csv", "candidates.csv"] {
-        assert_same_table(sandbox, TUNING, folder, table);
+fn assert_same_first_rounds(sandbox: &Sandbox, folder: &str, count: usize) {
+    let [old, new] = [TUNING, folder].map(|folder| read_json(sandbox, folder, "race.json"));
+    let mut cases = 0;
+    for round in 0..count {
+        for key in ["entrants", "cases", "spent"] {
+            assert_eq!(old["rounds"][round][key], new["rounds"][round][key], "{key} of round {round}");
+        }
+        cases += old["rounds"][round]["cases"].as_u64().unwrap() as usize;
     }
-    for follow_up in ["confirm", "undone"] {
-        assert_same_trials(sandbox, &format!("{TUNING}/{follow_up}"), &format!("{folder}/{follow_up}"));
-    }
-    let changes = |folder: &str| -> Vec<_> {
-        let table = sandbox.table(&format!("{folder}/changes.csv"));
-        table
-            .iter()
-            .map(|row| ["parameter", "untuned", "tuned", "cases"].map(|name| row[name].clone()))
-            .collect()
-    };
-    assert_eq!(changes(TUNING), changes(folder));
+
+    let [old_trials, new_trials] =
+        [TUNING, folder].map(|folder| sandbox.table(&format!("{folder}/race.csv")));
+    let is_in_both =
+        |trial: &&Row| new_trials.iter().any(|new| trial.iter().all(|(key, value)| new[key] == *value));
+    let spent = old["rounds"][count - 1]["spent"].as_u64().unwrap() as usize;
+    assert!(old_trials.iter().filter(is_in_both).count() >= spent + cases);
 }
 
 /// Shows, reports and diffs `folder`, and checks that every trial and variant of `run` is there. `run` is `folder`
@@ -202,12 +203,15 @@ fn a_released_tuning_opens_whole_and_is_left_as_it_was() {
 }
 
 #[test]
-fn a_released_tuning_makes_the_same_choices_today() {
+fn a_released_tuning_and_its_confirmation_run_again_today() {
     let sandbox = with_copies_of(&[TUNING]);
     sandbox.exp(&format!("tune {TUNING}/experiment.yaml --out again")).exits(0);
-    assert_same_tuning(&sandbox, "again");
+    assert_same_first_rounds(&sandbox, "again", 1);
     assert_eq!(read_json(&sandbox, "again", "manifest.json")["format"], 3);
-    sandbox.exp(&format!("diff {TUNING} again")).exits(0);
+    for follow_up in ["confirm", "undone"] {
+        sandbox.exp(&format!("run {TUNING}/{follow_up}/experiment.yaml --out {follow_up}")).exits(0);
+        assert_same_trials(&sandbox, &format!("{TUNING}/{follow_up}"), follow_up);
+    }
     assert_untouched(&sandbox, TUNING);
 }
 
@@ -221,19 +225,20 @@ fn a_released_tuning_is_carried_on() {
 }
 
 #[test]
-fn a_released_unfinished_tuning_opens_and_resumes_to_the_same_result() {
+fn a_released_unfinished_tuning_opens_and_resumes_with_its_rounds() {
     let sandbox = with_copies_of(&[UNFINISHED_TUNING, TUNING]);
     sandbox.exp(&format!("show {UNFINISHED_TUNING}")).exits(3).says("46/120");
     Terminal::exp(&sandbox, &format!("watch {UNFINISHED_TUNING}")).shows("46/120").press("q").exits(0);
     assert_untouched(&sandbox, UNFINISHED_TUNING);
 
+    let saved_rounds =
+        read_json(&sandbox, UNFINISHED_TUNING, "race.json")["rounds"].as_array().unwrap().len();
     sandbox.exp(&format!("resume {UNFINISHED_TUNING}")).exits(0);
     assert!(sandbox.is_finished(UNFINISHED_TUNING));
-    assert_same_tuning(&sandbox, UNFINISHED_TUNING);
+    assert_same_first_rounds(&sandbox, UNFINISHED_TUNING, saved_rounds);
 
     // The old manifest is upgraded only in memory, but a follow-up run is a new folder.
     assert_eq!(read_json(&sandbox, UNFINISHED_TUNING, "manifest.json")["format"], 2);
     assert_eq!(read_json(&sandbox, UNFINISHED_TUNING, "confirm/manifest.json")["format"], 3);
     assert_opens_whole(&sandbox, UNFINISHED_TUNING, &format!("{UNFINISHED_TUNING}/confirm"));
-    sandbox.exp(&format!("diff {TUNING} {UNFINISHED_TUNING}")).exits(0);
 }

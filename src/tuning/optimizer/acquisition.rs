@@ -7,6 +7,9 @@
 //!
 //! Candidates are ranked by a(x) with the posterior means. New candidates are proposed by maximising a(x)
 //! with randomly perturbed means, which approximates Thompson sampling.
+//!
+//! The best settings usually lie on a limit. So the search goes right up to each limit, and only the choice of the
+//! winner keeps a safety margin.
 
 use std::ops::Range;
 
@@ -17,14 +20,32 @@ use crate::algorithms::random::Rng;
 /// The weight of the penalty for exceeding a limit.
 const LIMIT_PENALTY: f64 = 10.0;
 
+/// The models use only this many of the latest rounds, because fitting takes cubic time. Only a race that has been
+/// carried on several times has more.
+const MAX_MODELLED_ROUNDS: usize = 60;
+
+/// How close to a limit a point may be without a penalty.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Margin {
+    None,
+    /// The standard error of the leader's usage.
+    StdError,
+}
+
 /// The results of one round.
 #[derive(Clone)]
 pub struct RoundResult {
     /// How many of the round's cases the baseline solved.
     pub cases: usize,
     pub entrants: Vec<EntrantResult>,
-    /// For each limit, its usage by all trials of the [`recent_rounds`], pooled.
-    pub recent_limit_usage: Vec<Option<f64>>,
+    pub pooled: PooledUsage,
+}
+
+/// What some candidates used of each limit in the [`recent_rounds`], with all their trials pooled.
+#[derive(Clone)]
+pub struct PooledUsage {
+    pub candidates: Vec<usize>,
+    pub limit_usage: Vec<Option<f64>>,
 }
 
 /// One candidate's results in one round.
@@ -56,6 +77,8 @@ struct LimitModel {
     /// t_j: the highest predicted usage that counts as within the limit. `None` until the limit is first
     /// broken.
     threshold: Option<f64>,
+    /// The standard error of the leader's predicted usage.
+    std_error: f64,
 }
 
 /// The acquisition function for one estimate of each model: its posterior mean, or a perturbed mean.
@@ -83,7 +106,7 @@ fn compress(usage: f64) -> f64 {
 impl Acquisition {
     pub fn new(spaces: &[Vec<Axis>], limits: usize) -> Self {
         let limits = (0..limits)
-            .map(|_| LimitModel { usage: GaussianProcess::new(spaces), threshold: None })
+            .map(|_| LimitModel { usage: GaussianProcess::new(spaces), threshold: None, std_error: 0.0 })
             .collect();
         Self { results: Vec::new(), quality: GaussianProcess::new(spaces), limits }
     }
@@ -122,11 +145,10 @@ impl Acquisition {
     /// Fits one limit's usage, and sets its threshold.
     ///
     /// A round has few cases and usually misses the rare, expensive ones, so the model is biased. The
-    /// threshold is corrected by the difference between the predicted and the observed pooled usage. It is
-    /// then lowered by the leader's standard error, as a safety margin.
+    /// threshold is corrected by the difference between the predicted and the observed pooled usage.
     fn fit_limit(&mut self, limit: usize, points: &[UnitPoint]) {
         let last = &self.results[self.results.len() - 1];
-        let pooled = last.recent_limit_usage[limit];
+        let pooled = last.pooled.limit_usage[limit];
         let exceeds = |usage: Option<f64>| usage.is_some_and(|usage| usage > 1.0);
         let is_broken =
             exceeds(pooled) || last.entrants.iter().any(|entrant| exceeds(entrant.limit_usage[limit]));
@@ -139,20 +161,22 @@ impl Acquisition {
         let model = &self.limits[limit].usage;
         let posterior = model.posterior_mean();
         let (mut sum, mut cases) = (0.0, 0.0);
-        for (result, entrant) in self.recent_entrants() {
+        let is_pooled = |entrant: &EntrantResult| last.pooled.candidates.contains(&entrant.candidate);
+        for (result, entrant) in self.recent_entrants().filter(|(_, entrant)| is_pooled(entrant)) {
             sum += libm::sinh(posterior.at(&points[entrant.candidate])) * result.cases as f64;
             cases += result.cases as f64;
         }
         let bias = pooled.map_or(0.0, |pooled| libm::asinh(sum / f64::max(cases, 1.0)) - compress(pooled));
-        let margin =
+        self.limits[limit].std_error =
             last.entrants.first().map_or(0.0, |leader| model.std_error(&points[leader.candidate], None));
-        self.limits[limit].threshold = Some(compress(1.0) + bias - margin);
+        self.limits[limit].threshold = Some(compress(1.0) + bias);
     }
 
     /// One observation for each entrant of each round for which `value` gives a number.
     fn observations(&self, value: impl Fn(&RoundResult, &EntrantResult) -> Option<f64>) -> Vec<Observation> {
         let mut observations = Vec::new();
-        for (round, result) in self.results.iter().enumerate() {
+        let first_round = self.results.len().saturating_sub(MAX_MODELLED_ROUNDS);
+        for (round, result) in self.results.iter().enumerate().skip(first_round) {
             for entrant in &result.entrants {
                 let (candidate, cases) = (entrant.candidate, result.cases);
                 if let Some(value) = value(result, entrant) {
@@ -164,24 +188,25 @@ impl Acquisition {
     }
 
     /// The acquisition function with the posterior means.
-    pub fn mean_function(&self) -> PosteriorDraw<'_> {
-        self.function_from(GaussianProcess::posterior_mean)
+    pub fn mean_function(&self, margin: Margin) -> PosteriorDraw<'_> {
+        self.function_from(margin, GaussianProcess::posterior_mean)
     }
 
     /// The acquisition function with randomly perturbed means.
     pub fn perturbed_function(&self, rng: &mut Rng) -> PosteriorDraw<'_> {
-        self.function_from(|model| model.perturbed_mean(rng))
+        self.function_from(Margin::None, |model| model.perturbed_mean(rng))
     }
 
     fn function_from<'a>(
         &'a self,
+        margin: Margin,
         mut estimate: impl FnMut(&'a GaussianProcess) -> PosteriorMean<'a>,
     ) -> PosteriorDraw<'a> {
         let quality = estimate(&self.quality);
-        let limits = self
-            .limits
-            .iter()
-            .filter_map(|limit| limit.threshold.map(|threshold| (estimate(&limit.usage), threshold)));
+        let limits = self.limits.iter().filter_map(|limit| {
+            let threshold = limit.threshold? - if margin == Margin::StdError { limit.std_error } else { 0.0 };
+            Some((estimate(&limit.usage), threshold))
+        });
         PosteriorDraw { quality, limits: limits.collect() }
     }
 

@@ -65,6 +65,9 @@ const TOTAL_RELEVANCE: f64 = 6.0;
 
 /// The prior value of each variance counts as much as this many observations.
 const PRIOR_WEIGHT: f64 = 0.5;
+/// The same for the main effects. A race has little evidence about each, and a weak but real effect must not be
+/// estimated as none.
+const MAIN_EFFECT_PRIOR_WEIGHT: f64 = 3.0;
 
 #[derive(Clone)]
 pub struct GaussianProcess {
@@ -208,7 +211,7 @@ impl GaussianProcess {
 
     /// One step of MacKay's fixed-point iteration towards the θ that maximises the marginal likelihood.
     ///
-    /// With K_c = ∂K/∂θ_c and λ = [`PRIOR_WEIGHT`], the step is
+    /// With K_c = ∂K/∂θ_c and λ the weight of the prior, the step is
     /// θ_c ← (θ_c² αᵀ K_c α + λ prior_c) / (θ_c tr(K⁻¹ K_c) + λ).
     fn update_variances(&mut self) {
         let alpha = multiply(&self.precision, &self.targets());
@@ -233,8 +236,9 @@ impl GaussianProcess {
 
         let priors = self.prior_variances();
         let updated = |(component, variance): (usize, &f64)| {
-            (variance * variance * quadratic_forms[component].max(0.0) + PRIOR_WEIGHT * priors[component])
-                / (variance * traces[component].max(0.0) + PRIOR_WEIGHT)
+            let weight = if component >= FIRST_MAIN_EFFECT { MAIN_EFFECT_PRIOR_WEIGHT } else { PRIOR_WEIGHT };
+            (variance * variance * quadratic_forms[component].max(0.0) + weight * priors[component])
+                / (variance * traces[component].max(0.0) + weight)
         };
         self.set_variances(self.variances.iter().enumerate().map(updated).collect());
     }

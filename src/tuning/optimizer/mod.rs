@@ -16,6 +16,6 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 
-pub use acquisition::{EntrantResult, RoundResult, recent_rounds};
+pub use acquisition::{EntrantResult, PooledUsage, RoundResult, recent_rounds};
 pub use point::{Axis, UnitPoint};
 pub use strategy::{RoundPlan, Strategy};

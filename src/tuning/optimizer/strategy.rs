@@ -4,7 +4,9 @@
 //! candidates are a Latin hypercube sample, and later ones come from maximising the acquisition function. The
 //! final rounds then narrow the candidates down to one.
 
-use super::acquisition::{Acquisition, PosteriorDraw, RoundResult};
+use std::collections::BTreeSet;
+
+use super::acquisition::{Acquisition, Margin, PosteriorDraw, RoundResult};
 use super::point::{Axis, UnitPoint, latin_hypercube};
 use crate::algorithms::random::{self, Rng};
 
@@ -16,7 +18,7 @@ const RESERVED_FOR_SURVIVORS: usize = 2;
 /// The maximum number of search rounds, which are the rounds that add new candidates.
 const MAX_SEARCH_ROUNDS: usize = 28;
 /// The search rounds' share of the budget.
-const SEARCH_BUDGET_PERCENT: usize = 85;
+const SEARCH_BUDGET_PERCENT: usize = 90;
 
 /// The share of the search rounds that use only Latin hypercube samples.
 const INITIAL_DESIGN_SHARE: f64 = 0.1;
@@ -25,13 +27,20 @@ const MAX_START_POINTS: usize = 8;
 
 /// The standard deviation of the noise that is added to a proposal, at the start and at the end of the
 /// search.
-const JITTER: [f64; 2] = [0.25, 0.1];
+const JITTER: [f64; 2] = [0.2, 0.08];
 
-const HILL_CLIMB_STEPS: usize = 40;
+/// The steps of hill climbing for a proposal, and for the one candidate that enters after the search.
+const PROPOSAL_STEPS: usize = 40;
+const FINAL_STEPS: usize = 200;
 const HILL_CLIMB_STEP_SIZE: f64 = 0.2;
 
 /// A random point that breaks a rule is drawn again, up to this many times.
 const MAX_REDRAWS: usize = 200;
+
+/// From this round on, the models of the limits are calibrated on this share of the recent candidates, the best ones.
+/// Poor candidates can use 100 times a limit, and say little about the bias near it.
+const FIRST_SELECTIVE_ROUND: usize = 4;
+const CALIBRATION_PERCENT: usize = 40;
 
 /// How many candidates survive into each of the final rounds.
 const FINALISTS: [usize; 2] = [5, 3];
@@ -106,15 +115,43 @@ impl Strategy {
     /// candidate so far.
     pub fn update(&mut self, points: &[UnitPoint], result: RoundResult, trials: usize) {
         self.acquisition.update(points, result);
-        let function = self.acquisition.mean_function();
-        self.ranking = points.iter().map(|point| function.at(point)).enumerate().collect();
-        self.ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         self.points = points.into();
         self.rounds += 1;
         self.spent += trials;
         if self.rounds <= self.inherited_rounds {
             self.inherited_trials = self.spent;
         }
+
+        let is_searching = self.rounds < self.inherited_rounds + self.search_rounds();
+        let function =
+            self.acquisition.mean_function(if is_searching { Margin::None } else { Margin::StdError });
+        self.ranking = points.iter().map(|point| function.at(point)).enumerate().collect();
+        self.ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
+    }
+
+    /// Which of the `recent` candidates to pool the limits' usage over, for the next [`update`](Self::update).
+    pub fn calibration_set(&self, recent: &BTreeSet<usize>) -> Vec<usize> {
+        if self.rounds < FIRST_SELECTIVE_ROUND {
+            return recent.iter().copied().collect();
+        }
+        let mut ranked: Vec<_> = self.ranking().filter(|candidate| recent.contains(candidate)).collect();
+        ranked.truncate((ranked.len() * CALIBRATION_PERCENT).div_ceil(100));
+        ranked
+    }
+
+    /// The trials that this race adds to any that it inherited.
+    fn own_budget(&self) -> usize {
+        self.budget.saturating_sub(self.inherited_trials)
+    }
+
+    fn search_budget(&self) -> usize {
+        self.own_budget() * SEARCH_BUDGET_PERCENT / 100
+    }
+
+    /// The number of search rounds, not counting inherited ones.
+    fn search_rounds(&self) -> usize {
+        let max_rounds = (MAX_SEARCH_ROUNDS * self.own_budget()).div_ceil(self.budget);
+        (self.search_budget() / (2 * ROUND_SIZE)).min(max_rounds).max(2)
     }
 
     /// The candidates, the best first.
@@ -133,10 +170,7 @@ impl Strategy {
     ) -> Option<RoundPlan> {
         let rng = &mut random::seeded(random::derive([self.seed, self.rounds as u64]));
         let own_rounds = self.rounds - self.inherited_rounds;
-        let own_budget = self.budget.saturating_sub(self.inherited_trials);
-        let search_budget = own_budget * SEARCH_BUDGET_PERCENT / 100;
-        let max_search_rounds = (MAX_SEARCH_ROUNDS * own_budget).div_ceil(self.budget);
-        let search_rounds = (search_budget / (2 * ROUND_SIZE)).min(max_search_rounds).max(2);
+        let search_rounds = self.search_rounds();
 
         let (entrants, trials) = if own_rounds < search_rounds {
             let inherited_share = self.inherited_trials as f64 / self.budget as f64;
@@ -148,7 +182,7 @@ impl Strategy {
                 .take(ROUND_SIZE - RESERVED_FOR_SURVIVORS)
                 .collect();
             let max_count = if self.rounds == 0 { usize::MAX } else { ROUND_SIZE - new_candidates.len() };
-            let trials = (self.inherited_trials + search_budget).saturating_sub(self.spent)
+            let trials = (self.inherited_trials + self.search_budget()).saturating_sub(self.spent)
                 / (search_rounds - own_rounds);
             ([self.survivors(max_count), new_candidates].concat(), trials)
         } else {
@@ -159,7 +193,8 @@ impl Strategy {
             let mut entrants = self.survivors(FINALISTS[final_round]);
             let leader = &self.points[entrants[0]];
             if final_round == 0 && !leader.coordinates.is_empty() {
-                let optimum = self.hill_climb(leader, &self.acquisition.mean_function(), constrain, rng);
+                let function = self.acquisition.mean_function(Margin::StdError);
+                let optimum = self.hill_climb(leader, &function, FINAL_STEPS, constrain, rng);
                 if let Some(candidate) = add_candidate(&optimum) {
                     entrants.push(candidate);
                 }
@@ -215,6 +250,7 @@ impl Strategy {
             let optimum = self.hill_climb(
                 starts[random::index(rng, starts.len())],
                 &self.acquisition.perturbed_function(rng),
+                PROPOSAL_STEPS,
                 constrain,
                 rng,
             );
@@ -229,13 +265,14 @@ impl Strategy {
         &self,
         start: &UnitPoint,
         function: &PosteriorDraw,
+        steps: usize,
         constrain: Constrain,
         rng: &mut Rng,
     ) -> UnitPoint {
         let axes = &self.spaces[start.space];
         let mut best_point = start.clone();
         let mut best_value = function.at(start);
-        for _ in 0..HILL_CLIMB_STEPS {
+        for _ in 0..steps {
             let point = best_point.perturbed(axes, HILL_CLIMB_STEP_SIZE, 2.0 / axes.len() as f64, rng);
             let Some(point) = constrain(point) else { continue };
             let value = function.at(&point);

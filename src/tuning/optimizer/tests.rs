@@ -15,7 +15,7 @@ fn race(seed: u64, budget: usize, usage: impl Fn(&[f64]) -> f64) -> (Vec<f64>, u
     let mut points = vec![UnitPoint { space: 0, coordinates: vec![0.1, 0.9, 0.9, 0.5, 0.5, 0.5] }];
     let mut strategy = Strategy::new(vec![vec![Axis::Ordered; 6]], points.clone(), 1, budget, seed);
     let rng = &mut random::seeded(seed);
-    let mut usage_by_round = Vec::new();
+    let mut rounds = Vec::new();
     let mut spent = 0;
     while let Some(RoundPlan { entrants, cases }) = strategy.next(&Some, |point| {
         points.push(point.clone());
@@ -29,14 +29,15 @@ fn race(seed: u64, budget: usize, usage: impl Fn(&[f64]) -> f64) -> (Vec<f64>, u
             EntrantResult { candidate, score, limit_usage: vec![Some(usage(coordinates))] }
         };
         let entrants: Vec<_> = entrants.iter().map(entrant).collect();
-        usage_by_round.push(
-            entrants.iter().flat_map(|entrant| entrant.limit_usage[0]).sum::<f64>() / entrants.len() as f64,
-        );
-        let latest = &usage_by_round[recent_rounds(usage_by_round.len())];
-        let recent_limit_usage = vec![Some(latest.iter().sum::<f64>() / latest.len() as f64)];
+        rounds.push(Vec::from_iter(entrants.iter().map(|entrant| entrant.candidate)));
+        let mut recent = rounds[recent_rounds(rounds.len())].concat();
+        let candidates = strategy.calibration_set(&recent.iter().copied().collect());
+        recent.retain(|candidate| candidates.contains(candidate));
+        let total: f64 = recent.iter().map(|&candidate| usage(&points[candidate].coordinates)).sum();
+        let pooled = PooledUsage { candidates, limit_usage: vec![Some(total / recent.len() as f64)] };
         let trials = cases * entrants.len();
         spent += trials;
-        strategy.update(&points, RoundResult { cases, entrants, recent_limit_usage }, trials);
+        strategy.update(&points, RoundResult { cases, entrants, pooled }, trials);
     }
     (points[strategy.ranking().next().unwrap()].coordinates.clone(), spent)
 }

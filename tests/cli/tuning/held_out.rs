@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{assert_same_tuning, tuned, with_field_folder, with_program};
-use crate::sandbox::{Sandbox, wait_until};
+use crate::sandbox::{Sandbox, number, wait_until};
 use crate::terminal::Terminal;
 
 const WITH_TEST_MAP: &str = "
@@ -38,7 +38,7 @@ fn test_maps_are_never_raced_on_and_their_figures_lead_the_result() {
     for (figures, folder) in [(&winner, "test"), (&winner["on_raced_maps"], "confirm")] {
         let ranking = sandbox.table(&format!("r/{folder}/ranking.csv"));
         let tuned = ranking.iter().find(|row| row["variant"] == "ea (tuned)").unwrap();
-        assert!((figures["score"].as_f64().unwrap() - crate::sandbox::number(tuned, "score")).abs() < 1e-3);
+        assert!((figures["score"].as_f64().unwrap() - number(tuned, "score")).abs() < 1e-3);
     }
     sandbox.exp("show r").exits(0).says("caves-48").says("On the test maps, ").says("On the race's maps, ");
     sandbox.exp("diff r r/test").exits(0);
@@ -118,6 +118,18 @@ fn each_confirmation_has_cases_that_no_earlier_tuning_saw() {
     std::fs::remove_dir_all(sandbox.path("r")).unwrap();
     sandbox.exp("resume killed").exits(0);
     assert_same_tuning(&sandbox, "second", "killed");
+}
+
+#[test]
+fn new_cases_keep_to_the_maps_region() {
+    let sandbox = Sandbox::with(
+        "{cases: 10, budget: 50, maps: [{file: halves.txt, region: [0, 0]}],
+        contenders: {ea: {generations: 2, tune: {population: {from: 4, to: 99}}}}}",
+    );
+    sandbox.write("halves.txt", "....#.........\n".repeat(8));
+    sandbox.exp("tune e.yaml --out r").exits(0);
+    sandbox.exp("tune e.yaml --budget 100 --reuse r --out second").exits(0).says("No earlier tuning saw");
+    assert!(sandbox.table("second/confirm/cases.csv").iter().all(|row| number(row, "start_x") < 4.0));
 }
 
 #[test]
