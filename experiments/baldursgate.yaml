@@ -18,14 +18,14 @@ maps:
   - movingai: bg512/AR0700SR
     stand_in: ../maps/town-512.map
 
-# Every contender is compared with the baseline. Positive means that the contender is better.
+# Every contender is compared with the baseline. A* keeps to grid steps, so paths are compared by their grid length.
 baseline: astar
 
 contenders:
   ea:                  # a label; without `use:`, it is also the planner's name
     population: 40     # you can set any parameter; the others keep their published defaults
     generations: 100
-    sweep:             # every combination is a variant: 2 x 2 x 3 = 12
+    sweep:             # every combination is a variant: 2 x 2 x 3 = 12; the published EA is marked (default)
       mutation_weights.correct: [1, 24.75]    # A* repairs are rare, or as likely as each other mutation
       genome_length: [[2, 5], [2, 10]]        # a random initial path has 2 to 5, or 2 to 10, waypoints
       elitism_ratio: [0.1, 0.25, 0.5]         # or a range, such as {from: 0.1, to: 0.5, step: 0.2}

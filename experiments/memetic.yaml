@@ -1,4 +1,4 @@
-# The memetic planner against A*. To see how much of its gain comes from evolution, compare it with the others:
+# The memetic planner against smoothed A*, by the length of their straight lines. To compare it with the others:
 #
 #   exp show DIR --baseline control
 #   exp show DIR --baseline theta
@@ -13,6 +13,8 @@ maps:
     stand_in: ../maps/keep-80.map
   - movingai: sc1/BigGameHunters
     stand_in: ../maps/caves-48.map
+
+baseline: {use: astar, smooth: true}
 
 contenders:
   memetic:

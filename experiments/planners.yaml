@@ -1,4 +1,6 @@
-# Every built-in planner against A*.
+# Every built-in planner against A*, by the length of its path on the grid. To compare straight lines instead:
+#
+#   exp show DIR --baseline smoothed --objective line_length
 
 cases: 100
 

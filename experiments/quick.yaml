@@ -1,6 +1,6 @@
 # A first experiment on small maps. It takes a second or two.
 
-cases: 40
+cases: 50
 
 maps:
   - ../maps/keep-80.map
@@ -11,4 +11,4 @@ contenders:
   ea:
     sweep:
       elitism_ratio: [0.1, 0.25, 0.5]
-  smoothed: {use: astar, smooth: true}
+  weighted: {use: astar, weight: 1.5}

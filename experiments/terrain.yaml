@@ -6,9 +6,10 @@ cases: 100
 maps:
   - generate: {style: terrain, size: [128, 512]}    # roads cost 0.5, grass 1, forest 3 and water 8
 
+baseline: {use: astar, smooth: true}    # also the memetic planner's first path, with no evolution
+
 contenders:
   ea:
   memetic:
-  smoothed: {use: astar, smooth: true}    # the memetic planner's first path, with no evolution
   theta:
   greedy:

@@ -2,7 +2,7 @@
 # The rules and every parameter are in docs/reference/towers.md.
 kind: towers
 seed: 2009
-cases: 22                  # each case is a new attempt at the same empty board
+cases: 50                  # each case is a new attempt at the same empty board
 trace: true                # record how the scores of `ga` and `anneal` rise, for curves.csv
 
 maps:

@@ -53,6 +53,7 @@ impl SummaryRow {
 pub struct BaselineRow {
     key: (Scope, MetricId),
     pub cases: usize,
+    pub failed: usize,
     pub figures: Percentiles,
 }
 
@@ -121,7 +122,13 @@ impl Summary {
         let own_row = |&(scope, metric): &_| {
             let values: Vec<_> =
                 Sample { run, spec, scope }.solved_by_baseline(metric).map(|(_, value)| value).collect();
-            Some(BaselineRow { key: (scope, metric), cases: values.len(), figures: Percentiles::of(values)? })
+            let failed = tallies[&scope][spec.baseline].failed;
+            Some(BaselineRow {
+                key: (scope, metric),
+                cases: values.len(),
+                failed,
+                figures: Percentiles::of(values)?,
+            })
         };
         let mut own: Vec<_> = in_parallel(&families, own_row).into_iter().flatten().collect();
         own.sort_by_key(|row| row.key);

@@ -38,15 +38,20 @@ pub fn report(args: &ReportArgs) -> Result<Exit> {
     let page = if let Some(b) = runs.get(1) {
         let diff = Diff::between([run, b])?;
         warn(&diff.warnings());
-        of_diff(&diff, maps.as_deref())?
+        of_diff(&diff, maps.as_deref(), args.bare)?
     } else {
-        let spec = args.objective.spec(&run.manifest, args.baseline.as_deref())?;
+        let mut spec = args.objective.spec(&run.manifest, args.baseline.as_deref())?;
+        if let Some(chosen) =
+            matching_indices(&args.variant, |pattern| run.manifest.variants_matching(pattern))?
+        {
+            spec.variants.retain(|variant| *variant == spec.baseline || chosen.contains(variant));
+        }
         warn(&wording::flaws(run));
         ensure!(run.trials.done() > 0, "{} has no finished trials to report on yet", args.dir.display());
         warn(state_note(run).map(|note| format!("this run is {note}")).as_slice());
         let tuning = TuningRun::find(&args.dir)?;
         warn(&tuning.as_ref().map(TuningRun::warnings).unwrap_or_default());
-        of_run(&Analysis::new(run, spec)?, tuning.as_ref(), maps.as_deref())?
+        of_run(&Analysis::new(run, spec)?, tuning.as_ref(), maps.as_deref(), args.bare)?
     };
 
     if let Some(note) = &page.left_out {

@@ -8,8 +8,9 @@ use super::open::open_run;
 use super::output::{log, print, room, warn};
 use super::query_flags::matching_indices;
 use crate::analysis::{Analysis, Scope, SummaryRow};
-use crate::model::metric::MetricId;
+use crate::model::metric::{MetricId, Stat};
 use crate::model::trial::Variant;
+use crate::present::wording::Notation;
 use crate::present::{Document, Room, Show, Slice, state_note, wording};
 use crate::results::live::State;
 use crate::results::{Manifest, Run, TableRow};
@@ -50,7 +51,7 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
     if args.best {
         return print_best(analysis, slice.maps.as_deref()).map(|()| Exit::of(&run));
     }
-    if args.format == Format::Markdown && slice.metrics.is_none() {
+    if args.format == Format::Markdown && slice.metrics.is_none() && !slice.by_map {
         slice.metrics = Some(slice.default_metrics(analysis));
     }
 
@@ -160,13 +161,22 @@ impl ShowArgs {
             names if names.iter().any(|name| name == "all") => Some(manifest.all_metrics()),
             names => Some(names.iter().map(|name| manifest.metric_named(name)).collect::<Result<_>>()?),
         };
+        let by_map = self.by.as_deref() == Some("map");
+        ensure!(!by_map || self.stat == Stat::Mean, "`--by map` shows means; leave out `--stat`");
         Ok(Slice {
             maps: matching_indices(&self.map, |pattern| manifest.maps_matching(pattern))?,
             metrics,
             stat: self.stat,
             sort: self.sort.as_deref().map(|name| manifest.metric_named(name)).transpose()?,
             top: self.top.map(usize::from),
-            by: self.by.as_deref().map(|name| banding_metric(manifest, name)).transpose()?,
+            by: self
+                .by
+                .as_deref()
+                .filter(|_| !by_map)
+                .map(|name| banding_metric(manifest, name))
+                .transpose()?,
+            by_map,
+            notation: if self.format == Format::Latex { Notation::Numbers } else { Notation::Words },
         })
     }
 }

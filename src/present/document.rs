@@ -48,7 +48,7 @@ impl Document {
     ) {
         let header = header.iter().map(|&name| name.into()).collect();
         let rows = rows.into_iter().collect();
-        self.blocks.push(Block::Table(Table { header, text_columns, rows }));
+        self.blocks.push(Block::Table(Table { header, text_columns, rows, ..Table::default() }));
     }
 
     pub fn to_text(&self) -> String {
@@ -89,7 +89,10 @@ impl Document {
 impl Table {
     fn to_text(&self) -> String {
         let mut table = comfy_table::Table::new();
-        table.load_style(presets::NOTHING).set_header(&self.header).add_rows(&self.rows);
+        table
+            .load_style(presets::NOTHING)
+            .set_header(&self.header)
+            .add_rows(self.marked_up(str::to_owned, |cell| format!("* {cell}")));
         for column in table.column_iter_mut().skip(self.text_columns) {
             column.set_cell_alignment(CellAlignment::Right);
         }
@@ -98,10 +101,11 @@ impl Table {
 
     fn to_markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let row = |cells: &Vec<String>| line(cells.iter().map(|cell| escaped(cell)).collect());
+        let header = self.header.iter().map(|cell| escaped(cell)).collect();
+        let rows = self.marked_up(escaped, |cell| format!("**{cell}**"));
         let rule = (0..self.header.len())
             .map(|column| if column < self.text_columns { "---" } else { "--:" }.into());
-        [row(&self.header), line(rule.collect())].into_iter().chain(self.rows.iter().map(row)).collect()
+        [header, rule.collect()].into_iter().chain(rows).map(line).collect()
     }
 }
 

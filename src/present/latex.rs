@@ -3,21 +3,22 @@
 use super::Table;
 
 pub fn tabular(table: &Table) -> String {
-    let row = |cells: &Vec<String>| {
-        let cells: Vec<_> = cells.iter().map(|cell| escaped(cell)).collect();
-        cells.join(" & ") + " \\\\\n"
-    };
+    let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
+    let header = line(table.header.iter().map(|cell| escaped(cell)).collect());
     let columns = "l".repeat(table.text_columns) + &"r".repeat(table.header.len() - table.text_columns);
-    let body: String = table.rows.iter().map(row).collect();
-    let is_latin = [&row(&table.header), &body].iter().all(|text| text.chars().all(|c| c <= 'ÿ'));
+    let body: String = table
+        .marked_up(escaped, |cell| format!(r"{{\bfseries\boldmath {cell}}}"))
+        .into_iter()
+        .map(line)
+        .collect();
+    let is_latin = [&header, &body].iter().all(|text| text.chars().all(|c| c <= 'ÿ'));
     let advice = if is_latin {
         ""
     } else {
         "% Some names need LuaLaTeX or XeLaTeX, and a font that has their letters.\n"
     };
     format!(
-        "{advice}\\begin{{tabular}}{{{columns}}}\n\\toprule\n{}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n",
-        row(&table.header)
+        "{advice}\\begin{{tabular}}{{{columns}}}\n\\toprule\n{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
     )
 }
 
@@ -30,12 +31,13 @@ fn escaped(text: &str) -> String {
             '\\' => latex += r"\textbackslash{}",
             '^' => latex += r"\textasciicircum{}",
             '~' => latex += r"$\sim$",
+            '±' => latex += r"$\pm$",
             '<' => latex += r"\textless{}",
             '>' => latex += r"\textgreater{}",
             '|' => latex += r"\textbar{}",
             '…' => latex += r"\ldots{}",
             '-' if chars.peek().is_some_and(char::is_ascii_digit)
-                && (latex.is_empty() || latex.ends_with(' ')) =>
+                && (latex.is_empty() || latex.ends_with(' ') || latex.ends_with("{[}")) =>
             {
                 latex += "$-$"
             }

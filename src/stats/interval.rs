@@ -12,7 +12,7 @@ use super::{Drift, Pair, student};
 use crate::model::metric::Better;
 
 /// The significance level: the chance that an interval, or any interval of a family, misses the true gain.
-const ALPHA: f64 = 0.05;
+pub(super) const ALPHA: f64 = 0.05;
 
 /// Fewer differing cases than this all fall the same way by chance more often than [`ALPHA`].
 const MIN_DIFFERING_CASES: usize = 6;

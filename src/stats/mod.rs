@@ -5,6 +5,7 @@ mod descriptive;
 mod drift;
 mod effect_size;
 mod effects;
+mod friedman;
 mod interval;
 mod likelihood;
 mod pair;
@@ -20,6 +21,7 @@ pub use comparison::{Comparison, FEW_CASES, PairedSample, Verdict, compare_joint
 pub use descriptive::{Percentiles, mean, percentile};
 pub use drift::Drift;
 pub use effects::{Design, Effect, Evidence};
+pub use friedman::{Friedman, ranks};
 pub use interval::Interval;
 pub use pair::Pair;
 pub use rivals::Rival;

@@ -42,7 +42,7 @@ fn probability_within(angle: f64, freedom: usize) -> f64 {
 }
 
 /// Finds by bisection the number from 0 to `max` at which `is_too_small` stops holding.
-fn bisect(max: f64, is_too_small: impl Fn(f64) -> bool) -> f64 {
+pub(super) fn bisect(max: f64, is_too_small: impl Fn(f64) -> bool) -> f64 {
     let (mut low, mut high) = (0.0, max);
     for _ in 0..44 {
         let middle = (low + high) / 2.0;

@@ -6,6 +6,7 @@ use crate::sandbox::{Row, Sandbox, finished, number, rows};
 const SWEEP: &str = "
 cases: 100
 timings: 1
+objective: line_length
 maps: [keep-80.map, caves-48.map]
 contenders:
   ea: {sweep: {mutation_weights.correct: [1, 25], repair_heuristic: [octile, euclidean]}}
@@ -23,11 +24,10 @@ fn winner(sandbox: &Sandbox, flags: &str) -> String {
 }
 
 #[test]
-fn a_run_ends_with_its_answer_and_saves_it() {
+fn a_run_gives_its_answer_and_saves_it() {
     let sandbox = Sandbox::with(SWEEP);
-    let said = sandbox.exp("run e.yaml --out r").exits(0).says("Best line length on all maps: theta.");
+    let said = sandbox.exp("run e.yaml --out r").exits(0).says("Best line length over all maps: theta.");
     said.says("What matters for ea's line length: mutation_weights.correct")
-        .says("edge")
         .says("repair_heuristic is within noise");
 
     assert!(
@@ -69,12 +69,12 @@ fn another_objective_needs_no_new_run_and_the_winner_can_be_pasted() {
     sandbox
         .exp("show r --limit time=1ns")
         .exits(0)
-        .says("Nothing is within time 1ns on all maps. The nearest: astar");
+        .says("Nothing is within time 1ns over all maps.\nThe nearest is astar");
     sandbox.exp("show r --limit time=1ns --best").exits(2).says("there is no best");
     sandbox.exp("show r --limit time=5").exits(2).says("--limit time").says("as in 2ms");
     sandbox.exp("report r --objective time").exits(0);
-    assert!(sandbox.read("r/report/index.html").contains("Best time on all maps"));
-    sandbox.exp("watch r --objective time").exits(0).says("Best time on all maps");
+    assert!(sandbox.read("r/report/index.html").contains("No contender beats astar in time"));
+    sandbox.exp("watch r --objective time").exits(0).says("No contender beats astar in time");
 
     let best = sandbox.exp("show r --best --variant 'correct=25 octile'").exits(0).out;
     sandbox.write("pasted.yaml", format!("{SWEEP}{best}"));
@@ -108,8 +108,13 @@ fn a_failure_is_priced_and_a_variant_that_fails_most_cases_cannot_win() {
     let trials = sandbox.table("priced/trials.csv");
     let lengths = trials.chunks(2).map(|case| {
         let shortest = number(&case[0], "line_length");
-        (shortest, if case[1]["status"] == "ok" { number(&case[1], "line_length") } else { 2.0 * shortest })
+        (shortest, (case[1]["status"] == "ok").then(|| number(&case[1], "line_length")))
     });
+    let solved = lengths.clone().filter_map(|(shortest, own)| Some((shortest, own?)));
+    let usual_ratio =
+        solved.clone().map(|(_, own)| own).sum::<f64>() / solved.map(|(shortest, _)| shortest).sum::<f64>();
+    let lengths =
+        lengths.map(|(shortest, own)| (shortest, own.unwrap_or(2.0 * shortest * usual_ratio.max(1.0))));
     let (baseline, own) = lengths.fold((0.0, 0.0), |sums, lengths| (sums.0 + lengths.0, sums.1 + lengths.1));
     assert!(
         (number(&sandbox.table("priced/ranking.csv")[1], "score") - (baseline - own) / baseline * 100.0)

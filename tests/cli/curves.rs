@@ -11,7 +11,7 @@ const TOWERS: &str =
 #[test]
 fn a_trace_changes_no_result_and_ends_on_the_answer_of_its_trial() {
     let paths = format!("{SMALL}  memetic: {{}}\n  theta: {{}}\n");
-    for (experiment, metric, traced_variants) in [(&*paths, "line_length", 5), (TOWERS, "score", 2)] {
+    for (experiment, metric, traced_variants) in [(&*paths, "grid_length", 5), (TOWERS, "score", 2)] {
         let sandbox = finished(experiment);
         sandbox.exp("run e.yaml --set trace=true --out t").exits(0);
         assert!(!sandbox.path("r/curves.csv").exists());
@@ -61,29 +61,37 @@ fn a_curve_ends_on_the_quartiles_of_the_results_over_the_baselines() {
 }
 
 #[test]
-fn the_report_and_the_dashboard_both_start_a_curve_where_most_trials_have_an_answer() {
+fn a_curve_prices_unsolved_trials_and_ends_on_the_score_in_the_ranking() {
+    for objective in ["grid_length", "line_length", "turns"] {
+        let sandbox = finished(&format!(
+            "{{trace: true, cases: 40, objective: {objective}, maps: keep-80.map, contenders: {{ea: {{generations: 8}}}}}}"
+        ));
+        let curve = sandbox.table("r/curves.csv");
+        let [first, .., last] = &curve[..] else { panic!("{curve:?}") };
+        let ranked = sandbox.table("r/ranking.csv").into_iter().find(|row| row["variant"] == "ea").unwrap();
+        assert_eq!(last["score"], ranked["score"], "{objective}");
+        assert!(number(first, "solved_pct") < number(last, "solved_pct"));
+        assert!(objective == "turns" || number(first, "score") < number(last, "score") - 10.0, "{curve:?}");
+    }
+}
+
+#[test]
+fn the_report_and_the_dashboard_both_draw_every_score_of_a_curve() {
     let sandbox = finished("{trace: true, cases: 40, maps: keep-80.map, contenders: ea}");
     let rows = sandbox.table("r/curves.csv");
-    let solved_in_the_end = number(rows.last().unwrap(), "solved_pct");
-    let drawn: Vec<_> =
-        rows.iter().filter(|row| number(row, "solved_pct") >= 0.9 * solved_in_the_end).collect();
-    assert!((2..rows.len()).contains(&drawn.len()), "the first rows must have too few answers");
-
     let svg = sandbox.shell("\"$EXP\" report r >/dev/null && cat r/report/*convergence.svg").exits(0).out;
     let svg = roxmltree::Document::parse(&svg).unwrap();
     let contender = svg.descendants().find(|node| node.has_attribute("stroke-dasharray")).unwrap();
-    assert_eq!(contender.attribute("points").unwrap().split_whitespace().count(), drawn.len());
+    assert_eq!(contender.attribute("points").unwrap().split_whitespace().count(), rows.len());
 
-    let ends = [drawn[0], drawn[drawn.len() - 1]].map(|row| row["evaluations"].as_str());
+    let ends = [&rows[0], &rows[rows.len() - 1]].map(|row| row["evaluations"].as_str());
     let is_x_axis = |line: &str| {
         let line = line.replace([',', '│'], "");
         matches!(line.split_whitespace().collect::<Vec<_>>()[..], [first, _, last] if [first, last] == ends)
     };
     let mut terminal = Terminal::exp(&sandbox, "watch r");
-    terminal
-        .shows("finished")
-        .press("5")
-        .until("the same span", |screen| screen.contents().lines().any(is_x_axis));
+    terminal.shows("finished").press("5").shows("score in grid length");
+    terminal.until("the same span", |screen| screen.contents().lines().any(is_x_axis));
 }
 
 #[test]

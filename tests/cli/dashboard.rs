@@ -134,7 +134,14 @@ fn the_keys_of_the_lists_do_what_the_help_says() {
     terminal.listen(QUIET);
     let first_axes = terminal.screen().contents();
     terminal.press("x").until("other axes", |screen| screen.contents() != first_axes);
-    terminal.shows("line length of ea").press("m").shows("turns of ea").press("\r").shows("turns by case");
+    terminal
+        .shows("grid length of ea")
+        .press("m")
+        .shows("line length of ea")
+        .press("m")
+        .shows("turns of ea")
+        .press("\r")
+        .shows("turns by case");
     terminal.press(HOME).shows("case 0 of").press(RIGHT).shows("case 1 of").press(END).shows("case 11 of");
     terminal
         .press(LEFT)

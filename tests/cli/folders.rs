@@ -99,7 +99,7 @@ fn a_deleted_file_costs_only_what_it_held() {
         assert_eq!(figures("d"), figures("whole"));
         sandbox.exp("diff whole d").exits(0);
         Terminal::exp(&sandbox, "watch d")
-            .shows("line length")
+            .shows("grid length")
             .press("234")
             .shows("population")
             .press("q")

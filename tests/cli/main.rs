@@ -2,6 +2,7 @@
 
 mod answers;
 mod changed_programs;
+mod conclusions;
 mod curves;
 mod dashboard;
 mod debugging;
@@ -15,6 +16,7 @@ mod limits;
 mod manual;
 mod orphans;
 mod own_planner;
+mod papers;
 mod ranges;
 mod real_maps;
 mod released;

@@ -128,7 +128,7 @@ fn a_report_stands_alone_and_keeps_names_as_text() {
     let files = sandbox.shell("ls r/report").out;
     for kind in [
         "bars-time",
-        "effects-line-length",
+        "effects-grid-length",
         "solved-by-time",
         "time-by-length",
         "sweep-grid-length",
@@ -167,14 +167,14 @@ fn a_report_opens_with_the_answer_and_a_dozen_figures_that_each_have_their_data(
     sandbox.exp("report r").exits(0);
     let page = sandbox.read("r/report/index.html");
     let unfolded = page.split("<details>").next().unwrap();
-    assert!(page.split("<figure>").next().unwrap().contains("Best line length on all maps"));
+    assert!(page.split("<figure>").next().unwrap().contains("beats astar in grid length, over all maps"));
     assert!((10..=14).contains(&unfolded.matches("<figure>").count()));
 
     for name in listing(&sandbox).lines().filter_map(|file| file.strip_suffix(".svg")) {
         assert!(sandbox.read(&format!("r/report/{name}.svg")).contains(r#"width="85mm""#), "{name}");
         assert!(!sandbox.table(&format!("r/report/{name}.csv")).is_empty(), "{name}");
     }
-    for (figure, table) in [("effects-line-length", "effects"), ("convergence", "curves")] {
+    for (figure, table) in [("effects-grid-length", "effects"), ("convergence", "curves")] {
         let saved = sandbox.table(&format!("r/{table}.csv"));
         assert!(data(&sandbox, "r/report", figure).iter().all(|row| saved.contains(row)), "{figure}");
     }
@@ -192,8 +192,8 @@ fn the_worst_case_is_one_that_failed() {
     let sandbox = finished("{cases: 20, maps: keep-80.map, contenders: {ea: {generations: 5}}}");
     sandbox.exp("report r").exits(0);
     let [best, worst] = ["best", "worst"].map(|pick| data(&sandbox, "r/report", pick).remove(0));
-    assert!(number(&best, "line_length") > 0.0 && number(&worst, "baseline_line_length") > 0.0);
-    assert_eq!(worst["line_length"], "");
+    assert!(number(&best, "grid_length") > 0.0 && number(&worst, "baseline_grid_length") > 0.0);
+    assert_eq!(worst["grid_length"], "");
 }
 
 #[test]
@@ -216,7 +216,7 @@ fn only_figures_of_time_carry_the_caution_on_self_reported_times() {
     sandbox.exp("report r").exits(0);
     let has_caution =
         |figure| sandbox.shell(&format!("cat r/report/*{figure}.svg")).exits(0).out.contains("self-reported");
-    assert_eq!(["bars-time", "solved-by-time", "bars-line-length"].map(has_caution), [true, true, false]);
+    assert_eq!(["bars-time", "solved-by-time", "bars-grid-length"].map(has_caution), [true, true, false]);
 }
 
 #[test]
@@ -229,7 +229,7 @@ fn variants_and_slices_that_are_left_out_are_counted() {
     assert!(page.contains("11 more variants are only in table.tex") && page.contains("for 1 of 40 variants"));
     assert_eq!(sandbox.read("r/report/table.tex").matches("& ea &").count(), 40);
 
-    let drawn = sandbox.shell("cat r/report/*sweep-line-length.csv | grep -c ,line_length,").out;
+    let drawn = sandbox.shell("cat r/report/*sweep-grid-length.csv | grep -c ,grid_length,").out;
     let missing = 40 - drawn.trim().parse::<usize>().unwrap();
     assert_eq!(page.contains(&format!("heat maps leave out {missing} of 40")), missing > 0);
 }

@@ -31,7 +31,7 @@ fn a_swamp_is_crossed_only_when_that_is_cheaper() {
 #[test]
 fn costs_take_the_place_of_lengths_and_are_drawn_with_a_key() {
     let sandbox = finished(COSTED);
-    let shown = sandbox.exp("show r").exits(0).says("Best line cost").says("grid_cost");
+    let shown = sandbox.exp("show r").exits(0).says("in grid cost").says("grid_cost");
     assert!(!shown.out.contains("line_length"));
     assert!(
         sandbox.table("r/trials.csv").iter().all(|trial| trial["status"] == "ok" || trial["variant"] == "ea")

@@ -52,8 +52,9 @@ pub struct ShowArgs {
     /// Show only the first N variants of each table
     #[arg(long, value_name = "N")]
     pub top: Option<NonZeroUsize>,
-    /// Group the cases into bands by the baseline's `length`, or by its value of any metric
-    #[arg(long, value_name = "length")]
+    /// With `map`, print one table of variants by maps. With `length` or a metric, group the cases into bands by the
+    /// baseline's value
+    #[arg(long, value_name = "map|length")]
     pub by: Option<String>,
 }
 
@@ -62,7 +63,7 @@ pub struct ReportArgs {
     /// The result folder
     pub dir: PathBuf,
     /// A later result folder; the report then shows how it differs from DIR
-    #[arg(requires = "out", conflicts_with_all = ["baseline", "objective", "limit"])]
+    #[arg(requires = "out", conflicts_with_all = ["baseline", "objective", "limit", "variant"])]
     pub b: Option<PathBuf>,
     /// The folder to write into, which must be outside the result folders [default: DIR/report]
     #[arg(long, value_name = "FOLDER")]
@@ -73,6 +74,12 @@ pub struct ReportArgs {
     /// Show details for the maps whose names match; may be repeated [default: as many as fit a small report]
     #[arg(long, value_name = "GLOB")]
     pub map: Vec<String>,
+    /// Draw only the baseline and the variants whose names match or contain this pattern; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub variant: Vec<String>,
+    /// Leave the titles and notes out of the figures, for a paper that has its own captions
+    #[arg(long)]
+    pub bare: bool,
     #[command(flatten)]
     pub objective: ObjectiveFlags,
 }

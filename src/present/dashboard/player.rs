@@ -1,4 +1,4 @@
-//! Plays a trial's replay. The replay is computed on another thread, so that the dashboard unchanged responds to keys.
+//! Plays a trial's replay. The replay is computed on another thread, so that the dashboard still responds to keys.
 
 use std::thread::{self, JoinHandle};
 

@@ -184,8 +184,7 @@ impl WatchedRun {
     /// Updates the list of variants, and the views of the open tab that need only the findings and the trials.
     fn update_views(&mut self, ui: &UiState) -> bool {
         let (revision, scope) = (self.revision, ui.scope);
-        let analysis =
-            ScopedAnalysis { run: &self.run, spec: &self.spec, findings: &self.findings.value, scope };
+        let analysis = ScopedAnalysis::new(&self.run, &self.spec, &self.findings.value, scope);
         let has_new_list =
             self.list.update((revision, scope, ui.sort, ui.filter.clone()), || variant_list(analysis, ui));
         let has_new_view = match ui.tab {
@@ -221,12 +220,7 @@ impl WatchedRun {
                 variants.push(variant);
             }
         }
-        let analysis = ScopedAnalysis {
-            run: &self.run,
-            spec: &self.spec,
-            findings: &self.findings.value,
-            scope: ui.scope,
-        };
+        let analysis = ScopedAnalysis::new(&self.run, &self.spec, &self.findings.value, ui.scope);
         self.curves.update((self.revision, ui.scope, (variants.clone(), ui.metric, length)), || {
             let by_task_size = match length {
                 // A length against itself would show nothing, so the chart shows time instead.
@@ -270,7 +264,7 @@ impl WatchedRun {
 
     /// The findings in the selected scope.
     pub fn analysis(&self, ui: &UiState) -> ScopedAnalysis<'_> {
-        ScopedAnalysis { run: &self.run, spec: &self.spec, findings: &self.findings.value, scope: ui.scope }
+        ScopedAnalysis::new(&self.run, &self.spec, &self.findings.value, ui.scope)
     }
 
     /// The rows of the ranking: the baseline and the [`contenders`](Self::contenders).

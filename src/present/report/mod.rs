@@ -7,6 +7,7 @@ mod effects;
 mod figure;
 mod folder;
 mod heat;
+mod map_table;
 mod of_diff;
 mod of_run;
 mod page;

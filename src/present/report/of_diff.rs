@@ -21,9 +21,9 @@ const MAX_UNPAIRED: usize = 10;
 
 /// Builds the report on a diff. Each of the `chosen` maps of run A gets a section of detail. If none are chosen, as
 /// many maps as fit get one.
-pub fn of_diff(diff: &Diff, chosen: Option<&[usize]>) -> Result<Page> {
+pub fn of_diff(diff: &Diff, chosen: Option<&[usize]>, is_bare: bool) -> Result<Page> {
     let [a, b] = diff.runs.map(|run| shell_word(run.folder.root()));
-    let mut page = Page::new(&format!("{b} (B) against {a} (A)"), diff.self_reported());
+    let mut page = Page::new(&format!("{b} (B) against {a} (A)"), diff.self_reported(), is_bare);
     page.lead(&Document { blocks: vec![Block::Heading(diff.conclusion())] });
     for warning in diff.warnings() {
         page.paragraph(&format!("Warning: {warning}."));

@@ -9,13 +9,13 @@ use super::cases::CaseFigures;
 use super::curves::{CurveFigures, MIN_MAP_SIZES};
 use super::heat::{self, HeatMapTiles};
 use super::page::Page;
-use super::{effects, pareto, tuning};
+use super::{effects, map_table, pareto, tuning};
 use crate::analysis::{Analysis, Scope};
 use crate::model::metric::{MetricId, Stat};
 use crate::present::views::effects::EffectsChart;
 use crate::present::views::ranking_table::{self, RankingTable};
 use crate::present::views::{ScopedAnalysis, answer, cases, notes, preparation, ranking, statistics};
-use crate::present::wording::{count, counted, time_origins};
+use crate::present::wording::{Notation, count, counted, time_origins};
 use crate::present::{Block, Document, SceneLoader};
 use crate::results::Folder;
 use crate::stats::Verdict;
@@ -27,16 +27,24 @@ const MAX_CONTENDERS: usize = 4;
 /// The limit on the rows of a detailed table.
 const MAX_ROWS: usize = 300;
 
+const MAX_SKEW_NOTES: usize = 5;
+
 const LATEX_FILE: &str = "table.tex";
 
 /// Builds the report on a run. If `tuning` is given, the run is the one that confirms that tuning.
 ///
 /// Each of the `chosen` maps gets a section of detail. If none are chosen, as many maps as fit get one.
-pub fn of_run(analysis: &Analysis, tuning: Option<&TuningRun>, chosen: Option<&[usize]>) -> Result<Page> {
+pub fn of_run(
+    analysis: &Analysis,
+    tuning: Option<&TuningRun>,
+    chosen: Option<&[usize]>,
+    is_bare: bool,
+) -> Result<Page> {
     let run = analysis.run;
     let overall = ScopedAnalysis::of(analysis, Scope::widest(&run.manifest));
     let scene_loader = &mut SceneLoader::open(run)?;
-    let mut page = Page::new(&run.manifest.name, time_origins(&run.manifest, &analysis.findings.summary));
+    let mut page =
+        Page::new(&run.manifest.name, time_origins(&run.manifest, &analysis.findings.summary), is_bare);
 
     if let Some(tuning) = tuning {
         tuning::add_conclusion(&mut page, tuning)?;
@@ -47,8 +55,12 @@ pub fn of_run(analysis: &Analysis, tuning: Option<&TuningRun>, chosen: Option<&[
     }
     add_overview(&mut page, overall, scene_loader)?;
 
-    page.section("Detail");
     let maps: Vec<_> = (0..run.manifest.maps.len()).collect();
+    if maps.len() > 1 {
+        map_table::add_section(&mut page, analysis, &maps)?;
+    }
+
+    page.section("Detail");
     if maps.len() > 1 {
         page.collapsed(&overall.scope_title(), |page| add_detail(page, overall, &overview_metrics(overall)))?;
     }
@@ -147,23 +159,22 @@ fn add_bars(page: &mut Page, analysis: ScopedAnalysis) -> Result<()> {
 /// Adds the first rows of the ranking to the page, and the whole ranking as a LaTeX file.
 fn add_ranking_table(page: &mut Page, analysis: ScopedAnalysis) {
     let (variants, metrics) = (&ranking::by_rank(analysis), &ranking::default_metrics(analysis));
-    let ranking = RankingTable { analysis, variants, metrics, stat: Stat::Mean };
-    let first_rows = |count| {
-        let mut table = ranking.in_full();
-        table.rows.truncate(count);
-        Document { blocks: vec![Block::Heading(ranking.heading()), Block::Table(table)] }
+    let document = |analysis, variants| {
+        let ranking = RankingTable { analysis, variants, metrics, stat: Stat::Mean };
+        let mut document =
+            Document { blocks: vec![Block::Heading(ranking.heading()), Block::Table(ranking.in_full())] };
+        document.note(ranking_table::legend(analysis, Stat::Mean));
+        document.notes(ranking.skew_notes().take(MAX_SKEW_NOTES));
+        document
     };
-    let legend = ranking_table::legend(analysis.run, Stat::Mean);
 
-    page.document(&first_rows(MAX_BARS));
-    page.paragraph(&legend);
+    page.document(&document(analysis, &variants[..variants.len().min(MAX_BARS)]));
     if let more @ 1.. = variants.len().saturating_sub(MAX_BARS) {
         page.paragraph(&format!("{} are only in {LATEX_FILE}.", counted(more, "more variant")));
     }
 
-    let mut whole = first_rows(variants.len());
-    whole.notes(ranking.skew_notes());
-    whole.note(legend);
+    let mut whole = notes::introduction(analysis);
+    whole.append(document(ScopedAnalysis { notation: Notation::Numbers, ..analysis }, variants));
     page.attach(LATEX_FILE, "This table as LaTeX", whole.to_latex());
 }
 

@@ -26,6 +26,8 @@ pub struct Page {
     figures: usize,
     /// The caution that each figure of times must carry, because a figure may be published on its own.
     time_note: Option<String>,
+    /// Whether figures leave out their titles and notes, for a paper that has its own captions.
+    is_bare: bool,
     /// Each file's name and content.
     files: Vec<(String, String)>,
     /// Says which maps have no section of detail, and how to get one.
@@ -39,8 +41,14 @@ struct Section {
 }
 
 impl Page {
-    pub(super) fn new(title: &str, time_note: Option<String>) -> Self {
-        Self { title: title.into(), time_note, sections: vec![Section::default()], ..Self::default() }
+    pub(super) fn new(title: &str, time_note: Option<String>, is_bare: bool) -> Self {
+        Self {
+            title: title.into(),
+            time_note,
+            is_bare,
+            sections: vec![Section::default()],
+            ..Self::default()
+        }
     }
 
     /// Starts a section. A section that stays empty is not shown.
@@ -112,8 +120,11 @@ impl Page {
         self.figures += 1;
         let name = format!("{:02}-{:.100}", self.figures, parts.collect::<Vec<_>>().join("-"));
 
-        let drawing = svg.finish();
-        self.add(&format!("<figure>{drawing}<figcaption>"));
+        // A bare figure's title and notes are not lost: they stand below it on the page.
+        let caption =
+            if self.is_bare { format!("<p>{}</p>", escaped(&svg.title_and_notes())) } else { String::new() };
+        let drawing = if self.is_bare { svg.finish_bare() } else { svg.finish() };
+        self.add(&format!("<figure>{drawing}<figcaption>{caption}"));
         self.link(format!("{name}.svg"), &format!("{name}.svg"), drawing);
         self.link(format!("{name}.csv"), "CSV", data.to_csv()?);
         self.add("</figcaption></figure>");
@@ -207,10 +218,13 @@ fn rows(table: &Table) -> String {
             format!(
                 "<{tag}{}>{}</{tag}>",
                 if column < table.text_columns { " class=\"words\"" } else { "" },
-                escaped(text)
+                text
             )
         };
         format!("<tr>{}</tr>\n", cells.iter().enumerate().map(cell).collect::<String>())
     };
-    row(&table.header, "th") + &table.rows.iter().map(|cells| row(cells, "td")).collect::<String>()
+    let escape = |text: &str| escaped(text).into_owned();
+    let header = table.header.iter().map(|cell| escape(cell)).collect();
+    let body = table.marked_up(escape, |cell| format!("<b>{cell}</b>"));
+    row(&header, "th") + &body.iter().map(|cells| row(cells, "td")).collect::<String>()
 }

@@ -4,18 +4,28 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Show;
-use crate::analysis::{Analysis, Band, CurveRow, EffectRow, ParameterEffect, Scope, SummaryRow};
+use crate::analysis::{
+    Analysis, Band, CurveRow, EffectRow, MapCell, MapTable, ParameterEffect, Scope, SummaryRow,
+};
 use crate::model::metric::Stat;
 use crate::model::precision;
 use crate::present::views::{ScopedAnalysis, preparation};
-use crate::results::TableRow;
 use crate::results::live::State;
+use crate::results::{Manifest, TableRow};
 
 impl Show<'_> {
     /// The rows of `summary.csv` that the slice selects. With bands, two more columns give each band's ends.
     pub fn to_csv(&self) -> Result<String> {
         let manifest = &self.analysis.run.manifest;
         let mut csv = csv::Writer::from_writer(Vec::new());
+        if self.slice.by_map {
+            csv.write_record(MapCell::header())?;
+            for cell in self.map_tables().iter().flat_map(|table| table.cells.iter().flatten()) {
+                csv.write_record(cell.cells(manifest))?;
+            }
+            return text_of(csv);
+        }
+
         let band_columns: &[_] = if self.slice.by.is_some() { &["band_low", "band_high"] } else { &[] };
         csv.write_record(SummaryRow::with_extra(SummaryRow::header(), band_columns.iter().copied()))?;
         for scope in self.exported_scopes() {
@@ -30,7 +40,7 @@ impl Show<'_> {
                 }
             }
         }
-        Ok(String::from_utf8(csv.into_inner().map_err(csv::IntoInnerError::into_error)?)?)
+        text_of(csv)
     }
 
     pub fn to_json(&self) -> Value {
@@ -58,6 +68,10 @@ impl Show<'_> {
         });
         self.add_findings(self.analysis, &scopes, &mut json);
 
+        if self.slice.by_map {
+            json["by_map"] =
+                self.map_tables().iter().map(|table| map_table_as_json(table, manifest)).collect();
+        }
         if self.slice.by.is_some() {
             let band = |(scope, (band, analysis)): (Scope, (Band, Analysis))| {
                 let by = &manifest.metric(band.metric).name;
@@ -131,4 +145,19 @@ impl Show<'_> {
         let keys = variants.iter().flat_map(|&variant| metrics.iter().map(move |&metric| (variant, metric)));
         keys.filter_map(|(variant, metric)| analysis.row(scope, variant, metric)).collect()
     }
+}
+
+fn text_of(csv: csv::Writer<Vec<u8>>) -> Result<String> {
+    Ok(String::from_utf8(csv.into_inner().map_err(csv::IntoInnerError::into_error)?)?)
+}
+
+fn map_table_as_json(table: &MapTable, manifest: &Manifest) -> Value {
+    let friedman = table.friedman.as_ref().map(|test| {
+        json!({"statistic": test.statistic, "p_value": test.p_value, "critical_difference": test.critical_difference})
+    });
+    json!({
+        "metric": manifest.metric(table.metric).name,
+        "cells": table.cells.iter().flatten().map(|cell| cell.to_json(manifest)).collect::<Value>(),
+        "friedman": friedman,
+    })
 }

@@ -5,10 +5,10 @@ mod diff;
 
 use super::document::WIDTH;
 use super::views::ranking_table::{self, RankingTable};
-use super::views::{ScopedAnalysis, answer, notes, preparation, ranking, statistics};
-use super::wording::{count, counted, fit};
+use super::views::{ScopedAnalysis, answer, map_table, notes, preparation, ranking, statistics};
+use super::wording::{Notation, count, counted, fit};
 use super::{Block, Document};
-use crate::analysis::{Analysis, Band, Conclusion, Scope};
+use crate::analysis::{Analysis, Band, Conclusion, MapTable, Scope};
 use crate::model::metric::{MetricId, Stat};
 
 /// On a screen, the tables take about this many lines in all, unless the user asks for more.
@@ -30,6 +30,9 @@ pub struct Slice {
     pub top: Option<usize>,
     /// Splits the cases into bands by the baseline's value of this metric.
     pub by: Option<MetricId>,
+    /// Shows one table of variants by maps for each metric, in place of a table for each map.
+    pub by_map: bool,
+    pub notation: Notation,
 }
 
 impl Slice {
@@ -77,8 +80,15 @@ impl<'a> Show<'a> {
     fn tables(&self, room: Room) -> Document {
         let run = self.analysis.run;
         let mut document = notes::introduction(self.in_scope(Scope::widest(&run.manifest)));
+        if self.slice.by_map {
+            for table in self.map_tables() {
+                document.append(map_table::document(self.in_scope(Scope::widest(&run.manifest)), &table));
+            }
+            return document;
+        }
         if self.shows_ranking() {
-            document.note(ranking_table::legend(run, self.slice.stat));
+            document
+                .note(ranking_table::legend(self.in_scope(Scope::widest(&run.manifest)), self.slice.stat));
         }
 
         let is_brief = room != Room::Any && self.shows_ranking();
@@ -88,7 +98,12 @@ impl<'a> Show<'a> {
         for &scope in &scopes {
             let bands = self.bands(scope);
             for part in self.parts(&bands) {
-                self.add_tables(ScopedAnalysis::of(part, scope), max_variants, room, &mut document);
+                self.add_tables(
+                    ScopedAnalysis { notation: self.slice.notation, ..ScopedAnalysis::of(part, scope) },
+                    max_variants,
+                    room,
+                    &mut document,
+                );
             }
         }
         if scopes.len() < self.scopes().len() {
@@ -107,7 +122,18 @@ impl<'a> Show<'a> {
     }
 
     fn in_scope(&self, scope: Scope) -> ScopedAnalysis<'a> {
-        ScopedAnalysis::of(self.analysis, scope)
+        ScopedAnalysis { notation: self.slice.notation, ..ScopedAnalysis::of(self.analysis, scope) }
+    }
+
+    /// The table of variants by maps for each selected metric. By default that is only the objective's.
+    fn map_tables(&self) -> Vec<MapTable> {
+        let overall = self.in_scope(Scope::widest(&self.analysis.run.manifest));
+        let mut variants = self.variants(overall);
+        variants.truncate(self.slice.top.unwrap_or(usize::MAX));
+        let maps =
+            self.slice.maps.clone().unwrap_or_else(|| overall.scope.maps(overall.manifest()).collect());
+        let metrics = self.slice.metrics.clone().unwrap_or(vec![overall.objective()]);
+        metrics.into_iter().map(|metric| MapTable::of(self.analysis, metric, &variants, &maps)).collect()
     }
 
     /// Whether the tables are rankings. Otherwise each named metric has a table of its statistics.
@@ -234,7 +260,7 @@ impl<'a> Show<'a> {
             0 => String::new(),
             more => format!("{}, and ", counted(more, "more map")),
         };
-        document.note(format!("Left out: {more_maps}each map's own table; see `--map GLOB`."));
+        document.note(format!("Left out: {more_maps}each map's own table; see `--map GLOB` and `--by map`."));
     }
 
     fn add_variation(&self, is_brief: bool, document: &mut Document) {

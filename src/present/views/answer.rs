@@ -54,6 +54,7 @@ pub fn summary(
     let phrasing = Phrasing { name: &name, is_brief: true };
 
     let mut sentences = answer.opening(&phrasing);
+    sentences.extend(answer.caution_about(analysis.objective()).map(|caution| (Topic::Caution, caution)));
     if verbosity == Verbosity::Long {
         let details = answer.ties_in_words().into_iter().chain(answer.defaults_in_words(&phrasing));
         sentences.extend(details.map(|sentence| (Topic::Figures, sentence)));

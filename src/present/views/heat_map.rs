@@ -67,7 +67,8 @@ impl<'a> HeatMap<'a> {
             other.label == centre.label && other.swept.len() == swept.len() && swept.iter().all(matches)
         };
         let (mut columns, mut rows, mut positions) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, other) in variants.iter().enumerate().filter(|(_, other)| belongs(other)) {
+        let selected = analysis.spec.variants.iter().map(|&index| (index, &variants[index]));
+        for (index, other) in selected.filter(|(_, other)| belongs(other)) {
             let [x, y] = keys.map(|key| other.swept_value(key).unwrap_or_default());
             positions.push((index, [find_or_push(&mut columns, x), find_or_push(&mut rows, y)]));
         }

@@ -12,6 +12,7 @@ pub mod effects;
 mod gate;
 pub mod heat_map;
 pub mod map_edit;
+pub mod map_table;
 pub mod notes;
 pub mod pareto;
 pub mod preparation;

@@ -4,7 +4,7 @@ use super::ScopedAnalysis;
 use crate::analysis::{Payoff, PreparationCost};
 use crate::model::metric::Metric;
 use crate::present::Document;
-use crate::present::wording::{NONE, count, quantity};
+use crate::present::wording::{NONE, Notation, count, number, quantity};
 
 /// The cost of each variant that the spec selects and that prepares maps.
 pub fn costs(analysis: ScopedAnalysis) -> Vec<PreparationCost> {
@@ -20,7 +20,11 @@ pub fn table(scopes: &[ScopedAnalysis], max_rows: usize) -> Document {
     for &analysis in scopes {
         for cost in costs(analysis) {
             let name = analysis.name(cost.variant).into();
-            rows.push(vec![analysis.scope_title(), name, time(&cost), memory(&cost), payoff(&cost)]);
+            let figures = match analysis.notation {
+                Notation::Words => [time(&cost), memory(&cost), payoff(&cost)],
+                Notation::Numbers => in_numbers(&cost),
+            };
+            rows.push([analysis.scope_title(), name].into_iter().chain(figures).collect());
         }
     }
 
@@ -31,7 +35,11 @@ pub fn table(scopes: &[ScopedAnalysis], max_rows: usize) -> Document {
     let left_out = rows.len().saturating_sub(max_rows);
     document
         .heading(format!("Preparing one map, and when that pays off against {}", scopes[0].baseline_name()));
-    document.table(&["map", "variant", "time", "memory", "pays off"], 2, rows.into_iter().take(max_rows));
+    let header = match scopes[0].notation {
+        Notation::Words => ["map", "variant", "time", "memory", "pays off"],
+        Notation::Numbers => ["map", "variant", "time (ms)", "memory (MB)", "queries to pay off"],
+    };
+    document.table(&header, 2, rows.into_iter().take(max_rows));
     if left_out > 0 {
         document.note(format!("Left out: {} more; see `--metric time`.", count(left_out)));
     }
@@ -54,6 +62,12 @@ pub fn sentence(analysis: ScopedAnalysis, variant: usize) -> Option<String> {
         Some(Payoff::After(_)) => sentence += &format!("; it pays off {}", payoff(cost)),
     }
     Some(sentence + ".")
+}
+
+fn in_numbers(cost: &PreparationCost) -> [String; 3] {
+    let queries =
+        if let Some(Payoff::After(queries)) = cost.payoff { count(queries as usize) } else { NONE.into() };
+    [number(cost.wall_ns / 1e6), cost.bytes.map_or(NONE.into(), |bytes| number(bytes / 1e6)), queries]
 }
 
 fn time(cost: &PreparationCost) -> String {

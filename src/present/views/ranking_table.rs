@@ -1,12 +1,12 @@
 //! The ranking as a table of text: a line for each variant, with its rank, its swept values and its figures.
 
-use super::ranking::{self, LIMIT_LEGEND, RankedVariant, TIE_LEGEND};
+use super::ranking::{self, LIMIT_LEGEND, TIE_LEGEND};
 use super::{ScopedAnalysis, notes};
+use crate::analysis::SummaryRow;
 use crate::model::metric::{MetricId, Stat};
 use crate::model::trial::Variant;
 use crate::present::Table;
-use crate::present::wording::{self, NONE, count, counted, fit};
-use crate::results::Run;
+use crate::present::wording::{self, NONE, Notation, count, counted, fit};
 
 /// Names are shortened to each of these widths in turn, until the table fits.
 const NAME_WIDTHS: [usize; 5] = [usize::MAX, 24, 12, 8, 6];
@@ -20,12 +20,15 @@ pub struct RankingTable<'a> {
 }
 
 /// Explains the table's marks and columns.
-pub fn legend(run: &Run, stat: Stat) -> String {
+pub fn legend(analysis: ScopedAnalysis, stat: Stat) -> String {
     let columns = match stat {
-        Stat::Mean if run.trials.failed() > 0 => {
-            "The score includes failures. The baseline's line gives its own means.".into()
+        Stat::Mean => {
+            let score = if analysis.run.trials.failed() > 0 { "The score includes failures. " } else { "" };
+            match analysis.notation {
+                Notation::Words => format!("{score}The baseline's line gives its own means."),
+                Notation::Numbers => format!("{score}Each figure is relative to the baseline's mean."),
+            }
         }
-        Stat::Mean => "The baseline's line gives its own means.".into(),
         stat => format!(
             "Each difference compares the {} values over the cases that both variants solved, and has no verdict. \
              ? marks a value from fewer than {}, which is too few for this statistic.",
@@ -97,96 +100,128 @@ impl RankingTable<'_> {
     }
 
     fn build(&self, keys: &[&str], name_width: usize) -> Table {
-        let manifest = self.analysis.manifest();
-        let mut header = vec!["rank".into(), "variant".into()];
-        header.extend(wording::short_keys(keys, name_width));
-        let text_columns = header.len();
-        header.extend(self.metrics.iter().flat_map(|&metric| self.headings(metric)));
+        let (analysis, manifest) = (self.analysis, self.analysis.manifest());
+        let lines = ranking::lines(analysis, self.variants);
+        let variants = || self.variants.iter().map(|&variant| &manifest.variants[variant]);
+        let mut columns = vec![
+            ("rank".into(), lines.iter().map(|line| line.marked_rank(" ")).collect()),
+            (
+                "variant".into(),
+                self.variants.iter().map(|&variant| self.label(variant, name_width.max(12))).collect(),
+            ),
+        ];
+        for (key, heading) in keys.iter().zip(wording::short_keys(keys, name_width)) {
+            let cell = |variant| fit(&ranking::parameter_cell(manifest, variant, key), name_width.max(8));
+            columns.push((heading, variants().map(cell).collect()));
+        }
+
+        let text_columns = columns.len();
+        for &metric in self.metrics {
+            columns.extend(if self.stat == Stat::Mean {
+                self.mean_columns(metric)
+            } else {
+                self.tail_columns(metric)
+            });
+        }
         // Without failures, the score is the plain difference and needs no column.
-        let has_failures = self.has_failures();
-        if has_failures {
-            header.extend(["failed", "score"].map(String::from));
+        if self.has_failures() {
+            let scores = analysis.differences_in(analysis.objective());
+            columns.push(("failed".into(), lines.iter().map(|line| count(line.failed)).collect()));
+            columns.push((
+                scores.heading("score"),
+                lines.iter().map(|line| scores.gain(line.score())).collect(),
+            ));
         }
+        Table::from_columns(columns, text_columns)
+    }
 
-        let objective = self.analysis.metric(self.analysis.objective());
-        let cells = |line: &RankedVariant| {
-            let variant = &manifest.variants[line.variant];
-            let mut cells =
-                vec![line.marked_rank(" "), fit(&self.analysis.label(line.variant), name_width.max(12))];
-            for key in keys {
-                cells.push(fit(&ranking::parameter_cell(manifest, variant, key), name_width.max(8)));
+    /// A variant's label. In numbers, the marks on its time are added here, because the time's own cell takes no words.
+    fn label(&self, variant: usize, width: usize) -> String {
+        let label = fit(&self.analysis.label(variant), width);
+        match self.analysis.notation {
+            Notation::Numbers if self.metrics.contains(&MetricId::Time) => {
+                label + &self.time_marks(variant, MetricId::Time)
             }
-            for &metric in self.metrics {
-                cells.extend(self.figures(line.variant, metric));
-            }
-            if has_failures {
-                cells.push(count(line.failed));
-                cells.push(
-                    line.ranking.and_then(|row| Some((row.score?, &row.against_baseline))).map_or(
-                        NONE.into(),
-                        |(score, against_baseline)| {
-                            wording::gain_in_words(score, against_baseline, objective)
-                        },
-                    ),
-                );
-            }
-            cells
+            _ => label,
+        }
+    }
+
+    /// For example ` (reused)`. Empty if the variant's figure in `metric` needs no mark.
+    fn time_marks(&self, variant: usize, metric: MetricId) -> String {
+        let marks =
+            |row| wording::time_marks(row, self.analysis.manifest(), self.analysis.baseline()).join(", ");
+        let marks = self.analysis.row(variant, metric).map(marks).filter(|marks| !marks.is_empty());
+        marks.map(|marks| format!(" ({marks})")).unwrap_or_default()
+    }
+
+    /// A column with a cell for each contender's row on `metric`. The baseline has no row, and gets `for_baseline`.
+    fn column(
+        &self,
+        metric: MetricId,
+        for_baseline: &str,
+        cell: impl Fn(&SummaryRow) -> String,
+    ) -> Vec<String> {
+        let cell = |&variant: &usize| self.analysis.row(variant, metric).map_or(for_baseline.into(), &cell);
+        self.variants.iter().map(cell).collect()
+    }
+
+    /// The marks that go beside a figure in words.
+    fn marks_in_cell(&self, row: &SummaryRow) -> String {
+        if self.analysis.notation == Notation::Words {
+            self.time_marks(row.variant, row.metric)
+        } else {
+            String::new()
+        }
+    }
+
+    /// The difference in the mean of one metric. Only the objective's metric also gets an interval.
+    fn mean_columns(&self, metric: MetricId) -> Vec<(String, Vec<String>)> {
+        let analysis = self.analysis;
+        let (name, differences) = (&analysis.metric(metric).name, analysis.differences_in(metric));
+        let own_mean = analysis
+            .findings
+            .summary
+            .of_baseline(analysis.scope, metric)
+            .map(|row| row.figures.get(Stat::Mean));
+        let for_baseline = match analysis.notation {
+            Notation::Words => wording::quantity(own_mean, analysis.metric(metric)),
+            Notation::Numbers => differences.gain(own_mean.map(|_| 0.0)),
         };
-        Table {
-            header,
-            text_columns,
-            rows: ranking::lines(self.analysis, self.variants).iter().map(cells).collect(),
+        let difference =
+            |row: &SummaryRow| differences.difference(&row.comparison) + &self.marks_in_cell(row);
+        let mut columns = vec![(differences.heading(name), self.column(metric, &for_baseline, difference))];
+        if metric == analysis.objective() {
+            columns.push((
+                "95% interval".into(),
+                self.column(metric, "", |row| differences.interval(&row.comparison)),
+            ));
         }
+        columns
     }
 
-    /// The headings of one metric's columns. Only the mean of the objective's metric gets an interval.
-    fn headings(&self, metric: MetricId) -> Vec<String> {
-        let name = self.analysis.metric(metric).name.to_string();
-        match self.stat {
-            Stat::Mean if metric == self.analysis.objective() => {
-                vec![name, "95% interval".into()]
-            }
-            Stat::Mean => vec![name],
-            stat => vec![name, stat.name().into()],
-        }
-    }
-
-    /// One variant's cells under [`headings`](Self::headings).
-    fn figures(&self, variant: usize, id: MetricId) -> Vec<String> {
+    /// The difference in a percentile of one metric, and the percentile itself.
+    fn tail_columns(&self, id: MetricId) -> Vec<(String, Vec<String>)> {
         let Self { analysis, stat, .. } = *self;
-        let metric = analysis.metric(id);
-        let value_cell = |value: Option<f64>, cases: usize| {
+        let (metric, differences, values) =
+            (analysis.metric(id), analysis.differences_in(id), analysis.values_of(id));
+        let value = |value: Option<f64>, cases: usize| {
             let has_too_few_cases = value.is_some() && cases < stat.least_cases();
-            wording::quantity(value, metric) + if has_too_few_cases { "?" } else { "" }
+            values.value(value) + if has_too_few_cases { "?" } else { "" }
         };
-        let baseline_cell = || match analysis.findings.summary.of_baseline(analysis.scope, id) {
-            Some(row) => value_cell(Some(row.figures.get(stat)), row.cases),
-            None => NONE.into(),
-        };
+        let own = analysis.findings.summary.of_baseline(analysis.scope, id);
+        let for_baseline = own.map_or(NONE.into(), |row| value(Some(row.figures.get(stat)), row.cases));
 
-        let mut cells = match (analysis.row(variant, id), stat) {
-            (None, Stat::Mean) => vec![baseline_cell(), String::new()],
-            (None, _) => vec![String::new(), baseline_cell()],
-            (Some(row), Stat::Mean) => {
-                vec![wording::difference(&row.comparison, metric), wording::interval(&row.comparison, metric)]
-            }
-            (Some(row), _) => {
-                let change = row.figures(stat).and_then(|pair| pair.percent(metric.better));
-                vec![
-                    change.map_or(NONE.into(), |change| wording::change(change, metric)),
-                    value_cell(row.figures(stat).map(|pair| pair.contender), row.comparison.cases),
-                ]
-            }
+        let difference = |row: &SummaryRow| {
+            differences.gain(row.figures(stat).and_then(|pair| pair.percent(metric.better)))
         };
-        let marks = analysis
-            .row(variant, id)
-            .map(|row| wording::time_marks(row, analysis.manifest(), analysis.baseline()));
-        if let Some(marks) = marks.filter(|marks| !marks.is_empty()) {
-            let marked = if stat == Stat::Mean { 0 } else { 1 };
-            cells[marked] += &format!(" ({})", marks.join(", "));
-        }
-        cells.truncate(self.headings(id).len());
-        cells
+        let percentile = |row: &SummaryRow| {
+            value(row.figures(stat).map(|pair| pair.contender), row.comparison.cases)
+                + &self.marks_in_cell(row)
+        };
+        vec![
+            (differences.heading(&metric.name), self.column(id, "", difference)),
+            (values.heading(stat.name()), self.column(id, &for_baseline, percentile)),
+        ]
     }
 
     fn has_failures(&self) -> bool {

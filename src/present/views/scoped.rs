@@ -1,8 +1,8 @@
 //! The input of every view of one run.
 
 use crate::analysis::{Analysis, AnalysisSpec, Answer, Band, Findings, Sample, Scope, SummaryRow};
-use crate::model::metric::{Metric, MetricId};
-use crate::present::wording::{self, ShortNames, count, counted};
+use crate::model::metric::{Metric, MetricId, Stat};
+use crate::present::wording::{self, DifferenceColumn, Notation, ShortNames, ValueColumn, count, counted};
 use crate::results::{Manifest, Run};
 
 /// A run's findings on one map, or on all maps.
@@ -12,11 +12,33 @@ pub struct ScopedAnalysis<'a> {
     pub spec: &'a AnalysisSpec,
     pub findings: &'a Findings,
     pub scope: Scope,
+    /// How tables write their figures.
+    pub notation: Notation,
 }
 
 impl<'a> ScopedAnalysis<'a> {
     pub fn of(analysis: &'a Analysis, scope: Scope) -> Self {
-        Self { run: analysis.run, spec: &analysis.spec, findings: &analysis.findings, scope }
+        Self::new(analysis.run, &analysis.spec, &analysis.findings, scope)
+    }
+
+    pub fn new(run: &'a Run, spec: &'a AnalysisSpec, findings: &'a Findings, scope: Scope) -> Self {
+        Self { run, spec, findings, scope, notation: Notation::Words }
+    }
+
+    /// The format of a column of differences in one metric.
+    pub fn differences_in(self, metric: MetricId) -> DifferenceColumn<'a> {
+        let baseline = self.findings.summary.of_baseline(self.scope, metric);
+        let is_relative = baseline.is_none_or(|row| row.figures.get(Stat::Mean) != 0.0);
+        DifferenceColumn { notation: self.notation, metric: self.metric(metric), is_relative }
+    }
+
+    /// The format of a column of one metric's values.
+    pub fn values_of(self, metric: MetricId) -> ValueColumn<'a> {
+        ValueColumn::new(
+            self.notation,
+            self.metric(metric),
+            self.rows(metric).filter_map(|row| row.comparison.mean),
+        )
     }
 
     pub fn manifest(self) -> &'a Manifest {

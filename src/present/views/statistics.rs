@@ -4,25 +4,31 @@ use super::{ScopedAnalysis, notes};
 use crate::analysis::{SummaryRow, Variation, VariationRow};
 use crate::model::metric::MetricId;
 use crate::present::Document;
-use crate::present::wording::{self, count};
+use crate::present::wording::{self, Notation, count};
 use crate::results::Manifest;
 
 /// Every statistic of one metric, with a row for each of `variants` except the baseline.
 pub fn metric_table(analysis: ScopedAnalysis, id: MetricId, variants: &[usize]) -> Document {
     let metric = analysis.metric(id);
     let rows: Vec<_> = variants.iter().filter_map(|&variant| analysis.row(variant, id)).collect();
-    let cells = |SummaryRow { variant, tally, comparison, .. }: &SummaryRow| {
+    let (differences, values) = (analysis.differences_in(id), analysis.values_of(id));
+    let in_words = analysis.notation == Notation::Words;
+    let cells = |row @ SummaryRow { variant, tally, comparison, .. }: &SummaryRow| {
         // The percentage is rounded down, so that one failure in thousands does not show as 100%.
-        let success = tally.success_pct().map(|percent| format!("{}%", (percent * 10.0).floor() / 10.0));
+        let success = tally
+            .success_pct()
+            .map(|percent| format!("{}{}", (percent * 10.0).floor() / 10.0, if in_words { "%" } else { "" }));
         vec![
             format!("{}{}", analysis.name(*variant), analysis.default_mark(*variant)),
-            wording::cases(comparison),
+            if in_words { wording::cases(comparison) } else { count(comparison.cases) },
             count(tally.failed),
             success.unwrap_or(wording::NONE.into()),
-            wording::quantity(comparison.baseline_mean, metric),
-            wording::quantity(comparison.mean, metric),
-            wording::difference(comparison, metric),
-            wording::interval(comparison, metric),
+            values.value(comparison.baseline_mean),
+            values.value(comparison.mean),
+            values.value(row.sd()),
+            differences.difference(comparison),
+            differences.interval(comparison),
+            row.a12.map_or(wording::NONE.into(), |a12| format!("{a12:.2}")),
             wording::ratio(comparison.typical.and_then(|case| case.geo_ratio)),
             wording::probability(comparison.typical.map(|case| case.p_holm)),
             wording::won_tied_lost(comparison),
@@ -32,11 +38,13 @@ pub fn metric_table(analysis: ScopedAnalysis, id: MetricId, variants: &[usize]) 
         "variant",
         "cases",
         "failed",
-        "success",
-        "baseline",
-        "mean",
-        "difference",
+        if in_words { "success" } else { "success (%)" },
+        &values.heading("baseline"),
+        &values.heading("mean"),
+        &values.heading("sd"),
+        &differences.heading("difference"),
         "95% interval",
+        "A12",
         "geo ratio",
         "p (typical case)",
         "won:tied:lost",

@@ -37,6 +37,7 @@ impl Answer<'_> {
         let phrasing = Phrasing { name: &|variant| self.name(variant), is_brief: false };
         let mut lines: Vec<_> = self.opening(&phrasing).into_iter().map(|(_, sentence)| sentence).collect();
         lines.extend(self.ties_in_words());
+        lines.extend(self.caution_about(self.spec.objective.metric));
         lines.extend(self.defaults_in_words(&phrasing));
         lines.extend(self.exceptions_in_words());
 
@@ -53,7 +54,7 @@ impl Answer<'_> {
         lines
     }
 
-    /// The conclusion, then the figures of the variant that it is about, and then any cautions.
+    /// The conclusion, then the figures of the variant that it is about, and then any limit that it breaks.
     pub fn opening(&self, phrasing: &Phrasing) -> Vec<(Topic, String)> {
         let conclusion = self.conclusion();
         let has_contender_won = matches!(conclusion, Conclusion::Winner(_) | Conclusion::SharedLead { .. });
@@ -75,8 +76,6 @@ impl Answer<'_> {
                 sentences.push((Topic::Caution, format!("It {}.", breach_in_words(breach, self.manifest))));
             }
         }
-        sentences
-            .extend(self.caution_about(self.spec.objective.metric).map(|caution| (Topic::Caution, caution)));
         sentences
     }
 
@@ -161,9 +160,9 @@ impl Answer<'_> {
         let mut parts: Vec<_> = metrics.filter_map(|metric| self.figure(row.variant, metric)).collect();
 
         if main.tally.failed > 0 {
-            let score = row
-                .score
-                .map(|score| gain_in_words(score, &row.against_baseline, self.manifest.metric(objective)));
+            let score = row.score.map(|score| {
+                gain_in_words(score, row.against_baseline.is_relative(), self.manifest.metric(objective))
+            });
             let score = score.map(|score| format!(" ({score} with failures counted)")).unwrap_or_default();
             parts.push(format!("{} of {} failed{score}", count(main.tally.failed), count(main.tally.trials)));
         } else if !phrasing.is_brief {
@@ -182,7 +181,7 @@ impl Answer<'_> {
             Verdict::Equal => "the same".into(),
             Verdict::Noise => {
                 remarks.push("not significant".into());
-                gain_in_words(comparison.gain?, comparison, metric)
+                gain_in_words(comparison.gain?, comparison.is_relative(), metric)
             }
             Verdict::Better | Verdict::Worse => difference(comparison, metric),
         };

@@ -41,7 +41,7 @@ fn with_direction(size: String, gain: f64, metric: &Metric) -> String {
 
 /// The contender's gain, such as `8.1% longer`. A `~` marks one that is not significant.
 pub fn difference(comparison: &Comparison, metric: &Metric) -> String {
-    marked(comparison, |gain| gain_in_words(gain, comparison, metric))
+    marked(comparison, |gain| gain_in_words(gain, comparison.is_relative(), metric))
 }
 
 /// The same as [`difference`] for a narrow space, with a sign in place of the word.
@@ -55,13 +55,9 @@ pub fn signed_difference(comparison: &Comparison, metric: &Metric) -> String {
     })
 }
 
-/// A gain in the unit of `comparison`: a percentage or, against a baseline of 0, the metric's own unit.
-pub fn gain_in_words(gain: f64, comparison: &Comparison, metric: &Metric) -> String {
-    if comparison.is_relative() {
-        change(gain, metric)
-    } else {
-        with_direction(number(gain.abs()), gain, metric)
-    }
+/// A gain that is a percentage or, against a baseline of 0, is in the metric's own unit.
+pub(super) fn gain_in_words(gain: f64, is_relative: bool, metric: &Metric) -> String {
+    if is_relative { change(gain, metric) } else { with_direction(number(gain.abs()), gain, metric) }
 }
 
 fn marked(comparison: &Comparison, figure: impl FnOnce(f64) -> String) -> String {
@@ -75,7 +71,8 @@ fn marked(comparison: &Comparison, figure: impl FnOnce(f64) -> String) -> String
 
 /// The joint interval, such as `3.1% to 5.2% longer`. Only the joint interval may be shown beside a verdict.
 pub fn interval(comparison: &Comparison, metric: &Metric) -> String {
-    comparison.joint.map_or(NONE.into(), |joint| range(joint, comparison, metric))
+    let joint = comparison.joint.filter(|joint| joint.low != 0.0 || joint.high != 0.0);
+    joint.map_or(NONE.into(), |joint| range(joint, comparison, metric))
 }
 
 /// A range of gains around that of `comparison`, and in the same form: percentages, or multiples for time.
@@ -101,7 +98,7 @@ pub fn skew(comparison: &Comparison, metric: &Metric) -> Option<String> {
     Some(format!(
         "{} on {share}% of cases, {} on average",
         metric.word(gain < 0.0),
-        gain_in_words(gain, comparison, metric)
+        gain_in_words(gain, comparison.is_relative(), metric)
     ))
 }
 

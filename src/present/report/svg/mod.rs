@@ -35,18 +35,15 @@ pub enum Anchor {
 
 pub struct Svg {
     title: String,
+    /// Small print, which goes below everything else.
+    notes: Vec<String>,
     height: f64,
     body: String,
 }
 
 impl Svg {
     pub fn new(title: &str) -> Self {
-        let mut svg = Self { title: title.into(), height: 3.0, body: String::new() };
-        svg.raw(r#"<g font-weight="bold">"#);
-        svg.lines(LEFT, Anchor::Start, BLACK, &wrapped(title, (RIGHT - LEFT) / BOLD_WIDTH_FACTOR));
-        svg.raw("</g>");
-        svg.grow(5.0);
-        svg
+        Self { title: title.into(), notes: Vec::new(), height: 3.0, body: String::new() }
     }
 
     /// Makes the canvas taller, and returns the top and the bottom of the new strip.
@@ -60,8 +57,7 @@ impl Svg {
     }
 
     pub fn note(&mut self, text: &str) {
-        self.grow(3.0);
-        self.lines(LEFT, Anchor::Start, DIM, &wrapped(text, RIGHT - LEFT));
+        self.notes.push(text.into());
     }
 
     fn lines(&mut self, x: f64, anchor: Anchor, colour: Rgb, lines: &[String]) {
@@ -200,7 +196,30 @@ impl Svg {
         across
     }
 
-    pub fn finish(self) -> String {
+    /// The title and the notes as one paragraph.
+    pub fn title_and_notes(&self) -> String {
+        format!("{}. {}", self.title, self.notes.join(" "))
+    }
+
+    /// The SVG document, with the title above the drawing and the notes below it.
+    pub fn finish(mut self) -> String {
+        for note in std::mem::take(&mut self.notes) {
+            self.grow(3.0);
+            self.lines(LEFT, Anchor::Start, DIM, &wrapped(&note, RIGHT - LEFT));
+        }
+        let drawing = std::mem::take(&mut self.body);
+        let drawing_height = std::mem::replace(&mut self.height, 3.0);
+
+        self.raw(r#"<g font-weight="bold">"#);
+        self.lines(LEFT, Anchor::Start, BLACK, &wrapped(&self.title, (RIGHT - LEFT) / BOLD_WIDTH_FACTOR));
+        let top = self.height + 2.0;
+        self.raw(&format!("</g>\n<g transform=\"translate(0 {top})\">\n{drawing}</g>"));
+        self.height = top + drawing_height;
+        self.finish_bare()
+    }
+
+    /// The SVG document with only the drawing.
+    pub fn finish_bare(self) -> String {
         let height = self.height.ceil() + 4.0;
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{}mm" height="{}mm" viewBox="0 0 {WIDTH} {height}" role="img"
