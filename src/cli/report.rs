@@ -35,7 +35,7 @@ pub fn report(args: &ReportArgs) -> Result<Exit> {
         None => args.dir.join("report"),
     };
 
-    let page = if let Some(b) = runs.get(1) {
+    let mut page = if let Some(b) = runs.get(1) {
         let diff = Diff::between([run, b])?;
         warn(&diff.warnings());
         of_diff(&diff, maps.as_deref(), args.bare)?
@@ -54,6 +54,9 @@ pub fn report(args: &ReportArgs) -> Result<Exit> {
         of_run(&Analysis::new(run, spec)?, tuning.as_ref(), maps.as_deref(), args.bare)?
     };
 
+    for (root, run) in roots.iter().zip(&runs) {
+        page.hide_paths_of(root, &run.manifest);
+    }
     if let Some(note) = &page.left_out {
         log(note);
     }

@@ -77,6 +77,7 @@ fn an_allowed_edit_is_named_by_every_reader_even_without_the_timing_folder() {
         sandbox.exp(look).says(MIXED);
     }
     assert!(sandbox.exp("show r --format markdown").out.contains(MIXED));
+    assert_eq!(sandbox.exp("show r --format json").json()["changed_files"][0], "lib/answer.sh");
     assert!(sandbox.read("r/report/index.html").contains(MIXED));
 }
 
@@ -103,6 +104,32 @@ fn the_retry_that_exp_suggests_works_after_a_fix() {
         said.split("`exp ").find(|text| text.starts_with("resume")).unwrap().split('`').next().unwrap();
     sandbox.edit("study/lib/answer.sh", |text| text + "# fixed");
     sandbox.exp(suggestion).exits(0).says("Running 1 trial ");
+}
+
+#[test]
+fn the_programs_directory_and_the_host_are_only_under_timing() {
+    let sandbox = with_program("files: [main.sh, lib]");
+    let root = sandbox.path("").to_str().unwrap().trim_end_matches('/').to_owned();
+    let run = format!("MISCHIEF='echo $PWD/main.sh broke >&2; exit' $EXP {RUN}");
+    sandbox.shell(&format!("{run} --out r")).exits(3).says("./main.sh broke");
+    sandbox.shell(&format!("{run} --out deep/s --set contenders.mine.directory={root}/study")).exits(3);
+    sandbox.assert_same("r", "deep/s");
+
+    for (folder, host) in [("r", "first-host"), ("deep/s", "second-host")] {
+        sandbox.edit(&format!("{folder}/timing/run.json"), |info| {
+            info.replacen(r#""host": ""#, &format!(r#""host": "{host}"#), 1)
+        });
+    }
+    sandbox.edit("r/summary.csv", |text| text + "\n");
+    sandbox.exp(&format!("report {root}/r")).exits(3);
+    sandbox.exp(&format!("report {root}/r {root}/deep/s --out both")).exits(3);
+    assert!(sandbox.read("both/index.html").contains("different hosts"));
+    for (name, bytes) in ["r", "both"].into_iter().flat_map(|folder| files(&sandbox.path(folder), "timing")) {
+        let text = String::from_utf8_lossy(&bytes);
+        for private in [&root, "first-host", "second-host"] {
+            assert!(!text.contains(private), "{private} is in {}", name.display());
+        }
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn the_first_error_is_shown_with_its_traceback_while_the_run_goes_on() {
     let mut plain = Terminal::exp(&sandbox, &format!("{run} --plain --out r"));
     plain.shows("First error in empty-5, case 1, mine").shows("| File planner.sh, line 4");
     let mut dashboard = Terminal::exp(&sandbox, "watch r");
-    dashboard.shows("1 error").press("e").shows("Errors").shows("out of cheese");
+    dashboard.shows("File planner.sh, line 4").press("e").shows("Errors").shows("out of cheese");
     assert!(!sandbox.is_finished("r"));
 
     sandbox.write("seen", "");

@@ -124,7 +124,7 @@ fn a_self_timed_program_that_does_nothing_is_not_called_slower_and_is_marked_eve
         String::from_utf8_lossy(svg).contains("self-reported")
     };
     assert!(
-        is_marked("bars-time.svg") && is_marked("solved-by-time.svg") && !is_marked("bars-line-length.svg")
+        is_marked("bars-time.svg") && is_marked("solved-by-time.svg") && !is_marked("bars-grid-length.svg")
     );
     crate::terminal::Terminal::exp(&sandbox, "watch r").shows("Times are self-reported for mine");
 }

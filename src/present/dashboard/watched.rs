@@ -159,7 +159,15 @@ impl WatchedRun {
 
     /// Reads the folder again, and returns whether the run's status changed.
     fn refresh(&mut self) -> Result<bool> {
-        let status = |run: &Run| (run.state(), run.activity.living, run.trials.done(), run.trials.failed());
+        let status = |run: &Run| {
+            (
+                run.state(),
+                run.activity.living,
+                run.trials.done(),
+                run.trials.failed(),
+                run.first_failures().len(),
+            )
+        };
         let before = status(&self.run);
         self.run.refresh()?;
 

@@ -119,6 +119,9 @@ fn add_overview(page: &mut Page, analysis: ScopedAnalysis, scene_loader: &mut Sc
 
     page.section("Curves");
     let scope = analysis.scope_title();
+    if let Some(note) = notes::missing_curves(analysis) {
+        page.paragraph(&note);
+    }
     let traced = CurveFigures::of_traced(analysis);
     page.figure(&[&scope, "convergence"], traced.convergence())?;
     page.figure(&[&scope, "solved by evaluations"], traced.solved_by_evaluations())?;

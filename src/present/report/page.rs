@@ -1,5 +1,6 @@
 //! The HTML page, and the files that go with it.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +9,11 @@ use html_escape::encode_quoted_attribute as escaped;
 
 use super::figure::Figure;
 use super::folder::{INDEX, replace};
+use crate::input::shorten_path;
+use crate::model::trial::Variant;
 use crate::present::wording::count;
 use crate::present::{Block, Document, Table};
+use crate::results::Manifest;
 
 const STYLE: &str = include_str!("page.css");
 
@@ -28,6 +32,8 @@ pub struct Page {
     time_note: Option<String>,
     /// Whether figures leave out their titles and notes, for a paper that has its own captions.
     is_bare: bool,
+    /// Absolute paths that the page must not reveal, each with the text that replaces it.
+    private_paths: Vec<(String, String)>,
     /// Each file's name and content.
     files: Vec<(String, String)>,
     /// Says which maps have no section of detail, and how to get one.
@@ -178,6 +184,16 @@ impl Page {
         self.files.len() > MAX_FILES || texts.map(String::len).sum::<usize>() > MAX_BYTES
     }
 
+    /// Keeps the absolute paths of a run's folder and of its programs out of the page. Folders of formats 1 and 2 have
+    /// the programs' paths in their saved experiment.
+    pub fn hide_paths_of(&mut self, root: &Path, manifest: &Manifest) {
+        let name = root.file_name().unwrap_or_default().to_string_lossy();
+        self.private_paths.push((root.to_string_lossy().into(), name.into()));
+        let directories: BTreeSet<_> = manifest.variants.iter().filter_map(Variant::directory).collect();
+        self.private_paths
+            .extend(directories.into_iter().rev().map(|directory| (directory.into(), ".".into())));
+    }
+
     /// Writes the report into `folder`, replacing any earlier report, and returns the path of the page.
     pub fn save(mut self, folder: &Path) -> Result<PathBuf> {
         let (mut links, mut body) = (String::new(), String::new());
@@ -196,6 +212,11 @@ impl Page {
         );
 
         self.files.push((INDEX.into(), html));
+        for (path, short) in self.private_paths.iter().filter(|(path, _)| path.starts_with('/')) {
+            for (_, text) in &mut self.files {
+                *text = shorten_path(text, &escaped(path), &escaped(short));
+            }
+        }
         replace(folder, &self.files).with_context(|| format!("cannot write {}", folder.display()))?;
         Ok(folder.join(INDEX))
     }

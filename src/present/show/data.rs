@@ -63,6 +63,7 @@ impl Show<'_> {
             "objective": spec.objective.written_out(&manifest.metrics),
             "self_timed": manifest.variants.iter().filter(|one| one.self_timed).map(|one| &*one.name).collect::<Value>(),
             "default_variants": findings.default_variants.iter().map(|&one| self.analysis.name(one)).collect::<Value>(),
+            "changed_files": run.changed_files(),
             "preparation": costs.map(|row| row.to_json(manifest)).collect::<Value>(),
             "variation": variation.map(|row| row.to_json(manifest)).collect::<Value>(),
         });
