@@ -217,6 +217,7 @@ def with_irace(bench: Bench, budget: int, seed: int) -> Settings:
 
 
 TUNERS: dict[str, Callable[[Bench, int, int], Settings]] = {
+    "untuned": lambda bench, budget, seed: {},
     "exp": with_exp,
     "exp-carried-on": with_exp_carried_on,
     "irace": with_irace,
