@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::args::ExperimentArgs;
 use super::exit::Exit;
-use super::maps::summary;
+use super::map_summary;
 use super::output::{note, print, warn};
 use crate::experiment::Outline;
 use crate::model::setting;
@@ -24,14 +24,14 @@ pub fn check(args: &ExperimentArgs) -> Result<Exit> {
     let mut document = Document::default();
     document.heading(counted(experiment.maps.len(), "map"));
     let has_summaries = experiment.maps.iter().any(|map| map.summary.is_some());
-    let summary_columns = if has_summaries { summary::COLUMNS.len() } else { 0 };
+    let summary_columns = if has_summaries { map_summary::COLUMNS.len() } else { 0 };
     let maps = experiment.maps.iter().map(|map| {
         let mark =
             map.stands_in_for.as_ref().map(|real| format!(" (stand-in for {real})")).unwrap_or_default();
-        let figures = summary::cells(map.summary.as_ref()).into_iter().take(summary_columns);
+        let figures = map_summary::cells(map.summary.as_ref()).into_iter().take(summary_columns);
         [map.name.clone() + &mark, count(map.case_count)].into_iter().chain(figures).collect::<Vec<_>>()
     });
-    document.table(&[&["map", "cases"][..], &summary::COLUMNS[..summary_columns]].concat(), 1, maps);
+    document.table(&[&["map", "cases"][..], &map_summary::COLUMNS[..summary_columns]].concat(), 1, maps);
     document.heading(counted(experiment.variants.len(), "variant"));
     let variants = experiment.variants.iter().map(|variant| {
         vec![

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::args::ExperimentArgs;
-use super::output::{log, warn};
+use super::output::{log, note, warn};
 use crate::experiment::{Experiment, Outline, Overrides};
 use crate::input::shell_word;
 use crate::maps::movingai::Network;
@@ -59,6 +59,7 @@ impl ExperimentArgs {
         self.check_folder()?;
         let experiment = Experiment::load(&self.file, &overrides, self.network.store(Network::Allowed))?;
         warn(&experiment.warnings);
+        note(&experiment.notes);
         Ok(experiment)
     }
 

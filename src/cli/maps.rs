@@ -1,7 +1,5 @@
 //! `exp maps`: fetches, lists, draws and generates maps.
 
-pub(super) mod summary;
-
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,6 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
 use super::args::{DisplayFlags, GenerateArgs, LevelFlags, MapsCommand};
+use super::map_summary;
 use super::output::{log, note, print, warn};
 use super::picture::print_scene;
 use crate::algorithms::grid::Map;
@@ -125,7 +124,7 @@ fn show(argument: &str, flags: &LevelFlags, mut store: MapCache, display: Displa
 }
 
 fn draw(map: Map, title: &str, display: DisplayFlags) -> Result<()> {
-    let description = summary::sentence(&MapSummary::of_grid(&map));
+    let description = map_summary::sentence(&MapSummary::of_grid(&map));
     let other_lines = 3 + usize::from(map.has_costs());
     print_scene(&Scene::of_cells(Arc::new(map)), other_lines, display)?;
     print(&format!("{title}: {description}\n"))

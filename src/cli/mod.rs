@@ -12,6 +12,7 @@ pub mod fuzz;
 mod init;
 mod interrupt;
 mod load;
+mod map_summary;
 mod maps;
 mod open;
 mod output;

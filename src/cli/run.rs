@@ -11,7 +11,7 @@ use super::detached::{self, DetachedRunner};
 use super::exit::Exit;
 use super::foreground;
 use super::load::default_folder;
-use super::maps::summary;
+use super::map_summary;
 use super::output::{has_terminal, log, print};
 use super::stop::stop_writers;
 use super::viewer::WatchedFolder;
@@ -42,7 +42,7 @@ pub fn tune(args: &RunArgs, budget: Option<u32>) -> Result<Exit> {
 fn start_new_run(experiment: Experiment, args: &RunArgs, started: Instant) -> Result<Exit> {
     let flags = &args.flags;
     runner::check_commands(experiment.kind, &experiment.variants, flags.allow_commands)?;
-    summary::log_each(&experiment.maps);
+    map_summary::log_each(&experiment.maps);
     let root = args.out.clone().unwrap_or_else(|| default_folder(&experiment));
     args.experiment.create_folder(experiment, &root, flags.shard.is_some(), flags.options())?;
     run_missing_trials(&root, flags, Options { loading: started.elapsed(), ..flags.options() })

@@ -118,6 +118,7 @@ fn caveats(analysis: &Analysis) -> Vec<String> {
         .answer(Scope::widest(&run.manifest))
         .and_then(|answer| answer.caution_about(spec.objective.metric));
     stand_ins
+        .chain(wording::map_warnings(&run.manifest))
         .chain(state)
         .chain(wording::time_origins(&run.manifest, &findings.summary))
         .chain(unfairness)

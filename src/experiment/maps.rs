@@ -32,6 +32,9 @@ pub struct CommonEntry {
     case_file: Option<String>,
     /// The name of the map that this map stands in for. exp writes this key in a result folder's experiment.
     stands_in_for: Option<String>,
+    /// Warnings about how the map's original file was read. exp writes this key in a result folder's experiment.
+    #[serde(default)]
+    warnings: Vec<String>,
 }
 
 /// Reads the entries of `maps:` and then of `test_maps:`. No map is generated and no case is drawn yet, so an experiment with too many
@@ -137,6 +140,7 @@ impl EntryReader<'_> {
                 loaded.name = combination.name(common.name.as_deref(), &loaded.name);
             }
             loaded.stands_in_for = loaded.stands_in_for.or(common.stands_in_for.clone());
+            loaded.warnings.splice(..0, common.warnings.iter().cloned());
             if !self.register_name(&loaded).under("name")? {
                 continue;
             }

@@ -1,6 +1,7 @@
 //! The expensive stage of loading a map: generating it, and drawing its cases or checking those that are
 //! listed.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use anyhow::Context;
@@ -8,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::input::{SettingError, Settings, WithKey};
 use crate::kinds::Kind;
-use crate::maps::{Content, ListedCases, LoadedMap, MapContext, MapFile, MapSummary};
+use crate::maps::{CaseRegion, Content, ListedCases, LoadedMap, MapContext, MapFile, MapSummary};
 
 /// `exp check` generates no map with more cells than this.
 const MAX_CELLS_CHECKED: usize = 1024 * 1024;
@@ -21,16 +22,11 @@ pub struct PlannedMap {
     pub case_count: usize,
     /// One row of the kind's case columns for each case, concatenated.
     pub cases: Vec<f64>,
-    pub spare_cases: SpareCases,
-}
-
-/// Where a map can get more cases than it has.
-#[derive(Default)]
-pub struct SpareCases {
-    /// The rows of the cases that the map lists beyond its count. They have not been checked.
-    pub listed: Vec<f64>,
-    /// The part of the map that random cases come from, if it is not the whole map.
-    pub area: Option<MapFile>,
+    /// The rows of the cases that the map lists beyond `case_count`. They have not been checked.
+    pub spare_cases: Vec<f64>,
+    pub region: Option<CaseRegion>,
+    /// Signs that the map was not read as the user meant.
+    pub warnings: Vec<String>,
 }
 
 impl PlannedMap {
@@ -45,7 +41,25 @@ impl PlannedMap {
         if let Some(real) = &self.stands_in_for {
             entry["stands_in_for"] = json!(real);
         }
+        if let Some(region) = &self.region {
+            entry["region"] = json!(region.cell);
+        }
+        if !self.warnings.is_empty() {
+            entry["warnings"] = json!(self.warnings);
+        }
         entry
+    }
+
+    /// The first `count` of the map's random cases.
+    pub fn draw_cases(
+        &self,
+        kind: &dyn Kind,
+        settings: &Settings,
+        count: usize,
+        seed: u64,
+    ) -> anyhow::Result<Vec<f64>> {
+        let floor = self.region.as_ref().map_or(&self.file, |region| &region.file);
+        kind.draw_cases(floor, settings, count, self.file.random_stream(seed))
     }
 }
 
@@ -94,42 +108,49 @@ impl MapPreparer<'_> {
 
     fn with_cases(&mut self, map: CountedMap, to_draw: usize) -> Result<PlannedMap, SettingError> {
         let CountedMap { entry, loaded, from_case_file, case_count, .. } = map;
-        let LoadedMap { name, content, stands_in_for, listed, case_area, mut warnings } = loaded;
-        let (file, listed, case_area) = match content {
-            Content::File(file) => (file, listed, case_area),
+        let LoadedMap { name, content, stands_in_for, listed, region, warnings } = loaded;
+        let (file, listed, region) = match content {
+            Content::File(file) => (file, listed, region),
             Content::Ungenerated { .. } => self.generate(&entry)?,
         };
 
-        let mut spare_cases = SpareCases { listed: Vec::new(), area: case_area };
-        let cases = match from_case_file.or(listed) {
+        let (cases, spare_cases) = Default::default();
+        let mut map =
+            PlannedMap { name, file, stands_in_for, case_count, cases, spare_cases, region, warnings };
+        match from_case_file.or(listed) {
             Some(ListedCases { mut rows, .. }) => {
-                spare_cases.listed =
+                map.spare_cases =
                     rows.split_off(rows.len().min(case_count * self.kind.info().case_columns.len()));
-                let warning =
-                    self.kind.check_listed_cases(&file, self.settings, &rows).context(name.clone())?;
-                warnings.extend(warning.filter(|warning| !warnings.contains(warning)));
-                rows
+                let warning = self
+                    .kind
+                    .check_listed_cases(&map.file, self.settings, &rows)
+                    .context(map.name.clone())?;
+                map.warnings.extend(warning);
+                map.cases = rows;
             }
             None => {
-                let rng = file.random_stream(self.sources.case_seed);
-                let area = spare_cases.area.as_ref().unwrap_or(&file);
-                self.kind.draw_cases(area, self.settings, to_draw, rng).context(name.clone())?
+                let drawn = map.draw_cases(self.kind, self.settings, to_draw, self.sources.case_seed);
+                map.cases = drawn.context(map.name.clone())?;
             }
-        };
-        self.sources.warnings.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
-        Ok(PlannedMap { name, file, stands_in_for, case_count, cases, spare_cases })
+        }
+
+        // When a result folder's experiment runs again, a saved warning may arise a second time.
+        let mut seen = HashSet::new();
+        map.warnings.retain(|warning| seen.insert(warning.clone()));
+        self.sources.warnings.extend(map.warnings.iter().map(|warning| format!("{}: {warning}", map.name)));
+        Ok(map)
     }
 
     /// Reads the entry again with generation allowed, so that the kind checks the map as it would check a
-    /// file. Returns the map, its listed cases and its case area.
+    /// file. Returns the map, its listed cases and its region.
     fn generate(
         &mut self,
         entry: &Settings,
-    ) -> Result<(MapFile, Option<ListedCases>, Option<MapFile>), SettingError> {
+    ) -> Result<(MapFile, Option<ListedCases>, Option<CaseRegion>), SettingError> {
         self.sources.may_generate = true;
         match self.kind.read_maps(entry.clone(), self.settings, self.sources)?.pop() {
-            Some(LoadedMap { content: Content::File(file), listed, case_area, .. }) => {
-                Ok((file, listed, case_area))
+            Some(LoadedMap { content: Content::File(file), listed, region, .. }) => {
+                Ok((file, listed, region))
             }
             _ => unreachable!("a recipe gives one map"),
         }

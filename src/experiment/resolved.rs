@@ -40,6 +40,8 @@ pub struct Experiment {
     /// The text of the `experiment.yaml` that a result folder saves, with every default written out.
     pub frozen: String,
     pub warnings: Vec<String>,
+    /// Assumptions about the maps that are nearly always right.
+    pub notes: Vec<String>,
 }
 
 impl Experiment {
@@ -78,6 +80,7 @@ impl Experiment {
             tuning: draft.tuning,
             frozen: yaml::write(&draft.frozen),
             warnings: draft.sources.warnings,
+            notes: draft.sources.notes,
         })
     }
 }

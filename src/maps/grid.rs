@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::level::{self, Level, LevelOptions, Terrain};
-use super::{Content, ListedCases, LoadedMap, MapContext, MapFile, floor, scenarios};
+use super::{CaseRegion, Content, ListedCases, LoadedMap, MapContext, MapFile, floor, scenarios};
 use crate::algorithms::grid::generate::Recipe;
 use crate::algorithms::grid::scenario::{self, Query};
 use crate::algorithms::grid::{Cell, Corners, Map, Regions};
@@ -204,13 +204,14 @@ impl GridEntry {
         path: Option<&Path>,
         sources: &MapContext,
     ) -> Result<LoadedMap, SettingError> {
-        let position =
-            self.region.as_ref().map(|position| position.iter().map(|n| n.get()).collect::<Vec<_>>());
-        let region = position.map(|position| floor::region_around(map, &position)).transpose();
-        let case_area =
-            region.with_context(|| loaded.name.clone()).under("region")?.as_ref().map(to_map_file);
+        let region_around = |position: &Vec<Whole<0, 8191>>| {
+            let cell: Vec<_> = position.iter().map(|n| n.get()).collect();
+            anyhow::Ok(CaseRegion { file: to_map_file(&floor::region_around(map, &cell)?), cell })
+        };
+        let region = self.region.as_ref().map(region_around).transpose();
+        let region = region.with_context(|| loaded.name.clone()).under("region")?;
         let listed = self.listed_cases(map, loaded.file(), path, sources)?;
-        Ok(LoadedMap { listed, case_area, ..loaded })
+        Ok(LoadedMap { listed, region, ..loaded })
     }
 
     fn read_recipe(&self, recipe: &Recipe, sources: &mut MapContext) -> Result<LoadedMap, SettingError> {

@@ -10,5 +10,5 @@ mod scenarios;
 mod sources;
 mod summary;
 
-pub use sources::{Content, ListedCases, LoadedMap, MapContext, MapFile};
+pub use sources::{CaseRegion, Content, ListedCases, LoadedMap, MapContext, MapFile};
 pub use summary::MapSummary;

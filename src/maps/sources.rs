@@ -49,8 +49,7 @@ pub struct LoadedMap {
     /// If this map is a stand-in, the name of the map that was not available.
     pub stands_in_for: Option<String>,
     pub listed: Option<ListedCases>,
-    /// A copy of the map with only the part that random cases come from, if that is not the whole map.
-    pub case_area: Option<MapFile>,
+    pub region: Option<CaseRegion>,
     /// Signs that the map was not read as the user meant. They name no path, because a result folder saves them.
     pub warnings: Vec<String>,
 }
@@ -61,7 +60,7 @@ impl LoadedMap {
     }
 
     pub fn with_content(name: String, content: Content) -> Self {
-        Self { name, content, stands_in_for: None, listed: None, case_area: None, warnings: Vec::new() }
+        Self { name, content, stands_in_for: None, listed: None, region: None, warnings: Vec::new() }
     }
 
     pub fn file(&self) -> Option<&MapFile> {
@@ -75,6 +74,14 @@ impl LoadedMap {
     pub fn from_path(path: &Path, file: MapFile) -> Self {
         Self::new(path.file_stem().unwrap_or_default().to_string_lossy().into(), file)
     }
+}
+
+/// The part of a map that random cases come from.
+pub struct CaseRegion {
+    /// The x and y of a cell in the region.
+    pub cell: Vec<usize>,
+    /// A copy of the map in which the other regions are blocked.
+    pub file: MapFile,
 }
 
 /// Cases that come with a map, as opposed to cases drawn at random.

@@ -64,6 +64,9 @@ pub struct MapInfo {
     pub cases: usize,
     /// The hash of the cases' values. It does not depend on how a spreadsheet formats the numbers.
     pub cases_sha256: String,
+    /// Signs that the map's original file was not read as the user meant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl MapInfo {

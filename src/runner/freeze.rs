@@ -52,6 +52,7 @@ pub(super) fn manifest_and_cases(
         stands_in_for: map.stands_in_for.clone(),
         cases: map.case_count,
         cases_sha256: cases.sha256(index),
+        warnings: map.warnings.clone(),
     };
 
     let manifest = Manifest {

@@ -122,7 +122,9 @@ fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
         stands_in_for: None,
         case_count: 20,
         cases,
-        spare_cases: Default::default(),
+        spare_cases: Vec::new(),
+        region: None,
+        warnings: Vec::new(),
     }];
     let role = Role::Baseline;
     let swept = Vec::new();
@@ -156,6 +158,7 @@ fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
         tuning: None,
         frozen,
         warnings,
+        notes: Vec::new(),
     };
     freeze(experiment, root, false).unwrap();
 

@@ -121,7 +121,9 @@ fn held_out_experiment(
             stands_in_for: info.stands_in_for.clone(),
             case_count,
             cases: (0..case_count).flat_map(row).copied().collect(),
-            spare_cases: Default::default(),
+            spare_cases: Vec::new(),
+            region: None,
+            warnings: info.warnings.clone(),
         });
     }
 
@@ -147,6 +149,7 @@ fn held_out_experiment(
         tuning: None,
         frozen,
         warnings: Vec::new(),
+        notes: Vec::new(),
     })
 }
 

@@ -69,13 +69,12 @@ fn all_cases(experiment: &Experiment, map: &PlannedMap, count: usize) -> Result<
     // A result folder's experiment lists its cases even if they were drawn, so the first case has to tell.
     let is_same_sequence =
         |drawn: &Vec<f64>| case_identity(drawn, columns) == case_identity(&map.cases, columns);
-    let area = map.spare_cases.area.as_ref().unwrap_or(&map.file);
-    let drawn = kind.draw_cases(area, settings, count, map.file.random_stream(*case_seed));
+    let drawn = map.draw_cases(*kind, settings, count, *case_seed);
     if let Some(drawn) = drawn.ok().filter(is_same_sequence) {
         return Ok(drawn);
     }
     let listed: Vec<_> =
-        map.cases.iter().chain(&map.spare_cases.listed).take(count * columns.len()).copied().collect();
+        map.cases.iter().chain(&map.spare_cases).take(count * columns.len()).copied().collect();
     kind.check_listed_cases(&map.file, settings, &listed).context(map.name.clone())?;
     Ok(listed)
 }

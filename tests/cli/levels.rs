@@ -201,6 +201,8 @@ fn random_cases_come_from_the_region_and_the_map_stays_whole() {
         assert_eq!(free_cells(&sandbox, "track"), 836);
     }
 
+    sandbox.exp("run r/experiment.yaml --out again").exits(0);
+    sandbox.assert_same("r", "again");
     sandbox.exp("maps show track.txt --region 10,10").exits(0).says("64 free cells in 1 region");
     sandbox
         .exp("check e.yaml --set maps.0.region.0=9")
@@ -275,4 +277,20 @@ fn check_and_run_give_each_maps_size_free_share_and_regions() {
         .exp("run experiment.yaml --out r")
         .exits(0)
         .says("track: 30 x 30, 836 free cells in 3 regions (92.9% free)");
+}
+
+#[test]
+fn a_warning_about_a_map_is_saved_and_repeated_wherever_the_results_are_shown() {
+    let sandbox = field("cost-sheet");
+    sandbox.write("twin.csv", sandbox.read("field.csv"));
+    sandbox.edit("experiment.yaml", |text| text.replace("field.csv", "'*.csv'"));
+    let warning = "field and 1 other map: the sheet looks inverted";
+    sandbox.exp("run experiment.yaml --out r").exits(0).says("twin: the sheet looks inverted");
+    sandbox.shell("rm *.csv; \"$EXP\" run r/experiment.yaml --out again").exits(0).says("looks inverted");
+    sandbox.assert_same("r", "again");
+
+    assert!(sandbox.exp("show r").exits(0).out.contains(warning));
+    assert!(sandbox.exp("show r --format csv").exits(0).err.contains(warning));
+    sandbox.exp("report r").exits(0);
+    assert!(sandbox.read("r/report/index.html").contains(warning));
 }

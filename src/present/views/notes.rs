@@ -37,6 +37,7 @@ pub fn introduction(analysis: ScopedAnalysis) -> Document {
     if stand_ins.len() > MAX_STAND_INS {
         document.note(format!("{} more maps are stand-ins.", count(stand_ins.len() - MAX_STAND_INS)));
     }
+    document.notes(wording::map_warnings(manifest).iter().map(|warning| format!("Warning: {warning}.")));
     if let Some(state) = state_note(run) {
         document.note(format!("This run is {state}."));
     }

@@ -1,6 +1,6 @@
 //! The words for a map's size, free share and regions, in `exp check`, `exp run` and `exp maps show`.
 
-use crate::cli::output::log;
+use super::output::log;
 use crate::experiment::PlannedMap;
 use crate::maps::MapSummary;
 use crate::present::wording::{count, counted};
