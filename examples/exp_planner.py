@@ -47,6 +47,8 @@ class Grid:
         self.height: int = message["height"]
         self.corner_cutting: bool = message["corner_cutting"]
         self.moves: int = message["moves"]
+        # The cost of each degree by which a path turns. It is 0 unless the experiment has `fitness`.
+        self.turning: float = message.get("turning", 0.0)
         # The cost of each free cell.
         self.costs: dict[Cell, float] = {
             (x, y): costs[y][x] for y, row in enumerate(rows) for x, cell in enumerate(row) if cell == "."

@@ -93,7 +93,12 @@ impl Draft {
 
         let base = file.parent().unwrap_or(Path::new(""));
         let repeats = declared.repeats.map_or(1, Whole::get) as u32;
-        let variant_set = VariantSet::read(kind, &declared.baseline, &declared.contenders, repeats, file)?;
+        let baseline = if declared.baseline.is_null() {
+            &kind.default_baseline_entry(&settings)?
+        } else {
+            &declared.baseline
+        };
+        let variant_set = VariantSet::read(kind, baseline, &declared.contenders, repeats, file)?;
         let budget = overrides.budget.or(declared.budget.map(Whole::get));
         let mut tuning = tune_settings::check_tuning(
             kind,

@@ -46,7 +46,6 @@ impl Detail {
 
 /// The parts of an experiment that a kind's metrics may depend on.
 pub struct MeasureContext<'a, S, P> {
-    #[expect(dead_code, reason = "no kind's metrics depend on its settings yet")]
     pub settings: &'a S,
     /// Whether any map has terrain costs.
     pub has_costs: bool,
@@ -81,6 +80,11 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         _baseline_mean: &dyn Fn(&str) -> Option<f64>,
     ) -> Option<String> {
         None
+    }
+
+    /// The `baseline:` of an experiment that has none. `null` is [`KindInfo::default_baseline`] with its defaults.
+    fn default_baseline_entry(_settings: &Self::Settings) -> serde_json::Value {
+        serde_json::Value::Null
     }
 
     /// The planners that come with exp.

@@ -35,6 +35,8 @@ pub trait Kind: Send + Sync {
         baseline: &str,
         baseline_mean: &dyn Fn(&str) -> Option<f64>,
     ) -> Option<String>;
+    /// See [`Adapter::default_baseline_entry`].
+    fn default_baseline_entry(&self, settings: &Settings) -> Result<Value, SettingError>;
     fn planners(&self) -> Vec<PlannerInfo>;
     fn settings_schema(&self, generator: &mut SchemaGenerator) -> Schema;
     fn entry_schema(&self, generator: &mut SchemaGenerator) -> Schema;
@@ -161,6 +163,10 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         baseline_mean: &dyn Fn(&str) -> Option<f64>,
     ) -> Option<String> {
         A::caution(metric, baseline, baseline_mean)
+    }
+
+    fn default_baseline_entry(&self, settings: &Settings) -> Result<Value, SettingError> {
+        Ok(A::default_baseline_entry(&typed_settings::<A>(settings)?))
     }
 
     fn planners(&self) -> Vec<PlannerInfo> {

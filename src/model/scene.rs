@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::algorithms::geometry::Point;
+use crate::algorithms::geometry::{Point, round6};
 use crate::algorithms::grid::Map;
 use crate::model::trial::Role;
 
@@ -137,9 +137,11 @@ impl Scene {
 
 fn cost_legend(map: &Map) -> Vec<(Ink, String)> {
     let shaded: Vec<_> = Ink::of_ground(map).into_iter().skip(1).zip(map.costs()).collect();
+    // A cost that was computed, and not typed, has endless decimals.
+    let short = |cost: f64| if round6(cost) == cost { cost.to_string() } else { format!("{cost:.2}") };
     let entry = |alike: &[(Ink, &f64)]| match alike {
-        [(ink, least), .., (_, most)] => (*ink, format!("cost {least} to {most}")),
-        _ => (alike[0].0, format!("cost {}", alike[0].1)),
+        [(ink, least), .., (_, most)] => (*ink, format!("cost {} to {}", short(**least), short(**most))),
+        _ => (alike[0].0, format!("cost {}", short(*alike[0].1))),
     };
     shaded.chunk_by(|a, b| a.0 == b.0).map(entry).collect()
 }

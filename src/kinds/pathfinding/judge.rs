@@ -3,7 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::collision;
-use super::metrics::{COUNTERS, GRID_COST, GRID_LENGTH, LINE_COST, LINE_LENGTH, TURN_DEGREES, TURNS};
+use super::metrics::{
+    CLEARANCE, COUNTERS, FITNESS, GRID_COST, GRID_LENGTH, LINE_COST, LINE_LENGTH, TURN_DEGREES, TURNS,
+};
 use super::planner::{Counters, Plan, Planner};
 use crate::algorithms::geometry;
 use crate::algorithms::grid::{Cell, Grid, grid_length, line_length};
@@ -71,11 +73,16 @@ pub fn measure_path(grid: &Grid, (start, goal): (Cell, Cell), path: &[Cell]) -> 
     let route = to_points(path);
     let (turns, degrees) = geometry::turning(&route);
     let status = if grid.is_walkable(path) { Status::Ok } else { Status::Collides };
-    Ok(Outcome::new(status, geometry::write_route(&route))
+    let outcome = Outcome::new(status, geometry::write_route(&route))
         .with(&GRID_LENGTH, grid_length(path))
         .with(&LINE_LENGTH, line_length(path))
         .with(&GRID_COST, map.grid_cost(path))
         .with(&LINE_COST, map.line_cost(path))
         .with(&TURNS, turns as f64)
-        .with(&TURN_DEGREES, degrees))
+        .with(&TURN_DEGREES, degrees);
+    // Only a grid with a fitness has a clearance.
+    Ok(match grid.clearance(path) {
+        Some(clearance) => outcome.with(&FITNESS, grid.path_cost(path)).with(&CLEARANCE, clearance),
+        None => outcome,
+    })
 }

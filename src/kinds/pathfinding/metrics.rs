@@ -7,6 +7,8 @@ pub const GRID_LENGTH: Metric = Metric::real("grid_length").in_unit(Unit::MapUni
 pub const LINE_LENGTH: Metric = Metric::real("line_length").in_unit(Unit::MapUnits);
 pub const GRID_COST: Metric = Metric::real("grid_cost").headline().in_unit(Unit::Cost);
 pub const LINE_COST: Metric = Metric::real("line_cost").headline().in_unit(Unit::Cost);
+pub const FITNESS: Metric = Metric::real("fitness").headline().in_unit(Unit::Cost);
+pub const CLEARANCE: Metric = Metric::real("clearance").higher_is_better().headline();
 pub const TURNS: Metric = Metric::count("turns");
 pub const TURN_DEGREES: Metric = Metric::real("turn_degrees").in_unit(Unit::Degrees);
 pub const EXPANSIONS: Metric = Metric::count("expansions");
@@ -36,6 +38,23 @@ pub fn measures(has_costs: bool, baseline_is_any_angle: bool) -> Measures {
         .with_traceable(&[GRID_LENGTH, LINE_LENGTH, GRID_COST, LINE_COST, TURNS, TURN_DEGREES])
 }
 
+/// The kind's metrics in an experiment that has the key `fitness`. Elsewhere, a planner may give its own metrics
+/// the names `fitness` and `clearance`.
+pub fn fitness_measures() -> Measures {
+    let mut measures = measures(true, true);
+    // The fitness takes the place of the costs as the main measure of quality.
+    for metric in &mut measures.metrics {
+        metric.headline = false;
+    }
+    for metric in [FITNESS, CLEARANCE] {
+        measures.traceable.push(metric.name.to_string());
+        measures.metrics.push(metric);
+    }
+    // The margin gives costs even to a map that has none of its own.
+    measures.equal_without_costs.clear();
+    Measures { default_objective: FITNESS.name.to_string(), ..measures }
+}
+
 /// A warning if `metric` follows straight lines and the baseline's paths are grid steps. Such paths are as long in
 /// straight lines as on the grid, so this also recognises a user's own baseline.
 pub fn caution(
@@ -43,11 +62,24 @@ pub fn caution(
     baseline: &str,
     baseline_mean: &dyn Fn(&str) -> Option<f64>,
 ) -> Option<String> {
+    let keeps_to_grid_steps = |line: &Metric, grid: &Metric| {
+        Some((baseline_mean(&line.name)? / baseline_mean(&grid.name)? - 1.0).abs() < 1e-6)
+    };
+    if *metric == FITNESS {
+        // With `moves: 4`, a smoothed path keeps to grid steps too. All its turns are right angles.
+        let mean_turn = baseline_mean(&TURN_DEGREES.name)? / baseline_mean(&TURNS.name)?;
+        return (keeps_to_grid_steps(&LINE_LENGTH, &GRID_LENGTH)? && mean_turn < 89.0).then(|| {
+            format!(
+                "{baseline} keeps to grid steps, and smoothing alone removes most of the turns of such paths. For a fair \
+                 comparison, give the baseline `smooth: true`."
+            )
+        });
+    }
+
     let (line, grid) = [(LINE_LENGTH, GRID_LENGTH), (LINE_COST, GRID_COST)]
         .into_iter()
         .find(|(line, _)| line.name == metric.name)?;
-    let keeps_to_grid_steps = (baseline_mean(&line.name)? / baseline_mean(&grid.name)? - 1.0).abs() < 1e-6;
-    keeps_to_grid_steps.then(|| {
+    keeps_to_grid_steps(&line, &grid)?.then(|| {
         format!(
             "{baseline} keeps to grid steps, and smoothing alone shortens such paths by about 4%. For a fair comparison, \
              use {}, or give the baseline `smooth: true`.",

@@ -19,6 +19,7 @@ pub use own::{Case, OwnPlanner};
 pub use planner::{Plan, Rule, TracePoint};
 use planner::{Planner, Precomputed, Task};
 use rules::Rules;
+use serde_json::{Value, json};
 
 use super::routes::draw_routes;
 use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
@@ -86,9 +87,17 @@ impl Adapter for Pathfinding {
     }
 
     fn measures(context: MeasureContext<Self::Settings, Self::Planner>) -> Option<Measures> {
+        if context.settings.fitness.is_some() {
+            return Some(metrics::fitness_measures());
+        }
         // The baseline is not given for a folder of an early format. Those always compared straight lines.
         let is_any_angle = context.baseline.is_none_or(|baseline| baseline.is_any_angle());
         Some(metrics::measures(context.has_costs, is_any_angle))
+    }
+
+    fn default_baseline_entry(rules: &Rules) -> Value {
+        // Otherwise any planner could win by smoothing alone.
+        if rules.fitness.is_some() { json!({"smooth": true}) } else { Value::Null }
     }
 
     fn caution(
@@ -108,7 +117,7 @@ impl Adapter for Pathfinding {
     }
 
     fn unsupported(planner: &Self::Planner, rules: &Rules, has_costs: bool) -> Option<String> {
-        rules.active(has_costs).find(|&rule| !planner.supports(rule)).map(|rule| rule.description().into())
+        rules.unsupported_by(planner.as_ref(), has_costs).map(String::from)
     }
 
     fn read_maps(
@@ -117,6 +126,16 @@ impl Adapter for Pathfinding {
         sources: &mut MapContext,
     ) -> Result<Vec<LoadedMap>, SettingError> {
         let mut loaded_maps = entry.read(sources)?;
+        if rules.has_margin() {
+            for loaded in &loaded_maps {
+                let Some(map) = loaded.file().and_then(|file| file.text.parse::<Map>().ok()) else {
+                    continue;
+                };
+                if map.has_costs() {
+                    rules.grid(map).map_err(|error| format!("on {}, {error}", loaded.name))?;
+                }
+            }
+        }
         if rules.active(false).next().is_some() {
             // Published reference lengths assume 8-way movement without corner cutting.
             for listed in loaded_maps.iter_mut().filter_map(|loaded| loaded.listed.as_mut()) {
@@ -134,7 +153,7 @@ impl Adapter for Pathfinding {
         static NEXT_MAP_ID: AtomicU64 = AtomicU64::new(0);
         let map_id = NEXT_MAP_ID.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
-            grid: rules.grid(map.text.parse()?),
+            grid: rules.grid(map.text.parse()?)?,
             map_id,
             cases: Vec::new(),
             background: OnceLock::new(),

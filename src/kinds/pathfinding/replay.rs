@@ -41,7 +41,7 @@ pub fn evolution(
 
     let path = evolved.path?;
     let mut frames = sampler.into_vec();
-    let cost = if frames.is_empty() { grid.map().line_cost(&path) } else { min_cost };
+    let cost = if frames.is_empty() { grid.path_cost(&path) } else { min_cost };
     frames.push((frame(&path, &mut [].into_iter(), format!("the answer, cost {cost:.1}")), cost));
     let (frames, curve) = frames.into_iter().unzip();
     Some(Replay { frames, curve, curve_name: "cost", detail: write_route(&to_points(&path)) })

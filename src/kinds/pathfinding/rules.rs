@@ -1,10 +1,11 @@
-//! The movement rule, which is the same for every planner.
+//! The movement rule and the fitness, which are the same for every planner.
 
+use anyhow::{Result, anyhow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::planner::Rule;
-use crate::algorithms::grid::{Corners, Grid, Map};
+use super::planner::{Planner, Rule};
+use crate::algorithms::grid::{Corners, CostError, Fitness, Grid, Map};
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -16,6 +17,9 @@ pub struct Rules {
     #[serde(skip_serializing_if = "Moves::is_eight")]
     #[schemars(with = "u8", extend("enum" = [4, 8]))]
     moves: Moves,
+    /// Prices for turning and for walking near walls. They add the metrics `fitness` and `clearance`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fitness: Option<Fitness>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -60,15 +64,43 @@ impl Rules {
         if self.corner_cutting && !self.is_four_way() { Corners::Cut } else { Corners::Solid }
     }
 
-    pub fn grid(&self, map: Map) -> Grid {
-        if self.is_four_way() { Grid::four_way(map) } else { Grid::new(map, self.corners()) }
+    /// Prepares a map. This fails only if the map has costs of its own, and the margin takes them out of range.
+    pub fn grid(&self, map: Map) -> Result<Grid> {
+        let grid = if self.is_four_way() { Grid::four_way(map) } else { Grid::new(map, self.corners()) };
+        let Some(fitness) = self.fitness else { return Ok(grid) };
+        grid.with_fitness(fitness).map_err(|error| match error {
+            CostError::OutOfRange(cost) => anyhow!(
+                "`fitness` raises a terrain cost near a wall to {cost:.1}, and the limit is 100; lower `fitness.wall` or that cost"
+            ),
+            CostError::TooMany => anyhow!(
+                "the terrain and the margin of `fitness` give more than 255 different costs; lower `fitness.margin`, or use fewer terrain costs"
+            ),
+        })
+    }
+
+    /// Whether `fitness` makes the cells near walls cost more.
+    pub fn has_margin(&self) -> bool {
+        self.fitness.is_some_and(|fitness| fitness.has_margin())
+    }
+
+    /// Describes the first of the experiment's rules that `planner` does not support.
+    pub fn unsupported_by(&self, planner: &dyn Planner, has_costs: bool) -> Option<&'static str> {
+        let rule = self.active(has_costs).find(|&rule| !planner.supports(rule))?;
+        Some(if rule == Rule::Costs && !has_costs {
+            "the costs of `fitness.wall`"
+        } else {
+            rule.description()
+        })
     }
 
     /// The rules that apply to the experiment, and that each of its planners must support.
     pub fn active(&self, has_costs: bool) -> impl Iterator<Item = Rule> {
         let cuts = self.corners() == Corners::Cut;
-        let rules =
-            [(Rule::CornerCutting, cuts), (Rule::FourWay, self.is_four_way()), (Rule::Costs, has_costs)];
+        let rules = [
+            (Rule::CornerCutting, cuts),
+            (Rule::FourWay, self.is_four_way()),
+            (Rule::Costs, has_costs || self.has_margin()),
+        ];
         rules.into_iter().filter(|&(_, is_active)| is_active).map(|(rule, _)| rule)
     }
 }

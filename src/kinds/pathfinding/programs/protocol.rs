@@ -23,6 +23,9 @@ pub struct MapMessage<'a> {
     /// The cost of each cell, row by row.
     #[serde(skip_serializing_if = "Option::is_none")]
     costs: Option<Vec<Vec<f64>>>,
+    /// The cost of each degree of turning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turning: Option<f64>,
     params: &'a Settings,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     self_timed: bool,
@@ -42,6 +45,7 @@ impl<'a> MapMessage<'a> {
             costs: map
                 .has_costs()
                 .then(|| rows().map(|row| row.map(|cell| map.cost(cell)).collect()).collect()),
+            turning: grid.prices_turns().then(|| grid.turning_weight()),
             params,
             self_timed,
         }
