@@ -1,17 +1,19 @@
-# How much do the routes on one case differ? A* always takes the same route, but an evolutionary planner does not.
+# Which planner gives the most routes that are both short and visibly different?
 #
-# `exp show` gives the number of distinct routes and the distance between them. On the dashboard's Map tab,
-# press `o` to overlay all 20 repeats.
+# A* always takes the same route. `good_routes` counts, among 20 repeats of a case, the routes that a player could
+# tell apart and that are at most 15% longer than the shortest. On the dashboard's Map tab, press `o` to overlay
+# all 20 repeats.
 
-cases: 20
+cases: 50
 repeats: 20
+timings: 1
+stretch: 1.15
+objective: good_routes
 
-maps:
-  - movingai: bgmaps/AR0704SR
-    stand_in: ../maps/keep-80.map
-  - movingai: bg512/AR0700SR
-    stand_in: ../maps/town-512.map
+maps: [../maps/town-512.map, ../maps/keep-80.map]
 
 contenders:
+  via:
   ea:
+  noisy: {use: astar, noise: 4}
   memetic:

@@ -12,3 +12,5 @@ pub mod search;
 pub mod siege;
 #[cfg(feature = "cli")]
 pub mod towers;
+#[cfg(feature = "cli")]
+pub mod variety;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Scope;
 use crate::algorithms::geometry::{self, Point};
+use crate::algorithms::variety::count_different;
 use crate::kinds::Detail;
 use crate::model::trial::Status;
 use crate::results::Run;
@@ -18,11 +19,6 @@ const SAMPLES: usize = 32;
 
 /// At most this many repeats are compared, because the number of pairs grows quadratically.
 const MAX_COMPARED: usize = 50;
-
-/// Two routes differ visibly if, at some point, they are more than `VISIBLE_GAP` apart and also more than
-/// `VISIBLE_SHARE` of the shortest route's length apart.
-const VISIBLE_GAP: f64 = 3.0;
-const VISIBLE_SHARE: f64 = 0.05;
 
 /// One variant's variation on one map, averaged over the cases that it solved.
 #[derive(Clone, Serialize, Deserialize)]
@@ -110,34 +106,16 @@ impl Variation {
         let pairs =
             samples.iter().enumerate().flat_map(|(index, a)| samples[..index].iter().map(move |b| (a, b)));
         let gaps = pairs.flat_map(|(a, b)| a.iter().zip(b).map(|(a, b)| a.distance(*b)));
+        let shortest = compared.iter().map(|route| geometry::length(route)).fold(f64::MAX, f64::min);
         let turning: Vec<_> = routes.iter().map(|route| geometry::turning(route)).collect();
         Self {
-            visible_routes: count_visible(compared) as f64,
+            visible_routes: count_different(compared.iter().map(Vec::as_slice), shortest) as f64,
             distinct_routes: routes.iter().map(bits).collect::<HashSet<_>>().len() as f64,
             mean_distance: mean(gaps).unwrap_or_default(),
             turns: mean(turning.iter().map(|&(turns, _)| turns as f64)).unwrap_or_default(),
             turn_degrees: mean(turning.iter().map(|&(_, degrees)| degrees)).unwrap_or_default(),
         }
     }
-}
-
-/// The number of visibly different routes. A route counts if it differs visibly from every one that was
-/// counted before it.
-fn count_visible(routes: &[Vec<Point>]) -> usize {
-    let shortest = routes.iter().map(|route| geometry::length(route)).fold(f64::MAX, f64::min);
-    let gap = VISIBLE_GAP.max(VISIBLE_SHARE * shortest);
-    let strays_from = |route: &[Point], other: &[Point]| {
-        let is_far = |at: &Point| other.array_windows().all(|&[a, b]| at.distance_to_segment(a, b) > gap);
-        other.len() > 1 && route.iter().chain(&sample(route)).any(is_far)
-    };
-
-    let mut counted: Vec<&[Point]> = Vec::new();
-    for route in routes {
-        if counted.iter().all(|other| strays_from(route, other) || strays_from(other, route)) {
-            counted.push(route);
-        }
-    }
-    counted.len()
 }
 
 fn sample(route: &[Point]) -> [Point; SAMPLES] {

@@ -10,7 +10,7 @@ use super::overrides::Overrides;
 use super::planned_map::CountedMap;
 use super::top_level::TopLevel;
 use super::variants::VariantSet;
-use super::{held_out, maps, schema_keys, tune_settings};
+use super::{held_out, maps, over_repeats, schema_keys, tune_settings};
 use crate::algorithms::params::Whole;
 use crate::input::{self, SettingError, Settings, WithKey, typed, yaml};
 use crate::kinds::{self, ExperimentMeasures, Kind};
@@ -138,7 +138,10 @@ impl Draft {
 
         let ExperimentMeasures { measures, baseline_metrics } =
             kinds::validate_variants(kind, &settings, sources.has_costs, &variant_set.variants)?;
-        let metrics = measures.metrics;
+        let metrics = over_repeats::metrics_for(&declared.objective, &measures, repeats)?;
+        if let Some(tuning) = tuning.as_mut().filter(|_| metrics.iter().any(|metric| metric.over_repeats)) {
+            tune_settings::fit_budget_to_repeats(tuning, budget, variant_set.variants.len() - 1, repeats)?;
+        }
         let objective =
             Objective::read(&declared.objective, &metrics, &measures.default_objective).under("objective")?;
         objective.check_against_baseline(&metrics, baseline_metrics).under("objective")?;

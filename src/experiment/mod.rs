@@ -13,6 +13,7 @@ mod held_out;
 mod locations;
 mod maps;
 mod outline;
+mod over_repeats;
 mod overrides;
 mod planned_map;
 mod planner_entry;

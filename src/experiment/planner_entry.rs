@@ -252,12 +252,19 @@ impl PlannerEntry {
             }
             name += &format!(" {key}={value}");
         }
+        // A tuning may turn on the randomness that the untuned settings lack.
+        let tunes_randomness = self
+            .info
+            .random_parameter
+            .zip(self.tune.as_ref())
+            .is_some_and(|(key, tune)| tune.get(key).is_some());
+        let is_random = self.info.uses_seed(&params) || tunes_randomness;
         Ok(Variant {
             name,
             label: label.into(),
             role,
             planner: self.info.name.into(),
-            repeats: if self.info.is_random { context.repeats } else { 1 },
+            repeats: if is_random { context.repeats } else { 1 },
             swept,
             params,
             files: Default::default(),

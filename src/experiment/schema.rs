@@ -104,7 +104,10 @@ fn experiment_schema(kind: &dyn Kind) -> Value {
     refine("cases", json!({"anyOf": case_count_forms()}));
     refine("maps", one_or_list(&map_entry_schema(kind)));
     refine("test_maps", one_or_list(&map_entry_schema(kind)));
-    let metrics = &kind.measures(&Default::default(), false, None).map(|all| all.metrics).unwrap_or_default();
+    let metrics = &kind
+        .measures(&Default::default(), false, None)
+        .map(|all| [all.metrics, all.over_repeats].concat())
+        .unwrap_or_default();
     let metric_names: Vec<_> = MetricId::all(metrics).into_iter().map(|id| &id.among(metrics).name).collect();
     let named = json!({"type": "string", "examples": metric_names});
     refine("objective", json!({"anyOf": [named, generate(WrittenObjective::json_schema)]}));

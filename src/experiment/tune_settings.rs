@@ -12,7 +12,7 @@ use crate::kinds::Kind;
 use crate::model::requirement::Requirement;
 use crate::model::setting::{self, get, show};
 use crate::model::trial::Variant;
-use crate::model::tuning::{Domain, Parameter, Tuning};
+use crate::model::tuning::{Domain, MAX_BUDGET, Parameter, Tuning};
 
 const DEFAULT_BUDGET: usize = 1000;
 const MAX_PARAMETERS: usize = 50;
@@ -190,6 +190,30 @@ pub fn warning(schema: &Value, untuned: &Variant, parameter: &Parameter) -> Opti
     None
 }
 
+fn min_budget(parameters: usize, contenders: usize) -> usize {
+    MIN_BUDGET.max(MIN_TRIALS_EACH * (parameters + contenders))
+}
+
+/// With a metric over repeats, one result takes `repeats` trials. So the default budget and the least budget are that
+/// many times as large. `written` is the budget that the user gave.
+pub fn fit_budget_to_repeats(
+    tuning: &mut Tuning,
+    written: Option<usize>,
+    contenders: usize,
+    repeats: u32,
+) -> Result<(), SettingError> {
+    tuning.budget = written.unwrap_or((DEFAULT_BUDGET * repeats as usize).min(MAX_BUDGET as usize));
+    let min_budget = min_budget(tuning.parameters.len(), contenders) * repeats as usize;
+    if tuning.budget < min_budget {
+        let why = format!(
+            "{} trials are too few to race, because each case takes {repeats}; give at least {min_budget}, or lower `repeats`",
+            tuning.budget
+        );
+        return Err(SettingError::at("budget", why));
+    }
+    Ok(())
+}
+
 fn too_many_parameters() -> SettingError {
     SettingError::new("at most 50 parameters can be tuned at once; give the others fixed values")
 }
@@ -236,7 +260,7 @@ pub fn check_tuning(
     }
 
     let budget = budget.unwrap_or(DEFAULT_BUDGET);
-    let min_budget = MIN_BUDGET.max(MIN_TRIALS_EACH * (parameters.len() + contenders));
+    let min_budget = min_budget(parameters.len(), contenders);
     if budget < min_budget {
         let why = format!(
             "{budget} trials are too few to race; give at least {min_budget}, or tune fewer parameters"

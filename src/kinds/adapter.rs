@@ -167,6 +167,18 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     /// Validates and measures an answer, without trusting what the planner says about it.
     fn judge(&self, planner: &Self::Planner, case: &Self::Case, answer: Self::Answer) -> Result<Outcome>;
 
+    /// Measures a metric [over repeats](Measures::over_repeats). `details` are those of one variant's solved repeats
+    /// of `case`, in order.
+    fn measure_repeats(
+        &self,
+        _metric: &Metric,
+        _case: &Self::Case,
+        _details: &[String],
+        _scratch: &mut Self::Scratch<'_>,
+    ) -> Option<f64> {
+        None
+    }
+
     /// Solves a case again, untimed, and records how the answer's `metric` improves. This is called only for a planner that is
     /// [`iterating`](PlannerEntry::iterating).
     fn trace(

@@ -109,6 +109,8 @@ pub trait Solver<'a> {
     ) -> Result<bool>;
     fn solve(&mut self);
     fn judge(&mut self) -> Result<Outcome>;
+    /// See [`Adapter::measure_repeats`].
+    fn measure_repeats(&mut self, metric: &Metric, case: &[f64], details: &[String]) -> Result<Option<f64>>;
 }
 
 /// Erases the types of the adapter `A` and its planners.
@@ -206,7 +208,7 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         let program = A::program(&planner);
         Ok(BuiltPlanner {
             label: variant.label.clone(),
-            is_random: entry.info.is_random,
+            is_random: entry.info.uses_seed(&variant.params),
             iterates: entry.info.iterates,
             is_users_own: entry.info.is_users_own || program.is_some(),
             program,
@@ -325,6 +327,10 @@ impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
         if let Some(Trial { planner, prepared, case, seed, .. }) = &self.trial {
             self.answer = Some(self.map.solve(planner, prepared, case, *seed, &mut self.scratch));
         }
+    }
+
+    fn measure_repeats(&mut self, metric: &Metric, case: &[f64], details: &[String]) -> Result<Option<f64>> {
+        Ok(self.map.measure_repeats(metric, &self.map.case(case)?, details, &mut self.scratch))
     }
 
     fn judge(&mut self) -> Result<Outcome> {

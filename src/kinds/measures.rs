@@ -13,6 +13,9 @@ pub struct Measures {
     pub length: Option<String>,
     /// The metrics that can be measured on an unfinished answer, so that a convergence curve can follow them.
     pub traceable: Vec<String>,
+    /// The metrics [over repeats](Metric::over_repeats) that the kind offers. A run has one only if its objective or a
+    /// limit names it.
+    pub over_repeats: Vec<Metric>,
     /// Pairs of metrics that have the same value on a map without terrain costs.
     pub equal_without_costs: Vec<[String; 2]>,
 }
@@ -25,12 +28,17 @@ impl Measures {
             default_objective,
             length: None,
             traceable: Vec::new(),
+            over_repeats: Vec::new(),
             equal_without_costs: Vec::new(),
         }
     }
 
     pub fn with_length(self, metric: &Metric) -> Self {
         Self { length: Some(metric.name.to_string()), ..self }
+    }
+
+    pub fn with_over_repeats(self, metrics: &[Metric]) -> Self {
+        Self { over_repeats: metrics.into(), ..self }
     }
 
     pub fn with_traceable(self, metrics: &[Metric]) -> Self {

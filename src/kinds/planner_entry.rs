@@ -12,8 +12,10 @@ use crate::input::{SettingError, Settings, typed};
 #[derive(Clone, Copy)]
 pub struct PlannerInfo {
     pub name: &'static str,
-    /// Whether the planner uses its seed. Only such a planner's trials are repeated.
-    pub is_random: bool,
+    /// Whether the planner uses its seed whatever its parameters are.
+    is_random: bool,
+    /// A parameter that makes the planner use its seed when it is above 0.
+    pub random_parameter: Option<&'static str>,
     /// Whether the planner improves its answer step by step. Only such a planner can be traced.
     pub iterates: bool,
     /// Whether the user wrote the planner in Rust.
@@ -25,6 +27,15 @@ pub struct PlannerInfo {
 }
 
 impl PlannerInfo {
+    /// Whether the planner uses its seed with these parameters. Only then are its trials repeated.
+    pub fn uses_seed(&self, params: &Settings) -> bool {
+        self.is_random
+            || self
+                .random_parameter
+                .and_then(|key| params.get(key)?.as_f64())
+                .is_some_and(|value| value > 0.0)
+    }
+
     /// The values to assume for parameters that an older result folder does not record.
     pub fn former_values(&self) -> Settings {
         serde_json::from_str(self.former).expect("former values are JSON")
@@ -68,6 +79,7 @@ impl<P: 'static> PlannerEntry<P> {
         let info = PlannerInfo {
             name,
             is_random: false,
+            random_parameter: None,
             iterates: false,
             is_users_own: false,
             schema: T::json_schema,
@@ -79,6 +91,12 @@ impl<P: 'static> PlannerEntry<P> {
     /// Declares that the planner uses its seed.
     pub fn random(mut self) -> Self {
         self.info.is_random = true;
+        self
+    }
+
+    /// Declares that the planner uses its seed when `parameter` is above 0.
+    pub fn random_with(mut self, parameter: &'static str) -> Self {
+        self.info.random_parameter = Some(parameter);
         self
     }
 

@@ -136,6 +136,10 @@ pub struct Metric {
     pub headline: bool,
     #[serde(default)]
     pub unit: Unit,
+    /// Whether it is measured once on all of a variant's repeats of a case, and not on each trial. Every solved
+    /// repeat then holds that one value, so the mean over the repeats is the value of the case.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub over_repeats: bool,
 }
 
 impl Metric {
@@ -150,6 +154,7 @@ impl Metric {
             decimals: 0,
             headline: false,
             unit: Unit::None,
+            over_repeats: false,
         }
     }
 
@@ -161,6 +166,7 @@ impl Metric {
             decimals: 6,
             headline: false,
             unit: Unit::None,
+            over_repeats: false,
         }
     }
 
@@ -171,6 +177,11 @@ impl Metric {
 
     pub const fn headline(mut self) -> Self {
         self.headline = true;
+        self
+    }
+
+    pub const fn over_repeats(mut self) -> Self {
+        self.over_repeats = true;
         self
     }
 

@@ -84,13 +84,20 @@ impl Objective {
         Ok(objective)
     }
 
+    /// Whether this is the objective's metric, or has a limit.
+    pub fn involves(&self, metric: MetricId) -> bool {
+        self.metric == metric || self.limits.iter().any(|limit| limit.metric() == Some(metric))
+    }
+
     /// Refuses to compare with the baseline on a metric that it lacks. The baseline gives the first `given` metrics.
     pub fn check_against_baseline(&self, metrics: &[Metric], given: usize) -> Result<(), String> {
         let multiple_of = |limit: &Limit| match *limit {
             Limit::On { metric, bound: Bound::Times(_), .. } => Some(metric),
             _ => None,
         };
-        let mut needed = [self.metric].into_iter().chain(self.limits.iter().filter_map(multiple_of));
+        let needed = [self.metric].into_iter().chain(self.limits.iter().filter_map(multiple_of));
+        // The kind measures a metric over repeats for every planner.
+        let mut needed = needed.filter(|metric| !metric.among(metrics).over_repeats);
         let Some(missing) = needed.find(|&metric| metric >= MetricId::Judged(given)) else { return Ok(()) };
         let name = &missing.among(metrics).name;
         Err(format!(

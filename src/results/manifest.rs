@@ -147,6 +147,15 @@ impl Manifest {
         (0..self.metrics.len()).map(MetricId::Judged)
     }
 
+    /// The metrics [over repeats](Metric::over_repeats), each with its index among the metrics.
+    pub fn metrics_over_repeats(&self) -> impl Iterator<Item = (usize, &Metric)> {
+        self.metrics.iter().enumerate().filter(|(_, metric)| metric.over_repeats)
+    }
+
+    pub fn has_metrics_over_repeats(&self) -> bool {
+        self.metrics_over_repeats().next().is_some()
+    }
+
     /// The headline metrics other than time.
     pub fn quality_metrics(&self) -> Vec<MetricId> {
         self.judged_metrics().filter(|&id| self.metric(id).headline).collect()

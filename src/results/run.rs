@@ -11,8 +11,8 @@ use super::integrity::Integrity;
 use super::live::{Activity, JournalReader, State};
 use super::trials::Trials;
 use super::{
-    FindingsCache, FirstFailure, Flaw, Folder, Layout, Manifest, Preparation, Writer, files, read_writers,
-    trial_tables,
+    FindingsCache, FirstFailure, Flaw, Folder, GroupReading, Layout, Manifest, Preparation, RepeatGroup,
+    RepeatMeasurer, TrialId, Writer, files, read_writers, trial_tables,
 };
 use crate::model::metric::MetricId;
 use crate::model::trial::Status;
@@ -33,6 +33,7 @@ pub struct Run {
     details: Details,
     integrity: Integrity,
     journals: JournalReader,
+    measurer: RepeatMeasurer,
 }
 
 /// How much of a finished run has to be read.
@@ -62,6 +63,7 @@ impl Run {
             details: Details::default(),
             integrity: Integrity::of_frozen(&folder, &manifest),
             journals: JournalReader::default(),
+            measurer: RepeatMeasurer::default(),
             layout: Layout::of(&manifest),
             folder,
             manifest,
@@ -131,6 +133,8 @@ impl Run {
     }
 
     fn read_journals(&mut self) -> Result<()> {
+        let has_metrics_over_repeats = self.manifest.has_metrics_over_repeats();
+        let mut changed_groups = BTreeSet::new();
         self.journals.read_new(&self.folder, |record, line| {
             let Some(number) = self.layout.number(record.id) else { return };
             if self.trials.set_outcome(number, record.status, &record.readings, &record.error) {
@@ -138,8 +142,43 @@ impl Run {
                 self.trials.set_trace(number, record.trace);
                 let range = ByteRange::new(line.bytes, &record.detail);
                 self.details.set(number, self.layout.total(), line.journal, range);
+                if has_metrics_over_repeats {
+                    changed_groups.insert(TrialId { repeat: 0, ..record.id });
+                }
             }
-        })
+        })?;
+        self.measure_over_repeats(changed_groups)
+    }
+
+    /// Measures the metrics over repeats on each group whose repeats have all run. A group is given as its first trial.
+    fn measure_over_repeats(&mut self, groups: BTreeSet<TrialId>) -> Result<()> {
+        let repeats = |run: &Self, id: TrialId| run.layout.repeats(id.map, id.case, id.variant);
+        let is_complete =
+            |&id: &TrialId| repeats(self, id).all(|number| self.trials.status(number).is_some());
+        let groups: Vec<_> = groups.into_iter().filter(is_complete).collect();
+        let mut measurer = std::mem::take(&mut self.measurer);
+        for on_map in groups.chunk_by(|a, b| a.map == b.map) {
+            let with_details = |&id: &TrialId| {
+                let solved: Vec<_> = repeats(self, id)
+                    .filter(|&number| self.trials.status(number) == Some(Status::Ok))
+                    .collect();
+                let details = solved.iter().map(|&number| self.detail(number)).collect::<Result<_>>()?;
+                Ok(RepeatGroup { key: solved, case: id.case, details })
+            };
+            let readings = measurer.measure(
+                &self.folder,
+                &self.manifest,
+                on_map[0].map,
+                on_map.iter().map(with_details),
+            )?;
+            for GroupReading { key: solved, metric, value } in readings {
+                for number in solved {
+                    self.trials.set_reading(number, metric, value);
+                }
+            }
+        }
+        self.measurer = measurer;
+        Ok(())
     }
 
     pub fn state(&self) -> State {

@@ -90,6 +90,11 @@ impl Trials {
         true
     }
 
+    /// Sets one trial's value of the metric at index `metric`.
+    pub(super) fn set_reading(&mut self, number: usize, metric: usize, value: Option<f64>) {
+        self.readings[number * self.metrics + metric] = value.unwrap_or(f64::NAN);
+    }
+
     pub(super) fn set_times(&mut self, number: usize, times: Times, session: TimingSession) {
         self.times.resize(self.total, UNTIMED);
         self.times[number] = times;

@@ -95,8 +95,9 @@ impl Shared {
 /// Refuses a folder whose columns are not those that this version would write.
 fn check_columns(TrialContext { kind, manifest, planners, .. }: &TrialContext) -> Result<()> {
     let measures = kinds::measures_of(*kind, &manifest.settings, manifest.has_costs, planners.iter())?;
+    let always_measured = manifest.metrics.iter().filter(|metric| !measures.over_repeats.contains(metric));
     ensure!(
-        manifest.metrics == measures.metrics && manifest.case_columns == kind.info().case_columns,
+        always_measured.eq(&measures.metrics) && manifest.case_columns == kind.info().case_columns,
         "this run's metrics or case columns differ from this version's; finish it with the version of exp that began it"
     );
     Ok(())

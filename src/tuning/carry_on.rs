@@ -109,6 +109,10 @@ impl EarlierTuning {
             let is_same =
                 params.is_ok_and(|params| Variant { params, ..before.clone() }.setting() == now.setting());
             ensure!(is_same, "its `{}` has other settings outside `tune`", before.label);
+            ensure!(
+                before.repeats == now.repeats || !manifest.has_metrics_over_repeats(),
+                "it has other `repeats`"
+            );
         }
         let mut variants = experiment.variants.clone();
         runner::record_programs(kind, &mut variants)?;

@@ -1,5 +1,6 @@
 //! The order in which a race uses its cases, and so the trials of each of its rounds.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rand::seq::SliceRandom;
@@ -10,11 +11,27 @@ use crate::model::trial::BASELINE;
 use crate::results::TrialId;
 use crate::runner::Planners;
 
+/// The trials that give one variant's result at one step of the race. That is a single trial, unless the run has a
+/// metric over repeats.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Visit {
+    pub first: TrialId,
+    pub repeats: usize,
+}
+
+impl Visit {
+    pub fn trials(self) -> impl Iterator<Item = TrialId> {
+        (0..self.repeats).map(move |offset| TrialId { repeat: self.first.repeat + offset, ..self.first })
+    }
+}
+
 pub struct CaseOrder {
     /// Each case as its map's index and its index on that map.
     cases: Vec<(usize, usize)>,
     /// For the baseline and each contender, whether its planner uses randomness.
     is_random: Vec<bool>,
+    /// The number of trials in a visit by a planner that uses randomness.
+    pub repeats_per_visit: usize,
 }
 
 impl CaseOrder {
@@ -30,9 +47,14 @@ impl CaseOrder {
             keyed.extend(cases.iter().enumerate().map(|(index, &case)| (sort_key(index), (map, case))));
         }
         keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let variants = &run.manifest.variants;
+        let repeats = variants.iter().map(|variant| variant.repeats as usize).max().unwrap_or(1);
         Self {
+            repeats_per_visit: if run.manifest.has_metrics_over_repeats() { repeats } else { 1 },
             cases: keyed.into_iter().map(|(_, case)| case).collect(),
-            is_random: (0..run.manifest.variants.len()).map(|variant| planners[variant].is_random).collect(),
+            is_random: (0..variants.len())
+                .map(|variant| planners[variant].is_random || variants[variant].repeats > 1)
+                .collect(),
         }
     }
 
@@ -40,21 +62,21 @@ impl CaseOrder {
         self.cases.len()
     }
 
-    /// The pairs of a baseline trial and a candidate's trial in these rounds, for each candidate that
+    /// The pairs of the baseline's visit and a candidate's visit in these rounds, for each candidate that
     /// `is_wanted` accepts.
     pub fn pairs(
         &self,
         race: &Race,
         rounds: Range<usize>,
         is_wanted: impl Fn(usize) -> bool,
-    ) -> Vec<[TrialId; 2]> {
+    ) -> Vec<[Visit; 2]> {
         let mut first: usize = race.rounds[..rounds.start].iter().map(|round| round.cases).sum();
         let mut pairs = Vec::new();
         for round in &race.rounds[rounds] {
             for &entrant in round.entrants.iter().filter(|&&entrant| is_wanted(entrant)) {
                 let contender = race.candidates[entrant].contender;
                 let pair =
-                    |step| [self.trial(step, BASELINE, BASELINE), self.trial(step, entrant + 1, contender)];
+                    |step| [self.visit(step, BASELINE, BASELINE), self.visit(step, entrant + 1, contender)];
                 pairs.extend((first..first + round.cases).map(pair));
             }
             first += round.cases;
@@ -62,15 +84,22 @@ impl CaseOrder {
         pairs
     }
 
-    /// Every trial of these rounds, the baseline's included. A trial may occur more than once.
-    pub fn trials(&self, race: &Race, rounds: Range<usize>) -> impl Iterator<Item = TrialId> + use<> {
-        self.pairs(race, rounds, |_| true).into_iter().flatten()
+    /// Every visit of these rounds, the baseline's included.
+    pub fn visits(&self, race: &Race, rounds: Range<usize>) -> BTreeSet<Visit> {
+        self.pairs(race, rounds, |_| true).into_iter().flatten().collect()
     }
 
-    /// The trial at position `step` of `variant`, which has the planner of `untuned`. After the last case the order
+    /// Every trial of these rounds, the baseline's included.
+    pub fn trials(&self, race: &Race, rounds: Range<usize>) -> impl Iterator<Item = TrialId> + use<> {
+        self.visits(race, rounds).into_iter().flat_map(Visit::trials)
+    }
+
+    /// The visit at position `step` of `variant`, which has the planner of `untuned`. After the last case the order
     /// starts again, and a planner that uses randomness gets a new repeat, and so a new seed.
-    fn trial(&self, step: usize, variant: usize, untuned: usize) -> TrialId {
+    fn visit(&self, step: usize, variant: usize, untuned: usize) -> Visit {
         let (map, case) = self.cases[step % self.len()];
-        TrialId { map, case, variant, repeat: if self.is_random[untuned] { step / self.len() } else { 0 } }
+        let (pass, repeats) =
+            if self.is_random[untuned] { (step / self.len(), self.repeats_per_visit) } else { (0, 1) };
+        Visit { first: TrialId { map, case, variant, repeat: pass * repeats }, repeats }
     }
 }

@@ -3,25 +3,27 @@
 //! Only a few of a race's candidates run on any one case, so the trials are kept in a `BTreeMap` and not in a
 //! run's dense layout.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::case_order::Visit;
 use super::{Standing, race_table};
 use crate::analysis::{CaseResult, Scorer};
 use crate::input::printable;
-use crate::model::metric::Metric;
+use crate::model::metric::{Metric, MetricId};
 use crate::model::objective::Objective;
 use crate::model::trial::{BASELINE, Status};
 use crate::results::live::JournalReader;
-use crate::results::{Folder, Manifest, Record, TrialId};
+use crate::results::{Folder, GroupReading, Manifest, Record, RepeatGroup, RepeatMeasurer, TrialId};
 
 #[derive(Default)]
 pub struct RaceTrials {
     records: BTreeMap<TrialId, Record>,
     has_read_table: bool,
     journals: JournalReader,
+    measurer: RepeatMeasurer,
 }
 
 /// How a candidate did on some cases.
@@ -42,9 +44,66 @@ impl RaceTrials {
                 .extend(race_table::read(folder, manifest)?.into_iter().map(|record| (record.id, record)));
             self.has_read_table = true;
         }
+        let needs_details = manifest.has_metrics_over_repeats();
         self.journals.read_new(folder, |record, _| {
-            self.records.insert(record.id, Record { detail: String::new(), ..record });
+            let detail = if needs_details { record.detail } else { String::new() };
+            self.records.insert(record.id, Record { detail, ..record });
         })
+    }
+
+    /// The trials of `visit` that must run. `race.csv` has no details, so a solved trial from there runs again if its
+    /// visit has still to be measured.
+    pub(super) fn missing(&self, visit: Visit, manifest: &Manifest) -> Vec<TrialId> {
+        let needs_details = manifest.has_metrics_over_repeats() && !self.is_measured(visit, manifest);
+        let lacks_detail = |record: &Record| record.status == Status::Ok && record.detail.is_empty();
+        let is_missing =
+            |id: &TrialId| self.records.get(id).is_none_or(|record| needs_details && lacks_detail(record));
+        visit.trials().filter(is_missing).collect()
+    }
+
+    /// Whether every trial of `visit` has run, and each solved one has its values of the metrics over repeats.
+    fn is_measured(&self, visit: Visit, manifest: &Manifest) -> bool {
+        let has_values = |record: &Record| {
+            let has_value = |(index, _)| record.value(MetricId::Judged(index)).is_some();
+            record.status != Status::Ok || manifest.metrics_over_repeats().all(has_value)
+        };
+        visit.trials().all(|id| self.records.get(&id).is_some_and(has_values))
+    }
+
+    /// Measures the metrics over repeats on those of `visits` that lack them. All their trials must have run.
+    pub(super) fn measure_over_repeats(
+        &mut self,
+        folder: &Folder,
+        manifest: &Manifest,
+        visits: BTreeSet<Visit>,
+    ) -> Result<()> {
+        let visits: Vec<_> = visits.into_iter().filter(|&visit| !self.is_measured(visit, manifest)).collect();
+        for on_map in visits.chunk_by(|a, b| a.first.map == b.first.map) {
+            let with_details = |visit: &Visit| {
+                let solved = visit
+                    .trials()
+                    .filter_map(|id| self.records.get(&id))
+                    .filter(|record| record.status == Status::Ok);
+                let (key, details): (Vec<_>, _) =
+                    solved.map(|record| (record.id, record.detail.clone())).unzip();
+                Ok(RepeatGroup { key, case: visit.first.case, details })
+            };
+            let readings = self.measurer.measure(
+                folder,
+                manifest,
+                on_map[0].first.map,
+                on_map.iter().map(with_details),
+            )?;
+            for GroupReading { key: solved, metric, value } in readings {
+                for id in solved {
+                    self.records.entry(id).and_modify(|record| {
+                        record.readings.resize(manifest.metrics.len(), None);
+                        record.readings[metric] = value;
+                    });
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn records(&self) -> &BTreeMap<TrialId, Record> {
@@ -74,20 +133,24 @@ impl RaceTrials {
         self.records.keys().filter(|id| id.variant != BASELINE).count()
     }
 
-    /// Scores a candidate. Each of `pairs` is the baseline's trial and the candidate's trial on one case.
-    pub fn score(&self, objective: &Objective, metrics: &[Metric], pairs: &[[TrialId; 2]]) -> Result<Scores> {
+    /// Scores a candidate. Each of `pairs` is the baseline's visit and the candidate's visit to one case.
+    pub fn score(&self, objective: &Objective, metrics: &[Metric], pairs: &[[Visit; 2]]) -> Result<Scores> {
         const CANDIDATE: usize = 1;
 
-        let record = |id| self.records.get(id).context("a trial cannot be read back from the journals");
-        let pairs: Vec<_> = pairs.iter().map(|[a, b]| Ok([record(a)?, record(b)?])).collect::<Result<_>>()?;
+        let record = |id| self.records.get(&id).context("a trial cannot be read back from the journals");
+        let records = |visit: &Visit| visit.trials().map(record).collect::<Result<Vec<_>>>();
+        let pairs: Vec<_> =
+            pairs.iter().map(|[a, b]| Ok([records(a)?, records(b)?])).collect::<Result<_>>()?;
         let results = |side: usize, metric| {
-            pairs.iter().map(|pair| CaseResult::of([(pair[side].status, pair[side].value(metric))])).collect()
+            let outcome = |record: &&Record| (record.status, record.value(metric));
+            pairs.iter().map(|pair| CaseResult::of(pair[side].iter().map(outcome))).collect()
         };
         let scorer = Scorer::new(objective, metrics, BASELINE, 2, results);
-        let first_error = pairs.as_flattened().iter().find(|record| record.status == Status::Error);
+        let first_error = pairs.iter().flatten().flatten().find(|record| record.status == Status::Error);
+        let own = || pairs.iter().flat_map(|pair| &pair[CANDIDATE]);
         let standing = Standing {
-            trials: pairs.len(),
-            failed: pairs.iter().filter(|pair| pair[CANDIDATE].status != Status::Ok).count(),
+            trials: own().count(),
+            failed: own().filter(|record| record.status != Status::Ok).count(),
             score: scorer.score(CANDIDATE),
             within_limits: scorer.breach(CANDIDATE).is_none(),
             error: first_error.map(|record| printable(&record.error)),

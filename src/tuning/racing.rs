@@ -1,6 +1,6 @@
 //! Runs the race: in each round, the strategy chooses the candidates and the workers run their trials.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
@@ -38,7 +38,7 @@ pub fn race(supervisor: &mut Supervisor, run: &mut TuningRun) -> Result<()> {
         racing.spaces.axes(),
         untuned,
         limits,
-        racing.run.tuning.budget,
+        racing.run.tuning.budget / racing.case_order.repeats_per_visit,
         shared.context.manifest.seed,
     )
     .inheriting(racing.run.race.inherited_rounds);
@@ -65,6 +65,8 @@ pub fn race(supervisor: &mut Supervisor, run: &mut TuningRun) -> Result<()> {
             (id, lazy_maps[id.map.min(MAX_OPEN_MAPS)].clone())
         }))?;
         racing.run.trials.refresh(&shared.folder, &shared.context.manifest)?;
+        let visits = racing.case_order.visits(&racing.run.race, round..round + 1);
+        racing.run.trials.measure_over_repeats(&shared.folder, &shared.context.manifest, visits)?;
         count_as_optimizer_time(&shared, || racing.score_round(round, &mut strategy))?;
     }
     racing.choose_winner(&strategy);
@@ -147,9 +149,9 @@ impl<'a> Racing<'a> {
     /// The round's trials that have not run. They are grouped by map and shuffled within each map, so that
     /// the order favours no candidate's times.
     fn missing_trials(&self, round: usize) -> Vec<TrialId> {
-        let all: BTreeSet<_> = self.case_order.trials(&self.run.race, round..round + 1).collect();
+        let visits = self.case_order.visits(&self.run.race, round..round + 1);
         let mut missing: Vec<_> =
-            all.into_iter().filter(|&id| self.run.trials.status(id).is_none()).collect();
+            visits.into_iter().flat_map(|visit| self.run.trials.missing(visit, &self.run.manifest)).collect();
         missing.shuffle(&mut random::seeded(round as u64));
         missing.sort_by_key(|id| id.map);
         missing
@@ -195,8 +197,11 @@ impl<'a> Racing<'a> {
         }
 
         let last_candidate = self.run.race.rounds[..=round].iter().flat_map(|round| &round.entrants).max();
-        let trials = self.run.race.rounds[round].spent.saturating_sub(self.spent_before(round));
-        strategy.update(&self.points[..last_candidate.map_or(0, |last| last + 1)], result, trials);
+        // The strategy counts its budget in visits.
+        let as_visits = |trials: usize| trials.div_ceil(self.case_order.repeats_per_visit);
+        let visits =
+            as_visits(self.run.race.rounds[round].spent).saturating_sub(as_visits(self.spent_before(round)));
+        strategy.update(&self.points[..last_candidate.map_or(0, |last| last + 1)], result, visits);
 
         let race = &mut self.run.race;
         race.favourites = strategy.ranking().take(MAX_FAVOURITES).collect();

@@ -34,4 +34,5 @@ mod terminal;
 mod terrain;
 mod timing;
 mod tuning;
+mod variety;
 mod verdicts;

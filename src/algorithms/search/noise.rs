@@ -7,7 +7,6 @@ use super::cost::StepLengths;
 use super::{Found, Heuristic, Searcher};
 use crate::algorithms::grid::Cell;
 use crate::algorithms::params::Real;
-use crate::algorithms::random;
 
 /// The lattice has this many intervals between the start and the goal, so that short and long routes vary
 /// alike.
@@ -26,7 +25,7 @@ impl Noise {
     /// A field that multiplies each cell's cost by a factor from 1 to 1 + `amplitude`. The same seed always
     /// gives the same field for the same start and goal.
     pub fn new(amplitude: Real<0, 4>, seed: u64) -> Self {
-        Self { amplitude: amplitude.get(), seed: random::derive([seed]) }
+        Self { amplitude: amplitude.get(), seed }
     }
 
     /// The factor at `cell`, on a lattice whose points are `spacing` apart.
@@ -46,7 +45,7 @@ impl Noise {
     #[inline]
     fn value(self, column: u32, row: u32) -> f64 {
         let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let hash = mix(mix(mix(self.seed ^ (u64::from(row) << 16 | u64::from(column)))));
+        let hash = mix(mix(mix(mix(self.seed)) ^ (u64::from(row) << 16 | u64::from(column))));
         f64::from((hash >> 32) as u32) / f64::from(u32::MAX)
     }
 }

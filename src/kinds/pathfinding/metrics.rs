@@ -14,6 +14,7 @@ pub const TURN_DEGREES: Metric = Metric::real("turn_degrees").in_unit(Unit::Degr
 pub const EXPANSIONS: Metric = Metric::count("expansions");
 pub const EVALUATIONS: Metric = Metric::count("evaluations");
 pub const REPAIRS: Metric = Metric::count("repairs");
+const GOOD_ROUTES: Metric = Metric::count("good_routes").higher_is_better().headline().over_repeats();
 
 const WITHOUT_COSTS: &[Metric] =
     &[GRID_LENGTH.headline(), LINE_LENGTH.headline(), TURNS, TURN_DEGREES, EXPANSIONS, EVALUATIONS, REPAIRS];
@@ -34,6 +35,7 @@ pub fn measures(has_costs: bool, baseline_is_any_angle: bool) -> Measures {
     };
     Measures::new(if has_costs { WITH_COSTS } else { WITHOUT_COSTS }, &objective)
         .with_length(&GRID_LENGTH)
+        .with_over_repeats(&[GOOD_ROUTES])
         .with_equal_without_costs(&[[GRID_COST, GRID_LENGTH], [LINE_COST, LINE_LENGTH]])
         .with_traceable(&[GRID_LENGTH, LINE_LENGTH, GRID_COST, LINE_COST, TURNS, TURN_DEGREES])
 }

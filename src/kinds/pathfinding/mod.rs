@@ -10,6 +10,7 @@ mod programs;
 mod replay;
 mod rules;
 mod trace;
+mod variety;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -37,6 +38,7 @@ use crate::model::trial::{CaseColumn, Outcome};
 
 pub struct Pathfinding {
     grid: Grid,
+    stretch: f64,
     /// Unique among the maps that this process opens.
     map_id: u64,
     /// The cases that will be run, if the runner has announced them.
@@ -154,6 +156,7 @@ impl Adapter for Pathfinding {
         let map_id = NEXT_MAP_ID.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
             grid: rules.grid(map.text.parse()?)?,
+            stretch: rules.stretch(),
             map_id,
             cases: Vec::new(),
             background: OnceLock::new(),
@@ -218,11 +221,21 @@ impl Adapter for Pathfinding {
         seed: u64,
         searcher: &mut Searcher,
     ) -> Result<Plan> {
-        planner.plan(searcher, Task::new(ends, seed, prepared))
+        planner.plan(searcher, Task { stretch: self.stretch, ..Task::new(ends, seed, prepared) })
     }
 
     fn judge(&self, planner: &Self::Planner, &ends: &(Cell, Cell), plan: Plan) -> Result<Outcome> {
         judge::judge(&self.grid, planner.as_ref(), ends, plan)
+    }
+
+    fn measure_repeats(
+        &self,
+        _: &Metric,
+        &ends: &(Cell, Cell),
+        details: &[String],
+        searcher: &mut Searcher,
+    ) -> Option<f64> {
+        variety::good_routes(searcher, ends, details, self.stretch).map(|count| count as f64)
     }
 
     fn trace(

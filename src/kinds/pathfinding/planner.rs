@@ -12,12 +12,16 @@ use crate::algorithms::search::{Found, Searcher};
 use crate::model::metric::Metric;
 use crate::programs::Program;
 
+pub const DEFAULT_STRETCH: f64 = 1.15;
+
 /// The input of one trial.
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub start: Cell,
     pub goal: Cell,
     pub seed: u64,
+    /// The experiment's `stretch`: how much longer than the shortest a good route may be.
+    pub stretch: f64,
     /// The result of [`Planner::prepare`] for this map.
     pub prepared: &'a Precomputed,
     /// Whether this is the extra, untimed call in which the planner may report its best answers so far.
@@ -26,7 +30,7 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub fn new((start, goal): (Cell, Cell), seed: u64, prepared: &'a Precomputed) -> Self {
-        Self { start, goal, seed, prepared, trace: false }
+        Self { start, goal, seed, stretch: DEFAULT_STRETCH, prepared, trace: false }
     }
 }
 

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::planner::{Plan, Planner, Precomputed, Rule, Task};
 use super::programs::{Command, Gppc};
+use super::variety::Via;
 use crate::algorithms::evolve::{Evolved, Hooks, PathObserver, ea, memetic};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::params::Real;
-use crate::algorithms::search::{self, Found, Heuristic, Searcher, smooth};
+use crate::algorithms::search::{self, Found, Heuristic, Noise, Searcher, smooth};
 use crate::input::SettingError;
 use crate::kinds::PlannerEntry;
 
@@ -19,12 +20,15 @@ pub const EA_FORMER_VALUES: &str =
 
 pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
     vec![
-        PlannerEntry::new("astar", boxed::<AStar>),
+        PlannerEntry::new("astar", boxed::<AStar>)
+            .random_with("noise")
+            .with_former_values(r#"{"noise": 0.0}"#),
         PlannerEntry::new("dijkstra", boxed::<Dijkstra>),
         PlannerEntry::new("greedy", boxed::<Greedy>),
         PlannerEntry::new("theta", boxed::<Theta>),
         PlannerEntry::new("jps", boxed::<Jps>),
         PlannerEntry::new("subgoals", boxed::<Subgoals>),
+        PlannerEntry::new("via", boxed::<Via>).random(),
         PlannerEntry::checked("ea", boxed::<ea::Params>, |params, _| check_weights(params))
             .random()
             .iterating()
@@ -62,11 +66,13 @@ struct AStar {
     weight: Real<0, 1000>,
     /// Smooth the path: remove each waypoint that can be skipped by a clear straight line.
     smooth: bool,
+    /// Multiplies each cell's cost by a random factor from 1 to 1 + `noise`, so that each seed gives another route.
+    noise: Real<0, 4>,
 }
 
 impl Default for AStar {
     fn default() -> Self {
-        Self { heuristic: Heuristic::Octile, weight: Real::of(1.0), smooth: false }
+        Self { heuristic: Heuristic::Octile, weight: Real::of(1.0), smooth: false, noise: Real::of(0.0) }
     }
 }
 
@@ -76,7 +82,8 @@ impl Planner for AStar {
     }
 
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
-        let found = searcher.weighted_astar(task.start, task.goal, self.heuristic, self.weight.get());
+        let noise = Noise::new(self.noise, task.seed);
+        let found = searcher.noisy_astar(task.start, task.goal, self.heuristic, self.weight.get(), noise);
         finish_search(searcher, found, self.smooth)
     }
 }

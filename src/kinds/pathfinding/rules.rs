@@ -4,8 +4,9 @@ use anyhow::{Result, anyhow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::planner::{Planner, Rule};
+use super::planner::{DEFAULT_STRETCH, Planner, Rule};
 use crate::algorithms::grid::{Corners, CostError, Fitness, Grid, Map};
+use crate::algorithms::params::Real;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -20,6 +21,10 @@ pub struct Rules {
     /// Prices for turning and for walking near walls. They add the metrics `fitness` and `clearance`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fitness: Option<Fitness>,
+    /// A route counts in `good_routes` only if it is at most this many times as long as the shortest; 1.15 by default.
+    /// The `via` planner keeps within it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stretch: Option<Real<1, 10>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -55,6 +60,10 @@ impl From<Moves> for u8 {
 }
 
 impl Rules {
+    pub fn stretch(&self) -> f64 {
+        self.stretch.map_or(DEFAULT_STRETCH, Real::get)
+    }
+
     pub fn is_four_way(&self) -> bool {
         self.moves == Moves::Four
     }

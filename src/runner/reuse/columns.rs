@@ -7,7 +7,8 @@ use crate::runner::TrialContext;
 /// Where an earlier run (the source) has the values of a new run's metrics.
 #[derive(Clone, Default)]
 pub struct Columns {
-    /// For each metric of the new run, the source's column. `None` for a planner's own metric that the source lacks.
+    /// For each metric of the new run, the source's column. `None` for a planner's own metric that the source lacks,
+    /// and for a metric over repeats, which is always measured again.
     pub in_source: Vec<Option<MetricId>>,
     /// Whether the source has traces of the metric that the new run traces.
     pub has_traces: bool,
@@ -36,7 +37,11 @@ impl Columns {
         }
         let traced = source.traced.as_deref().zip(manifest.traced.as_deref());
         Ok(Self {
-            in_source: manifest.metrics.iter().map(|metric| column(&metric.name)).collect(),
+            in_source: manifest
+                .metrics
+                .iter()
+                .map(|metric| column(&metric.name).filter(|_| !metric.over_repeats))
+                .collect(),
             has_traces: source.trace && traced.is_some_and(|(a, b)| are_equal(a, b)),
         })
     }
