@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench runs -- viewer` runs one part.
 
+mod list;
 mod load;
 mod reuse;
 #[allow(dead_code)]
@@ -15,7 +16,7 @@ mod times;
 
 use sandbox::{Sandbox, project};
 
-const PARTS: [(&str, fn()); 13] = [
+const PARTS: [(&str, fn()); 14] = [
     ("fairness", times::fairness),
     ("stalls", times::stalls),
     ("interference", times::interference),
@@ -26,6 +27,7 @@ const PARTS: [(&str, fn()); 13] = [
     ("viewer", load::viewer),
     ("variants", load::variants),
     ("reuse", reuse::one_more_value),
+    ("list", list::thousand_runs),
     ("reports", scale::reports),
     ("checks", scale::checks),
     ("reading", scale::reading),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{AnalysisSpec, Findings, ParameterEffect, SummaryRow};
+use super::{AnalysisSpec, BriefAnswer, Findings, ParameterEffect, SummaryRow};
 use crate::model::metric::MetricId;
 use crate::results::{self, Checksums, FindingsCache, Run, TableRow, files, write_table};
 
@@ -81,6 +81,11 @@ fn write_derived(run: &Run, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<&'st
     }
     writer.write_if_any(files::VARIATION, &findings.variation)?;
     writer.write_if_any(files::CURVES, &findings.curves)?;
+
+    if run.has_times() && (writer.is_wanted)(files::ANSWER) {
+        BriefAnswer::of(run, &spec, &findings).save(&run.folder)?;
+        writer.written.push(files::ANSWER);
+    }
 
     let min_trials = MIN_TRIALS_TO_CACHE.max(MIN_TRIALS_PER_CACHED_ROW * findings.summary.rows().len());
     let is_worth_caching =

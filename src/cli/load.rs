@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::args::ExperimentArgs;
+use super::launch::this_launch;
 use super::output::{log, note, warn};
 use crate::experiment::{Experiment, Outline, Overrides};
 use crate::input::shell_word;
@@ -22,7 +23,13 @@ impl ExperimentArgs {
     }
 
     fn overrides(&self) -> Overrides {
-        Overrides { seed: self.seed, cases: self.cases, budget: None, set: self.set.clone() }
+        Overrides {
+            description: self.description.clone(),
+            seed: self.seed,
+            cases: self.cases,
+            budget: None,
+            set: self.set.clone(),
+        }
     }
 
     /// Loads an experiment that has nothing to tune.
@@ -76,7 +83,9 @@ impl ExperimentArgs {
         let earlier = EarlierTuning::carry_on(&self.reuse, &mut experiment)?;
         let reuse = Reuse::open(&self.reuse)?;
         let is_tuning = experiment.tuning.is_some();
+        let launch = this_launch(&self.file);
         runner::freeze(experiment, root, shared)?;
+        launch.save(&Folder::at(root))?;
         if !self.reuse.is_empty() && is_tuning {
             let folder = Folder::at(root);
             if let Some(earlier) = earlier {

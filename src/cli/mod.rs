@@ -11,6 +11,8 @@ mod foreground;
 pub mod fuzz;
 mod init;
 mod interrupt;
+mod launch;
+mod list;
 mod load;
 mod map_summary;
 mod maps;
@@ -22,6 +24,7 @@ mod query_flags;
 mod report;
 mod run;
 mod show;
+mod side_by_side;
 mod slurm;
 mod stop;
 mod summary;
@@ -75,7 +78,9 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Init { dir } => init::init(&dir),
         Command::Watch { dir: Some(a), b: Some(b), display, .. } => watch::watch_diff([&a, &b], display),
         Command::Watch { dir, objective, display, .. } => watch::watch(dir, &objective, display),
-        Command::Show(args) => show::show(&args),
+        Command::List(args) => list::list(&args),
+        Command::Show(args) if args.others.is_empty() => show::show(&args),
+        Command::Show(args) => side_by_side::show(&args),
         Command::Diff(args) => diff::diff(&args),
         Command::Report(args) => report::report(&args),
         Command::Maps(command) => maps::dispatch(command).map(|()| Exit::Done),

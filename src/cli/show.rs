@@ -1,13 +1,14 @@
 //! `exp show`: prints the results of a run or a tuning.
 
 use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
 
 use super::args::{Format, ShowArgs};
 use super::exit::Exit;
 use super::open::open_run;
 use super::output::{log, print, room, warn};
 use super::query_flags::matching_indices;
-use crate::analysis::{Analysis, Scope, SummaryRow};
+use crate::analysis::{Analysis, AnalysisSpec, Scope, SummaryRow};
 use crate::model::metric::{MetricId, Stat};
 use crate::model::trial::Variant;
 use crate::present::wording::Notation;
@@ -25,13 +26,8 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
         return show_tuning(tuning, args).map(|()| Exit::of_tuning(tuning));
     }
 
-    let (mut run, spec) = open_run(&args.dir, |manifest| {
-        let mut spec = args.objective.spec(manifest, args.baseline.as_deref())?;
-        spec.variants = matching_indices(&args.variant, |pattern| manifest.variants_matching(pattern))?
-            .unwrap_or(spec.variants);
-        Ok(spec)
-    })?;
-    let mut slice = args.slice(&run.manifest)?;
+    let (mut run, spec) = open_run(&args.dir, |manifest| args.spec(manifest))?;
+    let slice = args.slice(&run.manifest)?;
     if slice.by.is_some() && !run.trials.are_read() {
         run = Run::open(&args.dir)?;
     }
@@ -44,12 +40,29 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
     );
     warn(&wording::flaws(&run));
 
-    let analysis = &Analysis::new(&run, spec)?;
+    let conclusion = tuning.as_ref().map(TuningRun::to_document).transpose()?.unwrap_or_default();
+    let tuning_json = tuning.as_ref().map(TuningRun::to_json).transpose()?;
+    print_analysis(&Analysis::new(&run, spec)?, args, conclusion, |json| {
+        if let Some(tuning) = tuning_json {
+            json["tuning"] = tuning;
+        }
+    })?;
+    Ok(tuning.as_ref().map_or(Exit::of(&run), Exit::of_tuning))
+}
+
+/// Prints what `args` ask for. A document also gets `conclusion`, and JSON gets what `extend_json` adds.
+pub fn print_analysis(
+    analysis: &Analysis,
+    args: &ShowArgs,
+    conclusion: Document,
+    extend_json: impl FnOnce(&mut Value),
+) -> Result<()> {
+    let mut slice = args.slice(&analysis.run.manifest)?;
     if args.best || matches!(args.format, Format::Csv | Format::Json) {
         warn(&caveats(analysis));
     }
     if args.best {
-        return print_best(analysis, slice.maps.as_deref()).map(|()| Exit::of(&run));
+        return print_best(analysis, slice.maps.as_deref());
     }
     if args.format == Format::Markdown && slice.metrics.is_none() && !slice.by_map {
         slice.metrics = Some(slice.default_metrics(analysis));
@@ -60,19 +73,12 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
         Format::Csv => show.to_csv()?,
         Format::Json => {
             let mut json = show.to_json();
-            if let Some(tuning) = &tuning {
-                json["tuning"] = tuning.to_json()?;
-            }
+            extend_json(&mut json);
             format!("{json:#}\n")
         }
-        format => {
-            let conclusion = tuning.as_ref().map(TuningRun::to_document).transpose()?.unwrap_or_default();
-            format.render(
-                &show.to_document(if format == Format::Table { room() } else { Room::Any }, conclusion),
-            )
-        }
-    })?;
-    Ok(tuning.as_ref().map_or(Exit::of(&run), Exit::of_tuning))
+        format => format
+            .render(&show.to_document(if format == Format::Table { room() } else { Room::Any }, conclusion)),
+    })
 }
 
 impl Format {
@@ -156,6 +162,13 @@ fn print_as_contender(variant: &Variant) -> Result<()> {
 }
 
 impl ShowArgs {
+    pub fn spec(&self, manifest: &Manifest) -> Result<AnalysisSpec> {
+        let mut spec = self.objective.spec(manifest, self.baseline.as_deref())?;
+        spec.variants = matching_indices(&self.variant, |pattern| manifest.variants_matching(pattern))?
+            .unwrap_or(spec.variants);
+        Ok(spec)
+    }
+
     fn slice(&self, manifest: &Manifest) -> Result<Slice> {
         let metrics = match &self.metric[..] {
             [] => None,

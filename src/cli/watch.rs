@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::args::{DisplayFlags, ObjectiveFlags};
+use super::args::{DisplayFlags, ObjectiveFlags, ShowArgs};
 use super::exit::Exit;
 use super::open::{open_pair, open_run};
 use super::output::{has_terminal, log, print, warn};
@@ -13,8 +13,9 @@ use super::progress::{ErrorLog, LogThrottle, ProgressLog};
 use super::stop::stop_writers;
 use super::summary::{print_summary_with, print_tuning_summary};
 use super::viewer::WatchedFolder;
-use crate::analysis::AnalysisSpec;
+use super::{side_by_side, slurm};
 use crate::analysis::diff::Diff;
+use crate::analysis::{AnalysisSpec, list_runs};
 use crate::present::dashboard::{self, QuitReason, ViewerRole};
 use crate::results::live::State;
 use crate::results::{Folder, Run};
@@ -33,12 +34,20 @@ pub fn watch(dir: Option<PathBuf>, flags: &ObjectiveFlags, display: DisplayFlags
         };
     }
 
-    let root = match dir {
-        Some(root) => Some(root),
-        None => dashboard::pick(Path::new("results"), display.theme())?,
+    let root = match dir.map_or_else(|| pick(display), |root| Ok(vec![root]))?.as_slice() {
+        [] => return Ok(Exit::Done),
+        [root] => root.clone(),
+        [a, b] => return watch_diff([a, b], display),
+        [first, others @ ..] => {
+            let args = ShowArgs {
+                dir: first.clone(),
+                others: others.into(),
+                objective: flags.clone(),
+                ..ShowArgs::default()
+            };
+            return side_by_side::show(&args).map(|_| Exit::Done);
+        }
     };
-
-    let Some(root) = root else { return Ok(Exit::Done) };
     let (watched, reason) = WatchedFolder::show_dashboard(&root, flags, display, ViewerRole::Spectator)?;
     match reason {
         QuitReason::HungUp => return Ok(Exit::Done),
@@ -46,6 +55,17 @@ pub fn watch(dir: Option<PathBuf>, flags: &ObjectiveFlags, display: DisplayFlags
         QuitReason::Leave | QuitReason::Interrupt => {}
     }
     watched.print_summary().map(|_| Exit::Done)
+}
+
+/// Lets the user pick from the runs in `./results`.
+fn pick(display: DisplayFlags) -> Result<Vec<PathBuf>> {
+    let parent = Path::new("results");
+    let runs = if parent.exists() { list_runs(parent, slurm::is_in_queue)? } else { Vec::new() };
+    ensure!(
+        !runs.is_empty(),
+        "there are no runs in ./results; name a result folder, or make one with `exp run`"
+    );
+    dashboard::pick(&runs, display.theme())
 }
 
 /// Opens the diff of two runs in the dashboard. Without a terminal, prints the diff as `exp diff` does.

@@ -22,11 +22,13 @@ use crate::model::trial::Variant;
 use crate::model::tuning::Tuning;
 
 const MAX_FILE_KIB: u64 = 256;
+const MAX_DESCRIPTION_CHARS: usize = 1000;
 const DEFAULT_TIMINGS: usize = 3;
 
 /// An experiment that has been read and counted, before any map is generated or case drawn.
 pub struct Draft {
     pub name: String,
+    pub description: Option<String>,
     pub kind: &'static dyn Kind,
     pub seed: u64,
     pub timings: usize,
@@ -90,6 +92,8 @@ impl Draft {
         let name =
             declared.name.unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into());
         input::check_file_name(&name).under("name")?;
+        let description = overrides.description.as_deref().or(declared.description.as_deref());
+        let description = one_line(description.unwrap_or_default()).under("description")?;
 
         let base = file.parent().unwrap_or(Path::new(""));
         let repeats = declared.repeats.map_or(1, Whole::get) as u32;
@@ -157,6 +161,9 @@ impl Draft {
             "name": name, "kind": kind.info().name, "seed": seed, "case_seed": case_seed,
             "cases": counts.default_count(), "repeats": repeats, "timings": timings, "trace": trace,
         });
+        if let (Some(description), Some(keys)) = (&description, frozen.as_object_mut()) {
+            keys.shift_insert(1, "description".into(), description.as_str().into());
+        }
         for (key, value) in &settings {
             frozen[key] = value.clone();
         }
@@ -172,6 +179,7 @@ impl Draft {
         frozen["contenders"] = variant_set.contenders.into();
         Ok(Self {
             name,
+            description,
             kind,
             seed,
             timings,
@@ -186,6 +194,15 @@ impl Draft {
             sources,
         })
     }
+}
+
+/// A description as one line of printable text. `None` if it is blank.
+fn one_line(description: &str) -> Result<Option<String>, String> {
+    let line = input::printable(description).split_whitespace().collect::<Vec<_>>().join(" ");
+    if line.chars().count() > MAX_DESCRIPTION_CHARS {
+        return Err("it is longer than the limit of 1,000 characters; shorten it".into());
+    }
+    Ok((!line.is_empty()).then_some(line))
 }
 
 fn any_variant_iterates(kind: &dyn Kind, variants: &[Variant]) -> bool {

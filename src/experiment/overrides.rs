@@ -7,6 +7,7 @@ use crate::input::{PathSegment, SettingError, format_path, yaml};
 
 #[derive(Default)]
 pub struct Overrides {
+    pub description: Option<String>,
     pub seed: Option<u64>,
     /// Replaces every map's count.
     pub cases: Option<u64>,

@@ -19,6 +19,7 @@ use crate::model::tuning::Tuning;
 /// A fully checked experiment, with its maps read, its cases drawn and its sweeps expanded.
 pub struct Experiment {
     pub name: String,
+    pub description: Option<String>,
     pub kind: &'static dyn Kind,
     pub seed: u64,
     pub timings: usize,
@@ -66,6 +67,7 @@ impl Experiment {
         draft.frozen["maps"] = entries.into();
         Ok(Self {
             name: draft.name,
+            description: draft.description,
             kind,
             seed: draft.seed,
             timings: draft.timings,

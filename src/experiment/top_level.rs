@@ -13,6 +13,8 @@ use crate::model::tuning::MAX_BUDGET;
 pub struct TopLevel {
     /// The name of the run; by default, the file's name without its extension.
     pub name: Option<String>,
+    /// What the run is for. It does not affect any result.
+    pub description: Option<String>,
     /// What kind of experiment this is; by default, pathfinding.
     pub kind: Option<String>,
     /// Seeds the planners' randomness.

@@ -16,6 +16,6 @@ pub mod wording;
 
 pub use document::{Block, Document};
 pub use scene_loader::{Repeats, SceneLoader};
-pub use show::{Room, Show, Slice};
+pub use show::{List, Room, Show, Slice};
 pub use table::Table;
 pub use views::notes::state_note;

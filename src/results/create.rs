@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::atomic::{is_temporary, remove_temporaries, sync_folder, temp_builder, write_atomically};
-use super::files;
 use super::{Cases, Folder, Manifest, trial_tables};
+use super::{files, launch};
 
 /// A temporary folder of this age was left by a process that has died.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
@@ -62,7 +62,9 @@ impl Folder {
                 "the folder is not empty, and exp never overwrites files; choose another --out"
             );
             // A folder whose creation was interrupted holds no run yet, and may be completed.
-            let has_run = self.live().exists() || self.has_tables();
+            let mut live_files = fs::read_dir(self.live()).into_iter().flatten().flatten();
+            let has_run =
+                live_files.any(|file| file.path() != self.path(launch::PENDING)) || self.has_tables();
             ensure!(
                 may_join || !has_run,
                 "the folder already holds a run; continue that run with `exp resume`, or choose another --out"

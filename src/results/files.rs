@@ -25,6 +25,7 @@ pub const PREPARATION: &str = "timing/preparation.csv";
 pub const VARIATION: &str = "variation.csv";
 pub const CURVES: &str = "curves.csv";
 pub const FINDINGS: &str = "timing/findings.json";
+pub const ANSWER: &str = "timing/answer.json";
 pub const CHECKSUMS: &str = "checksums.csv";
 pub const TIME_CHECKSUMS: &str = "timing/checksums.csv";
 
@@ -61,4 +62,5 @@ pub const DERIVED: &[&str] = &[
     VARIATION,
     CURVES,
     FINDINGS,
+    ANSWER,
 ];

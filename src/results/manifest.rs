@@ -18,6 +18,9 @@ pub const FORMAT: u64 = 3;
 pub struct Manifest {
     pub format: u64,
     pub name: String,
+    /// What the run is for, as one line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
     pub kind: String,
     pub seed: u64,
     pub case_seed: u64,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::{FORMAT, Folder, Manifest, files, migration};
-use crate::input::shell_word;
+use crate::input::{printable, shell_word};
 
 impl Manifest {
     /// Reads and checks a manifest of any format.
@@ -34,6 +34,7 @@ impl Manifest {
 
         let mut manifest: Self = serde_json::from_str(&text).with_context(damaged)?;
         manifest.check().with_context(damaged)?;
+        manifest.description = manifest.description.as_deref().map(printable);
         migration::upgrade(&mut manifest);
         manifest.objective().with_context(damaged)?;
         manifest.locate_programs(folder)?;

@@ -77,6 +77,30 @@ impl Run {
         Ok(run)
     }
 
+    /// A finished run that is not saved anywhere. Its paths must not be asked for, because `folder` is another run's.
+    pub(super) fn in_memory(
+        folder: Folder,
+        manifest: Manifest,
+        trials: Trials,
+        writers: Vec<Writer>,
+    ) -> Self {
+        let mut activity = Activity::default();
+        activity.writers = writers;
+        activity.finish();
+        Self {
+            trials,
+            activity,
+            cache: None,
+            opened: folder.clone(),
+            details: Details::default(),
+            integrity: Integrity::of_frozen(&folder, &manifest),
+            journals: JournalReader::default(),
+            layout: Layout::of(&manifest),
+            folder,
+            manifest,
+        }
+    }
+
     /// Reads whatever has been written to the folder since the last call.
     pub fn refresh(&mut self) -> Result<()> {
         self.details.close_journals();

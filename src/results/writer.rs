@@ -1,5 +1,6 @@
 //! What a folder records about each process that has written to it.
 
+use std::collections::HashMap;
 use std::fs;
 
 use chrono::{DateTime, Utc};
@@ -103,6 +104,27 @@ impl Writer {
     /// Turns this writer into one that copies trials from `origin`.
     pub fn copying(self, origin: Origin) -> Self {
         Self { id: self.id + COPYING_SUFFIX, reused_from: Some(origin), ..self }
+    }
+
+    /// This writer as another run would record it, without its warnings. `maps` and `variants` pair an index in that
+    /// run with the index in this writer's run.
+    pub fn renumbered(&self, maps: &[(usize, usize)], variants: &[(usize, usize)]) -> Self {
+        let known: HashMap<_, _> =
+            self.preparations.iter().map(|row| ((row.map, row.variant), *row)).collect();
+        let pairs = maps.iter().flat_map(|map| variants.iter().map(move |variant| (map, variant)));
+        let preparation = |(&(map, own_map), &(variant, own_variant))| {
+            Some(Preparation { map, variant, ..*known.get(&(own_map, own_variant))? })
+        };
+        let calibrations = |own: &Calibrations| {
+            maps.iter().filter_map(|(map, own_map)| Some((*map, *own.get(own_map)?))).collect()
+        };
+        Self {
+            reference: self.reference.as_ref().map(calibrations),
+            preparations: pairs.filter_map(preparation).collect(),
+            warnings: Vec::new(),
+            first_failures: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// The timing session of the trials in this writer's journal.

@@ -58,6 +58,7 @@ pub(super) fn manifest_and_cases(
     let manifest = Manifest {
         format: FORMAT,
         name: experiment.name.clone(),
+        description: experiment.description.clone(),
         kind: kind.name.into(),
         seed: experiment.seed,
         case_seed: experiment.case_seed,

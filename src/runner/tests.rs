@@ -143,6 +143,7 @@ fn frozen(root: &Path, map: &str) -> impl Fn(bool) -> Result<Run> {
     }];
     let (settings, frozen, warnings) = Default::default();
     let experiment = Experiment {
+        description: None,
         metrics: vec![DOUBLE],
         has_costs: false,
         trace: false,

@@ -134,6 +134,7 @@ fn held_out_experiment(
         variants.iter().map(|variant| shared.context.kind.build(variant)).collect::<Result<_>>()?;
     Ok(Experiment {
         name: manifest.name.clone(),
+        description: manifest.description.clone(),
         kind: shared.context.kind,
         seed: manifest.seed,
         timings: manifest.timings,

@@ -16,6 +16,7 @@ mod levels;
 mod limits;
 mod manual;
 mod operators;
+mod many_runs;
 mod orphans;
 mod own_planner;
 mod papers;

@@ -17,5 +17,6 @@ pub use gate::{Gate, GateResult, Regression};
 pub use groups::Group;
 pub use map_edit::{CellChange, CellChanges, MapEdit};
 pub use outcomes::{ChangedCase, Outcomes};
+pub(super) use pairing::Pairing;
 pub use pairing::{Both, SharedMetric, Side, Unpaired};
 pub use setup::SetupChange;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::pairing::Pairing;
 use crate::input::{Settings, printable};
-use crate::results::{Manifest, Run, Writer};
+use crate::results::{Launch, Manifest, Run, Writer};
 
 /// The text for a setting that one run does not have.
 const UNSET: &str = "-";
@@ -58,6 +58,7 @@ pub fn changes(pairing: &Pairing) -> Result<Vec<SetupChange>> {
     let mut changes = Changes::default();
     let manifests = runs.map(|run| &run.manifest);
     changes.add("name", manifests.map(|manifest| &manifest.name));
+    changes.add("description", manifests.map(|manifest| manifest.description.as_deref().unwrap_or(UNSET)));
     changes.add("seed", manifests.map(|manifest| manifest.seed));
     changes.add("case_seed", manifests.map(|manifest| manifest.case_seed));
     changes.add("timings", manifests.map(|manifest| manifest.timings));
@@ -88,6 +89,9 @@ pub fn changes(pairing: &Pairing) -> Result<Vec<SetupChange>> {
         changes.add(&format!("{}: content", maps[0].title()), hashes);
     }
 
+    if let [Some(a), Some(b)] = runs.map(|run| Launch::read(&run.folder).git) {
+        changes.add("git commit", [a, b]);
+    }
     changes.add("exp version", runs.map(|run| distinct_values(run, |writer| writer.exp_version.clone())));
     changes.add("host", runs.map(|run| distinct_values(run, |writer| writer.host.clone())));
     changes.add("cpu", runs.map(|run| distinct_values(run, |writer| writer.cpu.clone())));

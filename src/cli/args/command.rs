@@ -6,7 +6,7 @@ use clap::{Parser, value_parser};
 
 use super::experiment::ExperimentArgs;
 use super::maps::MapsCommand;
-use super::results::{DiffArgs, ObjectiveFlags, ReportArgs, ShowArgs};
+use super::results::{DiffArgs, ListArgs, ObjectiveFlags, ReportArgs, ShowArgs};
 use super::run::{ResumeArgs, RunArgs, SubmitArgs};
 use super::shared::DisplayFlags;
 use super::trial::TryArgs;
@@ -55,7 +55,7 @@ pub enum Command {
     /// Open the dashboard on a live or finished run, or on the diff of two runs
     #[command(after_help = "Example:\n  exp watch results/example-a")]
     Watch {
-        /// The result folder; without it, pick one from ./results
+        /// The result folder; without it, search ./results and pick one run or several
         dir: Option<PathBuf>,
         /// A second result folder, to browse how it differs from the first
         #[arg(conflicts_with_all = ["objective", "limit"])]
@@ -74,9 +74,12 @@ pub enum Command {
     /// Run the trials that are missing from a result folder, then write its tables
     #[command(after_help = "Example:\n  exp resume results/sweep --retry-errors")]
     Resume(ResumeArgs),
-    /// Print a run's ranking and statistics, and its conclusion in words
+    /// List the runs in a folder, with what each is for, how it differs from the others, and its answer
+    #[command(after_help = "Example:\n  exp list\n  exp list results --long")]
+    List(ListArgs),
+    /// Print a run's conclusion, ranking and statistics, or set several runs side by side
     #[command(
-        after_help = "Example:\n  exp show results/example-a --objective time --limit line_length=1.05x"
+        after_help = "Example:\n  exp show results/example-a --objective time --limit line_length=1.05x\n  exp show results/example-a results/example-b"
     )]
     Show(ShowArgs),
     /// Compare two runs on the cases that they have in common

@@ -12,6 +12,9 @@ use super::values::{parse_assignment, parse_case_count};
 pub struct ExperimentArgs {
     /// The experiment file
     pub file: PathBuf,
+    /// Say what the run is for, in place of the experiment file's description
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub description: Option<String>,
     /// Seed the planners with N instead of the experiment file's seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

@@ -12,7 +12,7 @@ mod values;
 pub use command::Command;
 pub use experiment::ExperimentArgs;
 pub use maps::{GenerateArgs, LevelFlags, MapsCommand};
-pub use results::{DiffArgs, Format, ObjectiveFlags, ReportArgs, ShowArgs};
+pub use results::{DiffArgs, Format, ListArgs, ObjectiveFlags, ReportArgs, ShowArgs};
 pub use run::{ResumeArgs, RunArgs, RunFlags, SubmitArgs};
 pub use shared::DisplayFlags;
 pub use trial::TryArgs;

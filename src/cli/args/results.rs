@@ -1,4 +1,4 @@
-//! The arguments of the commands that read result folders: `show`, `report`, `diff` and `watch`.
+//! The arguments of the commands that read result folders: `list`, `show`, `report`, `diff` and `watch`.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -20,9 +20,24 @@ pub struct ObjectiveFlags {
 }
 
 #[derive(Args)]
+pub struct ListArgs {
+    /// The folder that holds the result folders
+    #[arg(default_value = "results")]
+    pub dir: PathBuf,
+    /// Print everything about each run, including its command line and git commit
+    #[arg(long, short, conflicts_with = "format")]
+    pub long: bool,
+    /// The output format
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args, Default)]
 pub struct ShowArgs {
     /// The result folder
     pub dir: PathBuf,
+    /// More result folders, whose variants are ranked together with DIR's on the cases that all have
+    pub others: Vec<PathBuf>,
     /// The output format
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,

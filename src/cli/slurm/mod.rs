@@ -4,5 +4,5 @@ mod queue;
 mod sbatch;
 mod submit;
 
-pub use queue::{cancel, follow_jobs};
+pub use queue::{cancel, follow_jobs, is_in_queue};
 pub use submit::submit;

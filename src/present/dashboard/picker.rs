@@ -1,94 +1,187 @@
-//! The screen on which the user picks a run from a folder of result folders.
+//! The screen on which the user picks a run, or marks several runs to compare.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::Theme;
-use super::draw::text::{fit, framed, padded, put, visible_range};
+use super::draw::text::{framed, put, put_lines, visible_range};
 use super::screen::{Input, Screen};
 use super::theme::{BOLD, DIM};
-use crate::input::printable;
-use crate::present::wording::counted;
-use crate::results::{Folder, Layout, Manifest};
+use crate::analysis::ListedRun;
+use crate::present::views::run_list::RunLines;
+use crate::present::wording::{count, counted};
 
-struct ListedRun {
-    root: PathBuf,
-    description: String,
-}
+/// How many runs Page Up and Page Down move by.
+const PAGE: isize = 10;
 
-/// Lets the user pick a result folder in `parent`. `None` if the user leaves without picking one.
-pub fn pick(parent: &Path, theme: Theme) -> Result<Option<PathBuf>> {
-    let entries = entries(parent);
-    ensure!(
-        !entries.is_empty(),
-        "there are no runs in ./{}; name a result folder, or make one with `exp run`",
-        parent.display()
-    );
+/// The height of the panel about the selected run. It is left out on a screen that is under twice as high.
+const PANEL_HEIGHT: u16 = 10;
+
+/// The width of the pointer and the mark before each line.
+const MARGIN: usize = 2;
+
+/// Returns the run that the user opened, or the marked runs with the oldest first. Empty if the user leaves.
+/// `runs` must have the newest first.
+pub fn pick(runs: &[ListedRun], theme: Theme) -> Result<Vec<PathBuf>> {
+    let mut picker = Picker::new(runs);
     let mut screen = Screen::enter(theme)?;
-    let mut selected = 0_usize;
     loop {
         if screen.is_due() {
-            screen.show(|area, buffer| draw(&entries, selected, area, buffer));
+            screen.show(|area, buffer| picker.draw(area, buffer));
         }
-        match screen.input() {
-            Input::Key(KeyCode::Up) => selected = selected.saturating_sub(1),
-            Input::Key(KeyCode::Down) => selected = (selected + 1).min(entries.len() - 1),
-            Input::Key(KeyCode::Enter) => return Ok(Some(entries[selected].root.clone())),
-            Input::Key(KeyCode::Char('q') | KeyCode::Esc) | Input::Quit(_) => return Ok(None),
-            Input::Key(_) | Input::Nothing => {}
+        let picked = match screen.input() {
+            Input::Key(key) => picker.press(key),
+            Input::Quit(_) => Some(Vec::new()),
+            Input::Nothing => None,
+        };
+        if let Some(picked) = picked {
+            return Ok(picked.into_iter().map(|index| runs[index].root.clone()).collect());
         }
     }
 }
 
-/// The result folders in `parent`, the newest first.
-fn entries(parent: &Path) -> Vec<ListedRun> {
-    let with_start_time =
-        |root: PathBuf| Some((root.join(Manifest::FILE).metadata().ok()?.modified().ok()?, root));
-    let mut roots: Vec<_> = parent
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| with_start_time(entry.path()))
-        .collect();
-    roots.sort_by(|a, b| b.cmp(a));
-    roots.into_iter().map(|(_, root)| ListedRun { description: describe(&Folder::at(&root)), root }).collect()
+struct Picker<'a> {
+    runs: &'a [ListedRun],
+    /// For each run, all its texts in lower case.
+    searched: Vec<String>,
+    filter: String,
+    is_typing: bool,
+    /// The indices of the runs that match the filter.
+    matches: Vec<usize>,
+    /// The position of the selected run among the matches.
+    selected: usize,
+    /// The indices of the marked runs. A mark stays when the filter hides its run.
+    marked: BTreeSet<usize>,
 }
 
-fn describe(folder: &Folder) -> String {
-    let Ok(manifest) = Manifest::read(folder) else { return "cannot be read".into() };
-    let state = if folder.is_finished() {
-        "finished"
-    } else if !folder.alive_writers().is_empty() {
-        "running"
-    } else if !folder.submissions().is_empty() {
-        "submitted"
-    } else {
-        "interrupted"
-    };
-    let size = match &manifest.tuning {
-        Some(tuning) => format!("tuning with {}", counted(tuning.budget, "trial")),
-        None => counted(Layout::of(&manifest).total(), "trial"),
-    };
-    format!("{state:12} {:12} {size}", manifest.kind)
-}
+impl<'a> Picker<'a> {
+    fn new(runs: &'a [ListedRun]) -> Self {
+        let texts = |run: &ListedRun| {
+            run.facts().into_iter().map(|(_, text)| text.to_lowercase()).collect::<Vec<_>>().join(" ")
+        };
+        Self {
+            runs,
+            searched: runs.iter().map(texts).collect(),
+            filter: String::new(),
+            is_typing: false,
+            matches: (0..runs.len()).collect(),
+            selected: 0,
+            marked: BTreeSet::new(),
+        }
+    }
 
-fn draw(entries: &[ListedRun], selected: usize, area: Rect, buffer: &mut Buffer) {
-    let inner = framed("Pick a run", Line::styled("↑↓ choose  Enter open  q leave", DIM), area, buffer);
-    let width = usize::from(inner.width / 2).min(48);
-    for (y, index) in visible_range(entries.len(), selected, inner.height.into()).enumerate() {
-        let name = printable(&entries[index].root.file_name().unwrap_or_default().to_string_lossy());
-        let (mark, style) = if index == selected { ("▸ ", BOLD) } else { ("  ", Default::default()) };
-        let line = vec![
-            Span::raw(mark),
-            Span::raw(padded(&fit(&name, width), width + 2)),
-            Span::raw(&entries[index].description),
-        ];
-        put(Line::from(line).style(style), 0, y, inner, buffer);
+    /// Returns the indices of the picked runs if the key closes the picker.
+    fn press(&mut self, key: KeyCode) -> Option<Vec<usize>> {
+        let current = self.matches.get(self.selected).copied();
+        match key {
+            KeyCode::Up => self.step(-1),
+            KeyCode::Down => self.step(1),
+            KeyCode::PageUp => self.step(-PAGE),
+            KeyCode::PageDown => self.step(PAGE),
+            KeyCode::Home => self.step(isize::MIN),
+            KeyCode::End => self.step(isize::MAX),
+
+            KeyCode::Char(letter) if self.is_typing => self.edit_filter(|filter| filter.push(letter)),
+            KeyCode::Backspace if self.is_typing => self.edit_filter(|filter| _ = filter.pop()),
+            KeyCode::Enter if self.is_typing => self.is_typing = false,
+            KeyCode::Esc if self.is_typing || !self.filter.is_empty() => {
+                self.is_typing = false;
+                self.edit_filter(String::clear);
+            }
+            KeyCode::Char('/') => {
+                self.is_typing = true;
+                self.edit_filter(String::clear);
+            }
+
+            KeyCode::Char(' ') => {
+                if !self.marked.remove(&current?) {
+                    self.marked.insert(current?);
+                }
+                self.step(1);
+            }
+            KeyCode::Enter if self.marked.len() > 1 => {
+                return Some(self.marked.iter().rev().copied().collect());
+            }
+            KeyCode::Enter => return Some(vec![current?]),
+            KeyCode::Char('q') | KeyCode::Esc => return Some(Vec::new()),
+            _ => {}
+        }
+        None
+    }
+
+    fn step(&mut self, steps: isize) {
+        self.selected = self.selected.saturating_add_signed(steps).min(self.matches.len().saturating_sub(1));
+    }
+
+    /// Changes the filter. A run matches if its texts contain every word of the filter.
+    fn edit_filter(&mut self, edit: impl FnOnce(&mut String)) {
+        edit(&mut self.filter);
+        let current = self.matches.get(self.selected).copied();
+        let filter = self.filter.to_lowercase();
+        let is_match =
+            |&index: &usize| filter.split_whitespace().all(|word| self.searched[index].contains(word));
+        self.matches = (0..self.runs.len()).filter(is_match).collect();
+        self.selected = self.matches.iter().position(|&index| Some(index) == current).unwrap_or(0);
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer) {
+        let panel_height = if area.height >= 2 * PANEL_HEIGHT { PANEL_HEIGHT } else { 0 };
+        let [list, panel] = Layout::vertical([Fill(1), Length(panel_height)]).areas(area);
+        let inner = framed(&self.title(), Line::styled(self.hints(), DIM), list, buffer);
+        let RunLines { header, lines, .. } =
+            RunLines::new(self.runs, usize::from(inner.width).saturating_sub(MARGIN));
+        put(Span::styled(header, DIM), MARGIN, 0, inner, buffer);
+        let visible =
+            visible_range(self.matches.len(), self.selected, usize::from(inner.height).saturating_sub(1));
+        for (y, position) in (1..).zip(visible) {
+            let index = self.matches[position];
+            let (pointer, style) =
+                if position == self.selected { ('▸', BOLD) } else { (' ', Style::new()) };
+            let mark = if self.marked.contains(&index) { '●' } else { ' ' };
+            put(Span::styled(format!("{pointer}{mark}{}", lines[index]), style), 0, y, inner, buffer);
+        }
+
+        let Some(&index) = self.matches.get(self.selected) else {
+            return put("No run matches. Esc clears the filter.", MARGIN, 1, inner, buffer);
+        };
+        let inner = framed(&self.runs[index].folder, Line::default(), panel, buffer);
+        let facts = self.runs[index].fact_lines(usize::from(inner.width).saturating_sub(1));
+        put_lines(facts.into_iter().map(Line::from).collect(), 1, inner, buffer);
+    }
+
+    fn title(&self) -> String {
+        let runs = counted(self.runs.len(), "run");
+        let mut title = if self.is_typing || !self.filter.is_empty() {
+            format!("Pick a run: {} of {runs} match /{}", count(self.matches.len()), self.filter)
+        } else {
+            format!("Pick a run: {runs}")
+        };
+        if self.is_typing {
+            title.push('▏');
+        }
+        if !self.marked.is_empty() {
+            title += &format!(", {} marked", count(self.marked.len()));
+        }
+        title
+    }
+
+    fn hints(&self) -> String {
+        if self.is_typing {
+            return "type words to look for  Enter keep  Esc clear".into();
+        }
+        let enter = match self.marked.len() {
+            0 | 1 => "open",
+            2 => "diff",
+            _ => "side by side",
+        };
+        format!("↑↓ choose  / filter  Space mark to compare  Enter {enter}  q leave")
     }
 }

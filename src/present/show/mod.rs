@@ -2,6 +2,9 @@
 
 mod data;
 mod diff;
+mod list;
+
+pub use list::List;
 
 use super::document::WIDTH;
 use super::views::ranking_table::{self, RankingTable};

@@ -24,12 +24,10 @@ impl Diff<'_> {
             lines.push(format!("{} changed.", counted(self.map_edits.len() - MAX_NAMED, "more map")));
         }
         if self.map_edits.iter().any(|edit| edit.shares_few_cases) {
-            // A path in an experiment file is relative to that file, so only an absolute path is sure to work.
-            let cases = Side::A.of(self.runs).folder.path(Cases::FILE);
-            let cases = printable(&std::path::absolute(&cases).unwrap_or(cases).to_string_lossy());
+            let cases = printable(&Side::A.of(self.runs).folder.path(Cases::FILE).to_string_lossy());
             lines.push(format!(
                 "An edited map draws new cases. To keep the cases of A, add `case_file: {}` to the map's entry in \
-                 the experiment, and run it again.",
+                 the experiment, with the path as seen from the experiment's folder, and run it again.",
                 serde_json::Value::from(cases)
             ));
         }

@@ -18,7 +18,9 @@ pub mod pareto;
 pub mod preparation;
 pub mod ranking;
 pub mod ranking_table;
+pub mod run_list;
 mod scoped;
+mod side_by_side;
 pub mod statistics;
 pub mod tuning;
 

@@ -22,6 +22,7 @@ pub fn introduction(analysis: ScopedAnalysis) -> Document {
     let mut document = Document::default();
     let trials = counted(run.trials.done(), "trial");
     document.heading(format!("{}: {trials}, against {}", manifest.name, analysis.baseline_name()));
+    document.notes(&manifest.description);
     document.note("Each difference is from the baseline; ~ marks one that is not significant.");
     document.notes(few_cases_caution(analysis.findings.summary.rows().iter().map(|row| &row.comparison)));
     document.notes(wording::time_origins(manifest, &analysis.findings.summary));

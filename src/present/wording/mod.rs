@@ -16,7 +16,7 @@ pub use differences::*;
 pub use effects::{best_value, share};
 pub use limits::{breach_in_words, limits_in_words};
 pub use maps::map_warnings;
-pub use names::{ShortNames, fit, short_keys, wrapped};
+pub use names::{ShortNames, fit, short_keys, truncated, wrapped};
 pub use notation::{DifferenceColumn, Notation, ValueColumn};
 pub use numbers::*;
 pub use runs::{flaw, flaws, resume_command, trial_name};

@@ -17,6 +17,17 @@ pub fn fit(text: &str, width: usize) -> String {
     head.into_iter().chain((width > 0).then_some('…')).chain(tail.into_iter().rev()).collect()
 }
 
+/// Shortens `text` to at most `width` columns by cutting off its end, which suits a sentence.
+pub fn truncated(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    take_columns(text.chars(), width.saturating_sub(1))
+        .into_iter()
+        .chain((width > 0).then_some('…'))
+        .collect()
+}
+
 /// As many of `chars` as fit in `width` columns.
 fn take_columns(chars: impl Iterator<Item = char>, width: usize) -> Vec<char> {
     let mut taken = Vec::new();

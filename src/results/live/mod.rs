@@ -8,7 +8,7 @@ mod line;
 mod reader;
 mod submission;
 
-pub use activity::{Activity, State};
+pub use activity::{Activity, QueueProbe, State};
 pub use claim::claim;
 pub use heartbeat::Liveness;
 pub use journal::Journal;

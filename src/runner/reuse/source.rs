@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::input::printable;
 use crate::kinds::Kind;
 use crate::model::trial::Variant;
-use crate::results::{Cases, Flaw, Manifest, MapInfo, Origin, Preparation, Run, TimingSession, Writer};
+use crate::results::{Cases, Flaw, Manifest, MapInfo, Origin, Run, TimingSession, Writer};
 
 pub struct SourceRun {
     /// The folder's path, for messages.
@@ -85,32 +85,7 @@ impl SourceRun {
                 Some((variant, by_setting.get(&target_variant.setting())?[0]))
             })
             .collect();
-        let preparations = |writer: &Writer| {
-            let known: HashMap<_, _> = writer
-                .preparations
-                .iter()
-                .map(|preparation| ((preparation.map, preparation.variant), *preparation))
-                .collect();
-            let pairs =
-                same_maps.iter().flat_map(|map| same_variants.iter().map(move |variant| (map, variant)));
-            let renumbered = |(&(map, own_map), &(variant, own_variant))| {
-                Some(Preparation { map, variant, ..*known.get(&(own_map, own_variant))? })
-            };
-            pairs.filter_map(renumbered).collect()
-        };
-        let renumbered = |writer: &Writer| {
-            let reference = writer.reference.as_ref().map(|calibrations| {
-                same_maps.iter().filter_map(|(map, own)| Some((*map, *calibrations.get(own)?))).collect()
-            });
-            let (warnings, first_failures) = Default::default();
-            Writer {
-                reference,
-                preparations: preparations(writer),
-                warnings,
-                first_failures,
-                ..writer.clone()
-            }
-        };
+        let renumbered = |writer: &Writer| writer.renumbered(&same_maps, &same_variants);
         let writers = self.run.writers().iter().filter(|writer| writer.session() == session);
         Origin {
             folder: self.name.clone(),
