@@ -4,6 +4,7 @@
 
 mod list;
 mod load;
+mod programs;
 mod reuse;
 #[allow(dead_code)]
 #[path = "../../tests/cli/sandbox.rs"]
@@ -16,7 +17,7 @@ mod times;
 
 use sandbox::{Sandbox, project};
 
-const PARTS: [(&str, fn()); 14] = [
+const PARTS: [(&str, fn()); 16] = [
     ("fairness", times::fairness),
     ("stalls", times::stalls),
     ("interference", times::interference),
@@ -28,6 +29,8 @@ const PARTS: [(&str, fn()); 14] = [
     ("variants", load::variants),
     ("reuse", reuse::one_more_value),
     ("list", list::thousand_runs),
+    ("hyperfine", programs::against_hyperfine),
+    ("peak-memory", programs::against_gnu_time),
     ("reports", scale::reports),
     ("checks", scale::checks),
     ("reading", scale::reading),

@@ -1,5 +1,6 @@
-# irace for compare.py, which runs the trials: each batch goes out as CSV, and its costs come back on one line.
-# Arguments: the parameters in irace's notation, the number of cases, the budget and the seed.
+# irace for the Python scripts here, which run the trials: each batch goes out as CSV, and its costs come back on one line.
+# Arguments: the parameters in irace's notation, the number of cases, the budget, the seed and, optionally, a table of
+# settings to start from.
 arguments <- commandArgs(trailingOnly = TRUE)
 answers <- file("stdin", "r")
 
@@ -15,8 +16,10 @@ run_batch <- function(experiments, ...) {
   lapply(scan(answers, nlines = 1, quiet = TRUE), function(cost) list(cost = cost))
 }
 
+parameters <- irace::readParameters(text = arguments[1])
 elites <- irace::irace(list(
-  parameters = irace::readParameters(text = arguments[1]),
+  parameters = parameters,
+  initConfigurations = if (length(arguments) > 4) irace::readConfigurationsFile(text = arguments[5], parameters = parameters),
   instances = seq_len(as.integer(arguments[2])) - 1,
   maxExperiments = as.integer(arguments[3]),
   seed = as.integer(arguments[4]),

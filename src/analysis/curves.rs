@@ -39,6 +39,22 @@ impl TableRow for CurveRow {
     ];
 }
 
+/// A row of a curve that is by time. Its `evaluations` are nanoseconds.
+pub(super) struct TimeCurveRow(pub CurveRow);
+
+impl TableRow for TimeCurveRow {
+    const COLUMNS: &[Column<Self>] = &[
+        ("map", |row, run| Cell::Text(row.0.scope.name(run))),
+        ("variant", |row, run| Cell::Text(&run.variants[row.0.variant].name)),
+        ("time_ns", |row, _| Cell::Count(row.0.evaluations as usize)),
+        ("solved_pct", |row, _| Cell::percent(Some(row.0.solved_pct))),
+        ("p25", |row, _| Cell::Amount(row.0.quartiles.map(|[lower, _, _]| lower))),
+        ("p50", |row, _| Cell::Amount(row.0.quartiles.map(|[_, median, _]| median))),
+        ("p75", |row, _| Cell::Amount(row.0.quartiles.map(|[_, _, upper]| upper))),
+        ("score", |row, _| Cell::percent(row.0.score)),
+    ];
+}
+
 impl CurveRow {
     /// Sorted by variant, and then by evaluations. Empty unless the run is traced.
     pub fn all(sample: Sample, depth: Depth) -> Vec<Self> {
@@ -93,7 +109,13 @@ impl<'a> Curve<'a> {
         let counts = || traces().flat_map(Trace::evaluations);
         let Some(last) = counts().max() else { return Vec::new() };
         let first = counts().filter(|&evaluations| evaluations > 0).min().unwrap_or(last);
-        trace::checkpoints()
+        let checkpoints: Vec<_> = if self.sample.run.manifest.is_traced_by_time() {
+            trace::time_checkpoints().collect()
+        } else {
+            trace::checkpoints().collect()
+        };
+        checkpoints
+            .into_iter()
             .filter(|checkpoint| (first..last).contains(checkpoint))
             .chain([last.max(1)])
             .collect()

@@ -49,7 +49,7 @@ impl Scope {
             Self::AllMaps if manifest.maps.iter().any(|map| map.stand_in) => {
                 "all maps (with stand-ins)".into()
             }
-            Self::AllMaps => "all maps".into(),
+            Self::AllMaps => manifest.terms.reword("all maps"),
         }
     }
 }

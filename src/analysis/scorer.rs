@@ -4,6 +4,9 @@
 //! the baseline's. With the default penalty of 2, a failure on that case counts as 260. The rule is that a failure
 //! counts as the penalty times the worse of the baseline's value and the variant's usual value.
 //!
+//! Times are different if trials have a time limit. A failure then counts as the penalty times that limit, for the
+//! baseline too, so a variant gains by solving a case that the baseline did not.
+//!
 //! The scorer works on plain values for each case, so a finished run, a round of a tuning and a unit test all use it
 //! in the same way.
 
@@ -56,9 +59,9 @@ impl<'a> Scorer<'a> {
         Self { time_drift: Box::new(drift), ..self }
     }
 
-    /// How many cases the baseline solved. Only those cases count in a score.
+    /// How many cases count in a score: those that the baseline solved, and any where its failure has a fixed price.
     pub fn scored_cases(&self) -> usize {
-        self.results(self.baseline, self.objective.metric).iter().filter_map(|result| result.mean()).count()
+        self.scored(self.objective.metric, self.objective_results(self.baseline)).count()
     }
 
     /// A variant's value of the objective on each case that the baseline solved, with its failures priced. `None`
@@ -136,7 +139,7 @@ impl<'a> Scorer<'a> {
         let results = self.results(variant, metric);
         let usual = UsualValue::of(self.scored(metric, results));
         let value = |(baseline, own): (f64, CaseResult)| {
-            own.mean_with_failures_at(usual.map(|usual| usual.at(baseline)))
+            own.mean_with_failures_at(self.fixed_price(metric).or(usual.map(|usual| usual.at(baseline))))
         };
         self.scored(metric, results).map(value).collect()
     }
@@ -163,6 +166,9 @@ impl<'a> Scorer<'a> {
             return Vec::new();
         }
         let metric = self.objective.metric;
+        if let Some(price) = self.fixed_price(metric) {
+            return vec![price; self.scored_cases()];
+        }
         let usual_of = |results: &[CaseResult]| UsualValue::of(self.scored(metric, results));
         // A variant that solved nothing has no usual value, and is priced like the worst of all the others.
         let usual_values: Option<Vec<_>> = variants.iter().map(|results| usual_of(results)).collect();
@@ -181,14 +187,19 @@ impl<'a> Scorer<'a> {
         baseline.map(|baseline| self.objective.price_of_failure(worst(baseline), scale, better)).collect()
     }
 
-    /// The cases that the baseline solved, each as the baseline's value and the result in `results`.
+    fn fixed_price(&self, metric: MetricId) -> Option<f64> {
+        self.objective.fixed_price(metric.among(self.metrics))
+    }
+
+    /// The cases that count in a score, each as the baseline's value and the result in `results`.
     fn scored(
         &self,
         metric: MetricId,
         results: &[CaseResult],
     ) -> impl Iterator<Item = (f64, CaseResult)> + Clone {
         let cases = self.results(self.baseline, metric).iter().zip(results);
-        cases.filter_map(|(baseline, &own)| Some((baseline.mean()?, own)))
+        let price = self.fixed_price(metric);
+        cases.filter_map(move |(baseline, &own)| Some((baseline.mean_with_failures_at(price)?, own)))
     }
 
     fn objective_results(&self, variant: usize) -> &[CaseResult] {
@@ -204,6 +215,6 @@ impl<'a> Scorer<'a> {
     }
 
     pub(super) fn drift(&self, metric: MetricId, reference: usize, variant: usize) -> Drift {
-        if metric == MetricId::Time { (self.time_drift)(reference, variant) } else { Drift::NONE }
+        if metric.among(self.metrics).is_time() { (self.time_drift)(reference, variant) } else { Drift::NONE }
     }
 }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use super::curves::TimeCurveRow;
 use super::{AnalysisSpec, BriefAnswer, Findings, ParameterEffect, SummaryRow};
-use crate::model::metric::MetricId;
 use crate::results::{self, Checksums, FindingsCache, Run, TableRow, files, write_table};
 
 /// Findings are cached for a run with at least this many trials in all, and this many for each summary row.
@@ -56,7 +56,7 @@ fn write_derived(run: &Run, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<&'st
     let mut writer = TableWriter { run, is_wanted, written: Vec::new() };
 
     let (of_time, of_others): (Vec<&SummaryRow>, _) =
-        findings.summary.rows().iter().partition(|row| row.metric == MetricId::Time);
+        findings.summary.rows().iter().partition(|row| row.metric.is_resource());
     writer.write(files::SUMMARY, of_others)?;
     if run.has_times() {
         writer.write(files::TIME_SUMMARY, of_time)?;
@@ -69,7 +69,7 @@ fn write_derived(run: &Run, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<&'st
     }
 
     for (name, of_time) in [(files::EFFECTS, false), (files::TIME_EFFECTS, true)] {
-        let effects = findings.effects.iter().filter(|effect| (effect.metric == MetricId::Time) == of_time);
+        let effects = findings.effects.iter().filter(|effect| effect.metric.is_resource() == of_time);
         writer.write_if_any(name, &effects.flat_map(ParameterEffect::rows).collect::<Vec<_>>())?;
     }
 
@@ -80,7 +80,14 @@ fn write_derived(run: &Run, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<&'st
         writer.write(files::PREPARATION, &preparations)?;
     }
     writer.write_if_any(files::VARIATION, &findings.variation)?;
-    writer.write_if_any(files::CURVES, &findings.curves)?;
+    if run.manifest.is_traced_by_time() {
+        writer.write_if_any(
+            files::TIME_CURVES,
+            &findings.curves.iter().cloned().map(TimeCurveRow).collect::<Vec<_>>(),
+        )?;
+    } else {
+        writer.write_if_any(files::CURVES, &findings.curves)?;
+    }
 
     if run.has_times() && (writer.is_wanted)(files::ANSWER) {
         BriefAnswer::of(run, &spec, &findings).save(&run.folder)?;

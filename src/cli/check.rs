@@ -22,7 +22,8 @@ pub fn check(args: &ExperimentArgs) -> Result<Exit> {
     }
 
     let mut document = Document::default();
-    document.heading(counted(experiment.maps.len(), "map"));
+    let terms = experiment.terms;
+    document.heading(counted(experiment.maps.len(), terms.map()));
     let has_summaries = experiment.maps.iter().any(|map| map.summary.is_some());
     let summary_columns = if has_summaries { map_summary::COLUMNS.len() } else { 0 };
     let maps = experiment.maps.iter().map(|map| {
@@ -31,7 +32,11 @@ pub fn check(args: &ExperimentArgs) -> Result<Exit> {
         let figures = map_summary::cells(map.summary.as_ref()).into_iter().take(summary_columns);
         [map.name.clone() + &mark, count(map.case_count)].into_iter().chain(figures).collect::<Vec<_>>()
     });
-    document.table(&[&["map", "cases"][..], &map_summary::COLUMNS[..summary_columns]].concat(), 1, maps);
+    document.table(
+        &[&[terms.map(), terms.cases()][..], &map_summary::COLUMNS[..summary_columns]].concat(),
+        1,
+        maps,
+    );
     document.heading(counted(experiment.variants.len(), "variant"));
     let variants = experiment.variants.iter().map(|variant| {
         vec![
@@ -82,7 +87,7 @@ fn describe_tuning(experiment: &Outline, tuning: &Tuning, document: &mut Documen
         .map_groups(counts.len())
         .map(|maps| maps.flat_map(|map| tuning.split(map, &counts).held_out(counts[map])).count());
     let test = if test_cases > 0 {
-        format!(", and on {} of the test maps", counted(test_cases, "case"))
+        experiment.terms.reword(&format!(", and on {} of the test maps", counted(test_cases, "case")))
     } else {
         String::new()
     };
@@ -91,7 +96,7 @@ fn describe_tuning(experiment: &Outline, tuning: &Tuning, document: &mut Documen
         experiment.name,
         experiment.kind.info().name,
         counted(tuning.budget, "trial"),
-        counted(held_out_cases, "case")
+        counted(held_out_cases, experiment.terms.case())
     ));
 }
 

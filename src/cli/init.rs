@@ -25,7 +25,11 @@ const PYTHON_EXAMPLE: [(&str, &[u8]); 5] = [
 
 pub fn init(root: &Path) -> Result<Exit> {
     let in_folders = EXAMPLES.iter().flat_map(|(folder, examples)| {
-        examples.files().map(move |file| (root.join(folder).join(file.path()), file.contents()))
+        let in_subfolders = examples.dirs().flat_map(Dir::files);
+        examples
+            .files()
+            .chain(in_subfolders)
+            .map(move |file| (root.join(folder).join(file.path()), file.contents()))
     });
     for (path, contents) in
         in_folders.chain(PYTHON_EXAMPLE.map(|(name, contents)| (root.join(name), contents)))

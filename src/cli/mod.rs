@@ -49,8 +49,12 @@ pub fn main() -> ExitCode {
 
 /// Runs the `exp` program with `own_planners` added to the built-in planners.
 ///
-/// Call this first in `main`, because the program starts itself again to detach a run or to submit one to Slurm.
+/// Call this first in `main`, because the program starts itself again to detach a run, to submit one to Slurm, or to
+/// measure a user's program.
 pub fn main_with(own_planners: impl IntoIterator<Item = OwnPlanner>) -> ExitCode {
+    if let Some(exit) = crate::programs::serve_if_launcher() {
+        return exit;
+    }
     let exit =
         kinds::register(own_planners).and_then(|()| dispatch(Command::parse())).unwrap_or_else(|error| {
             output::log_error(&error);

@@ -31,7 +31,7 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
     if slice.by.is_some() && !run.trials.are_read() {
         run = Run::open(&args.dir)?;
     }
-    let asks_for_times = slice.by == Some(MetricId::Time)
+    let asks_for_times = slice.by.is_some_and(MetricId::is_resource)
         || (spec.objective.involves_time() && spec.objective != run.manifest.objective()?);
     ensure!(
         run.has_times() || !asks_for_times,

@@ -11,9 +11,10 @@ use super::output::{log, print, warn};
 use super::picture::print_scene;
 use crate::input::{printable, shell_word};
 use crate::kinds::SavedTrial;
+use crate::model::metric::Metric;
 use crate::model::trial::{BASELINE, Outcome, Status, Variant};
 use crate::present::Document;
-use crate::present::wording::{count, counted, listed, metric_name, quantity};
+use crate::present::wording::{counted, listed, metric_name, quantity};
 use crate::programs;
 use crate::results::{Manifest, Record, Times, TrialId};
 use crate::runner::{self, UnsavedRun};
@@ -99,7 +100,7 @@ impl TryArgs {
             self.case < map_info.cases,
             "{} has {}, counted from 0; choose a --case up to {}",
             map_info.name,
-            counted(map_info.cases, "case"),
+            counted(map_info.cases, manifest.terms.case()),
             map_info.cases - 1
         );
         ensure!(
@@ -123,11 +124,16 @@ impl Tried<'_> {
     }
 
     /// Why the trial failed, and how its answer improved.
-    fn remarks(&self) -> impl Iterator<Item = String> {
+    fn remarks(&self, manifest: &Manifest) -> impl Iterator<Item = String> {
         let Outcome { error, reason, trace, .. } = &self.outcome;
         let curve = trace.evaluations().last().map(|last| {
             let points = counted(trace.evaluations().count(), "point");
-            format!("its convergence curve has {points}, and ends at {} evaluations", count(last as usize))
+            let end = if manifest.is_traced_by_time() {
+                quantity(Some(last as f64), &Metric::TIME)
+            } else {
+                counted(last as usize, "evaluation")
+            };
+            format!("its convergence curve has {points}, and ends at {end}")
         });
         let remarks =
             [error.clone(), reason.clone()].into_iter().filter(|text| !text.is_empty()).chain(curve);
@@ -156,10 +162,10 @@ fn describe(manifest: &Manifest, trials: &[Tried], caption: &str) -> Document {
     }
 
     let mut document = Document::default();
-    document.heading(format!("{}, case {}", manifest.maps[id.map].title(), id.case));
+    document.heading(format!("{}, {} {}", manifest.maps[id.map].title(), manifest.terms.case(), id.case));
     let header: Vec<_> = [""].into_iter().chain(trials.iter().map(|trial| &*trial.variant.name)).collect();
     document.table(&header, 1, rows);
-    document.notes(trials.iter().flat_map(Tried::remarks));
+    document.notes(trials.iter().flat_map(|trial| trial.remarks(manifest)));
     // A scene of a failure has the reason as its caption, and the remarks already give that.
     if !caption.is_empty() && trials.iter().all(|trial| trial.outcome.reason.is_empty()) {
         document.note(printable(caption));

@@ -10,7 +10,7 @@ use super::overrides::Overrides;
 use super::planned_map::CountedMap;
 use super::top_level::TopLevel;
 use super::variants::VariantSet;
-use super::{held_out, maps, over_repeats, schema_keys, tune_settings};
+use super::{held_out, map_keys, maps, over_repeats, placeholders, schema_keys, tune_settings};
 use crate::algorithms::params::Whole;
 use crate::input::{self, SettingError, Settings, WithKey, typed, yaml};
 use crate::kinds::{self, ExperimentMeasures, Kind};
@@ -18,7 +18,7 @@ use crate::maps::MapContext;
 use crate::maps::movingai::MapCache;
 use crate::model::metric::Metric;
 use crate::model::objective::Objective;
-use crate::model::trial::Variant;
+use crate::model::trial::{BASELINE, Variant};
 use crate::model::tuning::Tuning;
 
 const MAX_FILE_KIB: u64 = 256;
@@ -59,8 +59,10 @@ impl Draft {
             bail!("{}:{line}: put quotes around this colour, or YAML reads it as a comment", file.display());
         }
         let mut tree = yaml::parse(&text).map_err(|error| anyhow!("{}: {error}", file.display()))?;
-        let loaded = overrides.apply(&mut tree).and_then(|()| Self::from_tree(tree, file, overrides, store));
+        let loaded =
+            overrides.apply(&mut tree).and_then(|()| Self::from_tree(tree.clone(), file, overrides, store));
         loaded.and_then(finish).map_err(|problem| {
+            let problem = map_keys::as_written(problem, &tree);
             let location = if overrides.sets(&problem.path) {
                 " (with --set)".into()
             } else {
@@ -71,23 +73,28 @@ impl Draft {
     }
 
     fn from_tree(
-        tree: Value,
+        mut tree: Value,
         file: &Path,
         overrides: &Overrides,
         store: MapCache,
     ) -> Result<Self, SettingError> {
+        map_keys::read_as_maps(&mut tree);
         let Value::Object(top) = &tree else {
             let found = if tree.is_null() { "the file is empty" } else { "the file contains no keys" };
             return Err(SettingError::new(format!("{found}; the shortest experiment is `maps: [my.map]`")));
         };
 
-        let declared: TopLevel = typed(&tree)?;
+        let mut declared: TopLevel = typed(&tree)?;
         let kind = match &declared.kind {
             Some(name) => kinds::named(name).under("kind")?,
             None => kinds::all()[0].as_ref(),
         };
         let kind_keys = schema_keys::of(|generator| kind.settings_schema(generator));
-        let own = schema_keys::kind_entries(top, &schema_keys::of_type::<TopLevel>(), &kind_keys)?;
+        let own = schema_keys::kind_entries(
+            top,
+            &map_keys::with_written_names(schema_keys::of_type::<TopLevel>(), kind, top),
+            &kind_keys,
+        )?;
         let settings = kind.resolve_settings(own)?;
         let name =
             declared.name.unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into());
@@ -129,11 +136,20 @@ impl Draft {
         let case_seed = declared.case_seed;
         let mut sources = MapContext::new(base, store, case_seed);
         sources.warnings.extend(variant_set.warnings);
+        sources.objective =
+            declared.objective.get("metric").unwrap_or(&declared.objective).as_str().map(String::from);
+        sources.program_base = variant_set.variants[BASELINE].locations.base.clone();
+        if declared.maps.is_empty() && !kind.terms().has_maps() {
+            // The cases of a group without files are seeds.
+            declared.maps.push(json!({}));
+        }
         let mut maps =
             maps::read_all(kind, [&declared.maps, &declared.test_maps], &settings, &counts, &mut sources)?;
         if let Some(tuning) = &mut tuning {
-            held_out::plan(tuning, &mut maps, has_test_maps)?;
+            held_out::plan(tuning, &mut maps, has_test_maps, kind.terms())?;
         }
+        let has_instances = !kind.terms().has_maps() && maps.iter().any(|map| map.loaded.listed.is_some());
+        sources.warnings.extend(placeholders::check_instance(kind, &variant_set.variants, has_instances)?);
         if overrides.sets(&["case_seed".into()])
             && declared.maps.iter().any(|map| map.get("case_file").is_some())
         {
@@ -153,8 +169,13 @@ impl Draft {
 
         let timings = declared.timings.map_or(DEFAULT_TIMINGS, Whole::get);
         let trace = declared.trace;
-        if trace && !any_variant_iterates(kind, &variant_set.variants) {
-            sources.warnings.push("`trace` records nothing, because none of these planners iterates".into());
+        if trace && (measures.traceable.is_empty() || !any_variant_iterates(kind, &variant_set.variants)) {
+            let why = if kind.has_built_in_planners() {
+                "none of these planners iterates"
+            } else {
+                "there are no `metrics`"
+            };
+            sources.warnings.push(format!("`trace` records nothing, because {why}"));
         }
 
         let mut frozen = json!({
@@ -163,6 +184,12 @@ impl Draft {
         });
         if let (Some(description), Some(keys)) = (&description, frozen.as_object_mut()) {
             keys.shift_insert(1, "description".into(), description.as_str().into());
+        }
+        if has_instances
+            && overrides.cases.is_none()
+            && !matches!(counts.top_level, Some(CaseCount::Exactly(_)))
+        {
+            frozen["cases"] = "all".into();
         }
         for (key, value) in &settings {
             frozen[key] = value.clone();

@@ -185,7 +185,10 @@ impl EntryReader<'_> {
         match self.names.insert(name.to_lowercase(), is_stand_in) {
             None => Ok(true),
             Some(true) if is_stand_in => Ok(false),
-            Some(_) => Err(format!("two maps are named `{name}`; tell them apart with `name:`")),
+            Some(_) => Err(format!(
+                "two {}s are named `{name}`; tell them apart with `name:`",
+                self.kind.terms().map()
+            )),
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::input::SettingError;
 use crate::kinds::Kind;
 use crate::maps::MapSummary;
 use crate::maps::movingai::MapCache;
+use crate::model::terms::Terms;
 use crate::model::trial::Variant;
 use crate::model::tuning::Tuning;
 
@@ -18,6 +19,7 @@ use crate::model::tuning::Tuning;
 pub struct Outline {
     pub name: String,
     pub kind: &'static dyn Kind,
+    pub terms: Terms,
     pub maps: Vec<MapOutline>,
     pub variants: Vec<Variant>,
     pub tuning: Option<Tuning>,
@@ -43,6 +45,9 @@ impl Outline {
         let Draft { name, kind, settings, maps: counted_maps, variants, tuning, mut sources, .. } = draft;
         let mut preparer = MapPreparer { kind, settings: &settings, sources: &mut sources };
         let mut maps = Vec::new();
+        let has_seeds =
+            !kind.terms().has_maps() && counted_maps.iter().all(|map| map.loaded.listed.is_none());
+        let terms = if has_seeds { Terms::Seeds } else { kind.terms() };
         for map in counted_maps {
             maps.push(MapOutline {
                 name: map.loaded.name.clone(),
@@ -51,7 +56,16 @@ impl Outline {
                 summary: preparer.check(map)?,
             });
         }
-        Ok(Self { name, kind, maps, variants, tuning, warnings: sources.warnings, notes: sources.notes })
+        Ok(Self {
+            name,
+            kind,
+            terms,
+            maps,
+            variants,
+            tuning,
+            warnings: sources.warnings,
+            notes: sources.notes,
+        })
     }
 
     /// The number of trials in the whole run.

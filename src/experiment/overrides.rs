@@ -90,10 +90,12 @@ impl<'k> Cursor<'k> {
             Value::String(name) if is_at_contenders => Some(json!({name: null})),
 
             Value::Array(_) => None,
-            one_map if self.parent == "maps" && is_index => Some(json!([one_map])),
+            one_map if ["maps", "instances"].contains(&self.parent) && is_index => Some(json!([one_map])),
             Value::Object(_) => None,
 
-            Value::String(file) if self.key.starts_with("maps.") => Some(json!({"file": file})),
+            Value::String(file) if self.key.starts_with("maps.") || self.key.starts_with("instances.") => {
+                Some(json!({"file": file}))
+            }
             Value::String(planner) => Some(json!({"use": planner})),
             _ => Some(json!({})),
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::dotted_key::{self, overlap};
-use super::sweep::{Axis, Block};
+use super::sweep::{Axis, Block, ParameterEntry};
 use super::tune_settings::DomainReader;
 use super::{requirements, schema_keys};
 use crate::input::{self, PathSegment, SettingError, Settings, WithKey, typed};
@@ -60,6 +60,7 @@ impl PlannerEntry {
             Some(planner) => {
                 typed::<String>(&planner).and_then(|name| Ok(find_planner(kind, &name)?)).under("use")?
             }
+            None if !kind.has_built_in_planners() => kind.planners()[0],
             None => find_planner(kind, default_planner)
                 .map_err(|why| format!("{why} (a label of your own needs `use:` under it)"))?,
         };
@@ -96,6 +97,14 @@ impl PlannerEntry {
 
     pub fn is_tuned(&self) -> bool {
         self.tune.is_some()
+    }
+
+    /// Whether the entry sets, sweeps or tunes the parameter at a dotted key.
+    pub fn mentions(&self, key: &str) -> bool {
+        let mut tuned = self.tune.iter().filter_map(Value::as_object).flat_map(ParameterEntry::all);
+        get(&self.fixed, key).is_some()
+            || self.blocks.iter().flat_map(|block| &block.axes).any(|axis| overlap(&axis.key, key))
+            || tuned.any(|entry| overlap(&entry.key, key))
     }
 
     pub fn variant_count(&self) -> usize {

@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::draft::Draft;
 use super::held_out::{self, TEST_MAPS};
+use super::map_keys::write_experiment;
 use super::overrides::Overrides;
 use super::planned_map::{MapPreparer, PlannedMap};
-use crate::input::{SettingError, Settings, yaml};
+use crate::input::{SettingError, Settings};
 use crate::kinds::Kind;
 use crate::maps::movingai::MapCache;
 use crate::model::metric::Metric;
@@ -57,7 +58,7 @@ impl Experiment {
         let mut maps: Vec<_> =
             draft.maps.into_iter().map(|map| preparer.prepare(map)).collect::<Result<_, _>>()?;
         if let Some(tuning) = &draft.tuning {
-            held_out::separate(tuning, &mut maps, kind.info().case_columns)?;
+            held_out::separate(tuning, &mut maps, kind.info().case_columns, kind.terms())?;
         }
 
         let mut entries: Vec<_> = maps.iter().map(PlannedMap::frozen_entry).collect();
@@ -80,7 +81,7 @@ impl Experiment {
             maps,
             variants: draft.variants,
             tuning: draft.tuning,
-            frozen: yaml::write(&draft.frozen),
+            frozen: write_experiment(draft.frozen),
             warnings: draft.sources.warnings,
             notes: draft.sources.notes,
         })

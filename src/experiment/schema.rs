@@ -4,6 +4,7 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, json_schema};
 use serde_json::{Value, json};
 
+use super::map_keys;
 use super::maps::CommonEntry;
 use super::schema_keys::{generate, properties};
 use super::top_level::TopLevel;
@@ -36,7 +37,6 @@ pub fn schema() -> Value {
         "title": "An exp experiment",
         "description": "exp also reads a number in quotes. This schema requires numbers without quotes, so that it can check their ranges.",
         "type": "object",
-        "required": ["maps"],
         "properties": {"kind": {"enum": names}},
         "allOf": kinds::all().iter().map(Box::as_ref).enumerate().map(branch).collect::<Value>(),
     });
@@ -87,6 +87,7 @@ fn experiment_schema(kind: &dyn Kind) -> Value {
     let names: Vec<_> = planners.iter().map(|info| info.name).collect();
     // The schema of the entry under a label. If the label is a planner's name, `use` is optional.
     let planner_entry = |label: Option<&str>| {
+        let label = if kind.has_built_in_planners() { label } else { Some(names[0]) };
         let branch = |info: &PlannerInfo| json!({"if": key_equals("use", info.name, label != Some(info.name)), "then": planner_schema(info)});
         let branches: Value = planners.iter().map(branch).collect();
         let required = if label.is_some() { vec![] } else { vec!["use"] };
@@ -115,7 +116,14 @@ fn experiment_schema(kind: &dyn Kind) -> Value {
     let by_label =
         json!({"type": "object", "properties": labelled, "additionalProperties": planner_entry(None)});
     refine("contenders", json!({"anyOf": [by_label, one_or_list(&json!({"enum": names}))]}));
-    closed_object(top)
+    if !kind.terms().has_maps() {
+        map_keys::rename_in_schema(&mut top);
+    }
+    let mut schema = closed_object(top);
+    if kind.terms().has_maps() {
+        schema["required"] = json!(["maps"]);
+    }
+    schema
 }
 
 fn planner_schema(info: &PlannerInfo) -> Value {

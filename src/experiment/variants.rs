@@ -9,15 +9,19 @@ use super::locations::locate_programs;
 use super::planner_entry::{Context, Expansion, PlannerEntry};
 use super::range::too_many_variants;
 use super::sweep::MAX_VARIANTS;
-use super::{requirements, schema_keys, tune_settings};
+use super::{placeholders, requirements, schema_keys, tune_settings};
 use crate::input::{self, SettingError, Settings, WithKey, typed};
 use crate::kinds::Kind;
 use crate::model::requirement::Requirement;
-use crate::model::trial::{Role, Variant};
+use crate::model::trial::{BASELINE, Role, Variant};
 use crate::model::tuning::Parameter;
 use crate::results::Folder;
 
+/// The name of a baseline that is a command.
+const BASELINE_NAME: &str = "baseline";
+
 /// All the variants of an experiment.
+#[derive(Default)]
 pub struct VariantSet {
     /// The baseline comes first.
     pub variants: Vec<Variant>,
@@ -44,31 +48,16 @@ impl VariantSet {
         let (locations, warnings) = locate_programs(file)?;
         let base = &locations.base;
         let context = Context { kind, repeats, base, is_frozen: Folder::of_experiment_file(file).is_some() };
-        let baseline =
-            PlannerEntry::read(&context, kind_info.default_baseline, baseline).under("baseline")?;
-        if baseline.is_swept() {
-            let advice = "the baseline is one variant; sweep a contender instead";
-            return Err(SettingError::at("sweep", advice).under("baseline"));
+        let mut set = Self { warnings, ..Self::default() };
+        let has_baseline = kind.has_built_in_planners() || !baseline.is_null();
+        if has_baseline {
+            set.add_baseline(baseline, &context).under("baseline")?;
         }
-
-        if baseline.is_tuned() {
-            return Err(SettingError::at("tune", "the baseline is one variant; tune a contender instead")
-                .under("baseline"));
-        }
-
-        let Expansion { variants, frozen, .. } =
-            baseline.expand(baseline.info.name, Role::Baseline, &[], &context).under("baseline")?;
-        requirements::check_keys(&baseline.requirements, &variants, &[]).under("baseline")?;
-        let mut set = Self {
-            variants,
-            tuned: Vec::new(),
-            requirements: Vec::new(),
-            warnings,
-            baseline: frozen,
-            contenders: Settings::new(),
-        };
         for (label, written) in &by_label(contenders, kind_info.default_contenders).under("contenders")? {
             set.add_contender(label, written, &context).under(label.as_str()).under("contenders")?;
+        }
+        if !has_baseline {
+            set.use_first_as_baseline()?;
         }
         set.check_names_are_unique().under("contenders")?;
         for variant in &mut set.variants {
@@ -77,20 +66,57 @@ impl VariantSet {
         Ok(set)
     }
 
+    fn add_baseline(&mut self, written: &Value, context: &Context) -> Result<(), SettingError> {
+        let kind = context.kind;
+        let entry = PlannerEntry::read(context, kind.info().default_baseline, written)?;
+        if entry.is_swept() {
+            return Err(SettingError::at("sweep", "the baseline is one variant; sweep a contender instead"));
+        }
+        if entry.is_tuned() {
+            return Err(SettingError::at("tune", "the baseline is one variant; tune a contender instead"));
+        }
+
+        let name = if kind.has_built_in_planners() { entry.info.name } else { BASELINE_NAME };
+        let Expansion { variants, frozen, .. } = entry.expand(name, Role::Baseline, &[], context)?;
+        placeholders::check_parameters(kind, &variants, |key| entry.mentions(key))?;
+        requirements::check_keys(&entry.requirements, &variants, &[])?;
+        (self.variants, self.baseline) = (variants, frozen);
+        Ok(())
+    }
+
+    /// Makes the first variant the baseline. A tuning gets a copy, because its untuned settings must also race.
+    fn use_first_as_baseline(&mut self) -> Result<(), SettingError> {
+        let Some(first) = self.variants.first() else {
+            return Err(SettingError::new(
+                r#"name a program, as in `baseline: {command: [solver, "{instance}"]}`"#,
+            ));
+        };
+        if !self.tuned.is_empty() {
+            self.baseline = first.params.clone().into();
+            self.variants.insert(
+                BASELINE,
+                Variant { name: BASELINE_NAME.into(), label: BASELINE_NAME.into(), ..first.clone() },
+            );
+        }
+        self.variants[BASELINE].role = Role::Baseline;
+        Ok(())
+    }
+
     fn add_contender(&mut self, label: &str, written: &Value, context: &Context) -> Result<(), SettingError> {
         input::check_name(label)?;
         let mut entry = PlannerEntry::read(context, label, written)?;
-        // The baseline does not count towards the limit.
-        let count = self.variants.len() - 1 + entry.variant_count();
+        let earlier = self.variants.iter().filter(|variant| variant.role == Role::Contender).count();
+        let count = earlier + entry.variant_count();
         if count > MAX_VARIANTS {
             return Err(too_many_variants(count));
         }
 
-        let contender = self.variants.len();
+        let contender = BASELINE + 1 + earlier;
         let tuned = entry.tuned_parameters(contender, context)?;
         let inactive = entry.remove_inactive(&tuned, context)?;
         let Expansion { variants, mut frozen, conflicts } =
             entry.expand(label, Role::Contender, &inactive, context)?;
+        placeholders::check_parameters(context.kind, &variants, |key| entry.mentions(key))?;
         requirements::check_keys(&entry.requirements, &variants, &tuned)?;
         if let Some(first) = conflicts.first() {
             self.warnings.push(format!(

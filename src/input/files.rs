@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -29,6 +30,21 @@ pub fn resolve(base: &Path, written: &str) -> PathBuf {
         (Some(rest), Some(home)) => home.join(rest),
         _ => base.join(written),
     }
+}
+
+/// Begins the name of a program's file that is looked up in PATH, as in `PATH:minisat`.
+pub const IN_SEARCH_PATH: &str = "PATH:";
+
+/// Finds one of a program's files by the name that a result folder records. `directory` is the program's.
+pub fn resolve_program_file(directory: &Path, name: &str) -> PathBuf {
+    let in_search_path = |program: &str| {
+        let is_executable =
+            |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0);
+        std::env::split_paths(&std::env::var_os("PATH")?)
+            .map(|folder| directory.join(folder).join(program))
+            .find(is_executable)
+    };
+    name.strip_prefix(IN_SEARCH_PATH).and_then(in_search_path).unwrap_or_else(|| resolve(directory, name))
 }
 
 /// Replaces the absolute path `folder` with `short` wherever it appears in `text` as a whole path or the start of one.

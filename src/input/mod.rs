@@ -7,7 +7,9 @@ mod settings;
 mod typed;
 pub mod yaml;
 
-pub use files::{read_bytes, read_text, resolve, shell_word, shorten_path};
+pub use files::{
+    IN_SEARCH_PATH, read_bytes, read_text, resolve, resolve_program_file, shell_word, shorten_path,
+};
 pub use names::{check_file_name, check_name, nearest, printable, unknown};
 pub use problem::{PathSegment, SettingError, WithKey, format_path};
 pub use settings::Settings;

@@ -1,5 +1,7 @@
 //! The trait that every kind of experiment implements.
 
+use std::path::Path;
+
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -11,6 +13,7 @@ use crate::input::SettingError;
 use crate::maps::{LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
+use crate::model::terms::Terms;
 use crate::model::trace::Trace;
 use crate::model::trial::{CaseColumn, Outcome, Role};
 use crate::programs::Program;
@@ -31,6 +34,9 @@ pub struct KindInfo {
 pub enum Detail {
     /// Waypoints, which can be compared between repeats.
     Route,
+    /// The end of a program's output. It may differ from run to run, so it is kept under `timing/` and never compared.
+    /// Traces are read from the output too, and so they are by time.
+    Output,
     /// Text that only the kind can parse. The value is the column's heading.
     Other(&'static str),
 }
@@ -39,6 +45,7 @@ impl Detail {
     pub fn column(self) -> &'static str {
         match self {
             Self::Route => "waypoints",
+            Self::Output => "output",
             Self::Other(column) => column,
         }
     }
@@ -56,6 +63,10 @@ pub struct MeasureContext<'a, S, P> {
 /// A value of the implementing type is one map, opened for trials.
 pub trait Adapter: Sized + Send + Sync + 'static {
     const INFO: KindInfo;
+    const TERMS: Terms = Terms::Maps;
+    /// False if the kind's only planner is the user's own command. An entry then needs no `use`, and there is no
+    /// default baseline.
+    const HAS_BUILT_IN_PLANNERS: bool = true;
     /// The kind's own keys at the top of an experiment file.
     type Settings: Serialize + DeserializeOwned + JsonSchema;
     /// The kind's own keys in an entry of `maps:`. It must accept `file`.
@@ -96,6 +107,14 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         None
     }
 
+    /// The placeholders in a planner's command. `None` if the planner has no such command.
+    fn placeholders(_planner: &Self::Planner) -> Option<Placeholders> {
+        None
+    }
+
+    /// Gives a user's program the absolute path that the names of [case files](Self::case_file) are relative to.
+    fn set_experiment_folder(_planner: &mut Self::Planner, _folder: &Path) {}
+
     /// The extra metrics that a planner reports. Their columns follow those of the kind's metrics.
     fn own_metrics(_planner: &Self::Planner) -> Vec<Metric> {
         Vec::new()
@@ -120,6 +139,15 @@ pub trait Adapter: Sized + Send + Sync + 'static {
 
     /// Parses and checks one row of case columns.
     fn case(&self, row: &[f64]) -> Result<Self::Case>;
+
+    /// The file that a case stands for, if the result folder does not hold the case itself.
+    fn case_file(&self, _case: &Self::Case) -> Option<CaseFile<'_>> {
+        None
+    }
+
+    /// Names the metric to trace, for a kind that traces the timed call and returns the trace from
+    /// [`judge`](Self::judge).
+    fn set_traced_metric(&mut self, _metric: Option<&Metric>) {}
 
     /// Announces the upcoming cases, for a user's program that solves them in batches. The runner may still run
     /// cases that it has not announced.
@@ -201,6 +229,21 @@ pub trait Adapter: Sized + Send + Sync + 'static {
     fn replay(&self, _planner: &Self::Planner, _case: &Self::Case, _seed: u64) -> Option<Replay> {
         None
     }
+}
+
+/// What a planner's command needs to have filled in.
+pub struct Placeholders {
+    pub has_instance: bool,
+    pub has_seed: bool,
+    /// The names under `params`.
+    pub parameters: Vec<String>,
+}
+
+/// A user's file that is one case.
+pub struct CaseFile<'a> {
+    /// The path from the folder of the experiment file.
+    pub name: &'a str,
+    pub sha256: &'a str,
 }
 
 /// A saved trial to draw in a scene.

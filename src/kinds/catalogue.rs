@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use super::duel::Duel;
 use super::navmesh::Navmesh;
 use super::pathfinding::{OwnPlanner, Pathfinding};
+use super::program::AnyProgram;
 use super::siege::Siege;
 use super::towers::Towers;
 use super::{Adapter, Kind, PlannerEntry, kind};
@@ -41,6 +42,7 @@ fn build_kinds(planners: Vec<GridPlanner>) -> Vec<Box<dyn Kind>> {
         kind::<Siege>(Siege::planners()),
         kind::<Towers>(Towers::planners()),
         kind::<Duel>(Duel::planners()),
+        kind::<AnyProgram>(AnyProgram::planners()),
     ]
 }
 

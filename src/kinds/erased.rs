@@ -8,19 +8,26 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
 
 use super::planner_entry::to_settings;
-use super::{Adapter, KindInfo, MeasureContext, Measures, PlannerEntry, PlannerInfo, SavedTrial};
+use super::{
+    Adapter, CaseFile, KindInfo, MeasureContext, Measures, Placeholders, PlannerEntry, PlannerInfo,
+    SavedTrial,
+};
 use crate::algorithms::random::Rng;
 use crate::input::{SettingError, Settings, typed};
 use crate::maps::{LoadedMap, MapContext, MapFile};
 use crate::model::locations::DIRECTORY;
 use crate::model::metric::Metric;
 use crate::model::scene::{Replay, Scene};
+use crate::model::terms::Terms;
 use crate::model::trial::{Outcome, Variant};
 use crate::programs::Program;
 
 /// A kind of experiment, with its table of planners.
 pub trait Kind: Send + Sync {
     fn info(&self) -> KindInfo;
+    fn terms(&self) -> Terms;
+    /// See [`Adapter::HAS_BUILT_IN_PLANNERS`].
+    fn has_built_in_planners(&self) -> bool;
     /// What the kind itself measures in an experiment. See [`Adapter::measures`].
     fn measures(
         &self,
@@ -72,6 +79,8 @@ pub struct BuiltPlanner {
     pub is_users_own: bool,
     /// The user's own program, if the planner runs one.
     pub program: Option<Program>,
+    /// See [`Adapter::placeholders`].
+    pub placeholders: Option<Placeholders>,
     /// The cache key of the planner's precomputed data. Planners with the same key share that data.
     pub preparation: Option<String>,
     /// The extra metrics that the planner reports.
@@ -91,6 +100,8 @@ pub trait DynMap: Send + Sync {
     fn set_traced_metric(&mut self, metric: Option<Metric>);
     /// See [`Adapter::set_upcoming_cases`].
     fn set_upcoming_cases(&mut self, cases: &mut dyn Iterator<Item = &[f64]>);
+    /// See [`Adapter::case_file`].
+    fn case_file(&self, case: &[f64]) -> Option<CaseFile<'_>>;
     fn prepare(&self, planner: &BuiltPlanner) -> Result<DynPrepared>;
     fn solver<'a>(&'a self) -> Box<dyn Solver<'a> + 'a>;
     fn scene(&self, case: &[f64], trials: &[SavedTrial]) -> Result<Scene>;
@@ -143,6 +154,14 @@ fn typed_settings<A: Adapter>(settings: &Settings) -> Result<A::Settings, Settin
 impl<A: Adapter> Kind for ErasedKind<A> {
     fn info(&self) -> KindInfo {
         A::INFO
+    }
+
+    fn terms(&self) -> Terms {
+        A::TERMS
+    }
+
+    fn has_built_in_planners(&self) -> bool {
+        A::HAS_BUILT_IN_PLANNERS
     }
 
     fn measures(
@@ -204,14 +223,19 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         if let Some(directory) = variant.directory().filter(|_| A::program(&planner).is_some()) {
             params[DIRECTORY] = variant.locations.resolve(directory).to_string_lossy().into();
             (planner, _) = (entry.build)(&params, Path::new(""))?;
+            A::set_experiment_folder(&mut planner, &variant.locations.base);
         }
         let program = A::program(&planner);
+        let placeholders = A::placeholders(&planner);
         Ok(BuiltPlanner {
             label: variant.label.clone(),
-            is_random: entry.info.uses_seed(&variant.params),
+            is_random: placeholders
+                .as_ref()
+                .map_or(entry.info.uses_seed(&variant.params), |placeholders| placeholders.has_seed),
             iterates: entry.info.iterates,
             is_users_own: entry.info.is_users_own || program.is_some(),
             program,
+            placeholders,
             preparation: A::preparation(&planner),
             metrics: A::own_metrics(&planner),
             value: Box::new(planner),
@@ -242,7 +266,7 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         let map = A::open(map, typed_settings::<A>(settings)?)?;
         let rows: Vec<_> = rows.chunks(A::INFO.case_columns.len()).collect();
         for (number, row) in rows.iter().enumerate() {
-            map.case(row).with_context(|| format!("case {number}"))?;
+            map.case(row).with_context(|| format!("{} {number}", A::TERMS.case()))?;
         }
         Ok(map.check_listed_cases(&rows))
     }
@@ -259,7 +283,12 @@ struct ErasedMap<A> {
 
 impl<A: Adapter> DynMap for ErasedMap<A> {
     fn set_traced_metric(&mut self, metric: Option<Metric>) {
+        self.map.set_traced_metric(metric.as_ref());
         self.traced = metric;
+    }
+
+    fn case_file(&self, case: &[f64]) -> Option<CaseFile<'_>> {
+        self.map.case_file(&self.map.case(case).ok()?)
     }
 
     fn set_upcoming_cases(&mut self, cases: &mut dyn Iterator<Item = &[f64]>) {
@@ -336,7 +365,7 @@ impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
     fn judge(&mut self) -> Result<Outcome> {
         let (trial, answer) = self.trial.take().zip(self.answer.take()).context("no trial was run")?;
         let mut outcome = self.map.judge(trial.planner, &trial.case, answer?)?;
-        if let Some(metric) = trial.traced {
+        if let Some(metric) = trial.traced.filter(|_| outcome.trace.is_empty()) {
             let Trial { planner, prepared, case, seed, .. } = trial;
             let trace = self.map.trace(planner, prepared, &case, seed, metric, &mut self.scratch);
             outcome.trace = trace.context("the extra call for the trace failed")?;

@@ -1,5 +1,7 @@
 //! What one experiment measures, and which of its metrics have a special role.
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 
 use crate::model::metric::{MAX_METRICS, Metric};
@@ -18,6 +20,8 @@ pub struct Measures {
     pub over_repeats: Vec<Metric>,
     /// Pairs of metrics that have the same value on a map without terrain costs.
     pub equal_without_costs: Vec<[String; 2]>,
+    /// The time after which any trial is stopped, and counts as a time-out.
+    pub time_limit: Option<Duration>,
 }
 
 impl Measures {
@@ -30,6 +34,7 @@ impl Measures {
             traceable: Vec::new(),
             over_repeats: Vec::new(),
             equal_without_costs: Vec::new(),
+            time_limit: None,
         }
     }
 
@@ -50,10 +55,15 @@ impl Measures {
         Self { equal_without_costs: pairs.iter().map(names).collect(), ..self }
     }
 
-    /// The metric that traces follow: the objective if it is traceable, or else the default objective.
+    /// The metric that traces follow: the objective if it is traceable, or else the default objective, or else the
+    /// first traceable metric.
     pub fn traced_for(&self, objective: &str) -> Option<String> {
         let is_traceable = |name: &&str| self.traceable.iter().any(|traceable| traceable == name);
-        [objective, &self.default_objective].into_iter().find(is_traceable).map(String::from)
+        [objective, &self.default_objective]
+            .into_iter()
+            .find(is_traceable)
+            .map(String::from)
+            .or_else(|| self.traceable.first().cloned())
     }
 
     /// Adds the metrics that a planner declares. Planners that declare the same metric share its column.

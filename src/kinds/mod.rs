@@ -9,12 +9,15 @@ mod measures;
 mod navmesh;
 mod pathfinding;
 mod planner_entry;
+mod program;
 mod routes;
 mod siege;
 mod towers;
 mod validation;
 
-pub use adapter::{Adapter, Detail, KindInfo, MeasureContext, NoSettings, SavedTrial};
+pub use adapter::{
+    Adapter, CaseFile, Detail, KindInfo, MeasureContext, NoSettings, Placeholders, SavedTrial,
+};
 pub use catalogue::{all, named, register};
 pub use erased::{BuiltPlanner, DynMap, DynPrepared, Kind, Solver, kind};
 pub use measures::Measures;

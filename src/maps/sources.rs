@@ -102,6 +102,10 @@ pub struct MapContext {
     pub may_generate: bool,
     /// Whether any map that has been read has terrain costs.
     pub has_costs: bool,
+    /// The metric that the experiment names as its objective. The name has not been checked yet.
+    pub objective: Option<String>,
+    /// The absolute path that users' programs are relative to. It is not `base` if a result folder saved the file.
+    pub program_base: PathBuf,
     pub warnings: Vec<String>,
     /// Assumptions about the maps that are nearly always right.
     pub notes: Vec<String>,
@@ -115,6 +119,8 @@ impl MapContext {
             case_seed,
             may_generate: false,
             has_costs: false,
+            objective: None,
+            program_base: base.into(),
             warnings: Vec::new(),
             notes: Vec::new(),
         }

@@ -4,8 +4,15 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::units::{self, Units};
+
 /// The most metrics that a run may have, not counting time.
 pub const MAX_METRICS: usize = 64;
+
+/// Names that a user's metric may not have: the other columns of `trials.csv`, and the keywords that flags and limits
+/// accept where they also accept a metric.
+const RESERVED_NAMES: [&str; 9] =
+    ["map", "case", "variant", "repeat", "status", "error", "time", "failed", "all"];
 
 /// One of a run's metrics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -14,12 +21,22 @@ pub enum MetricId {
     Time,
     /// A metric that the kind measures when it judges an answer, by its index among the metrics of `trials.csv`.
     Judged(usize),
+    /// A resource other than wall-clock time, by its index among the run's metrics. It also differs from run to run.
+    Resource(usize),
 }
 
 impl MetricId {
     /// Time, and then each of the `judged` metrics.
     pub fn all(judged: &[Metric]) -> Vec<Self> {
-        [Self::Time].into_iter().chain((0..judged.len()).map(Self::Judged)).collect()
+        let id = |index: usize| {
+            if judged[index].is_resource() { Self::Resource(index) } else { Self::Judged(index) }
+        };
+        [Self::Time].into_iter().chain((0..judged.len()).map(id)).collect()
+    }
+
+    /// Whether the metric depends on the machine. The files about such a metric are kept under `timing/`.
+    pub fn is_resource(self) -> bool {
+        !matches!(self, Self::Judged(_))
     }
 
     /// Finds a metric by name. `line length` is accepted for `line_length`, because screens spell it that way.
@@ -34,7 +51,7 @@ impl MetricId {
     pub fn among(self, judged: &[Metric]) -> &Metric {
         match self {
             Self::Time => const { &Metric::TIME },
-            Self::Judged(column) => &judged[column],
+            Self::Judged(column) | Self::Resource(column) => &judged[column],
         }
     }
 }
@@ -105,6 +122,8 @@ pub enum Unit {
     #[default]
     None,
     Nanoseconds,
+    /// An amount of memory.
+    Bytes,
     /// A distance on the map. A grid's cell is 1 wide.
     MapUnits,
     /// A distance multiplied by the cost of the terrain.
@@ -113,10 +132,20 @@ pub enum Unit {
 }
 
 impl Unit {
+    /// The units in which users write and read a resource. `None` for any other metric.
+    pub fn of_resource(self) -> Option<&'static Units> {
+        match self {
+            Self::Nanoseconds => Some(&units::TIME),
+            Self::Bytes => Some(&units::MEMORY),
+            _ => None,
+        }
+    }
+
     /// The words for a value that is less than another, and for one that is more.
     fn comparatives(self) -> (&'static str, &'static str) {
         match self {
             Self::Nanoseconds => ("faster", "slower"),
+            Self::Bytes => ("smaller", "larger"),
             Self::MapUnits => ("shorter", "longer"),
             Self::Cost => ("cheaper", "costlier"),
             Self::None | Self::Degrees => ("lower", "higher"),
@@ -145,6 +174,30 @@ pub struct Metric {
 impl Metric {
     /// Wall-clock time, which the runner measures for every kind.
     pub const TIME: Self = Self::count("time").in_unit(Unit::Nanoseconds);
+
+    /// The CPU time of a user's program.
+    pub const CPU_TIME: Self = Self::count("cpu_time").in_unit(Unit::Nanoseconds);
+
+    /// The most memory that a user's program had at once.
+    pub const PEAK_MEMORY: Self = Self::count("peak_memory").in_unit(Unit::Bytes);
+
+    /// Checks the name of a metric that a user declares. `built_in` are the names that the kind has taken.
+    pub fn check_own_name<'a>(name: &str, built_in: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
+        let is_valid = name.len() <= 40
+            && name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_valid {
+            return Err(
+                "a metric's name must be a letter followed by up to 39 letters, digits or `_`, as in `open_peak`".into(),
+            );
+        }
+        if built_in.into_iter().chain(RESERVED_NAMES).any(|reserved| reserved.eq_ignore_ascii_case(name)) {
+            return Err(format!(
+                "the name `{name}` is built into exp and does not need to be declared; give your own metric another name"
+            ));
+        }
+        Ok(())
+    }
 
     /// A metric of whole numbers, where lower is better.
     pub const fn count(name: &'static str) -> Self {
@@ -194,6 +247,11 @@ impl Metric {
     pub fn word(&self, is_better: bool) -> &'static str {
         let (less, more) = self.unit.comparatives();
         if is_better == (self.better == Better::Lower) { less } else { more }
+    }
+
+    /// Whether this is time or memory.
+    pub fn is_resource(&self) -> bool {
+        self.unit.of_resource().is_some()
     }
 
     pub fn is_time(&self) -> bool {

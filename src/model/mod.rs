@@ -10,6 +10,8 @@ pub mod requirement;
 pub mod scene;
 pub mod setting;
 pub mod table;
+pub mod terms;
 pub mod trace;
 pub mod trial;
 pub mod tuning;
+pub mod units;

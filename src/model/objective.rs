@@ -1,12 +1,10 @@
 //! What "best" means: a metric, the price of a failure, and limits to keep.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::metric::{Better, Metric, MetricId, Stat};
+use super::metric::{Better, Metric, MetricId, Stat, Unit};
 use crate::algorithms::geometry::round6;
 use crate::algorithms::params::Real;
 use crate::input::{self, SettingError, Settings, WithKey, typed};
@@ -16,15 +14,14 @@ const DEFAULT_PENALTY: f64 = 2.0;
 /// The key of the limit on the share of trials that fail.
 const FAILED: &str = "failed";
 
-const TIME_UNITS: [(&str, f64); 6] =
-    [("ns", 1.0), ("us", 1e3), ("µs", 1e3), ("μs", 1e3), ("ms", 1e6), ("s", 1e9)];
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Objective {
     pub metric: MetricId,
     /// A failed trial counts as this many times as bad as the baseline or the variant itself, whichever is worse.
     pub penalty: f64,
     pub limits: Vec<Limit>,
+    /// The time after which a trial is stopped, if every variant has the same limit.
+    pub time_limit_ns: Option<u64>,
 }
 
 /// The worst value that a variant may have: a maximum if lower is better, and a minimum if higher is better.
@@ -76,6 +73,7 @@ impl Objective {
                 .under("metric")?,
             penalty: long_form.penalty.map_or(DEFAULT_PENALTY, Real::get),
             limits: Vec::new(),
+            time_limit_ns: None,
         };
         for (key, bound) in long_form.limits.iter().flatten() {
             let bound = typed::<Option<String>>(bound).under(key.as_str()).under("limits")?;
@@ -98,7 +96,11 @@ impl Objective {
         let needed = [self.metric].into_iter().chain(self.limits.iter().filter_map(multiple_of));
         // The kind measures a metric over repeats for every planner.
         let mut needed = needed.filter(|metric| !metric.among(metrics).over_repeats);
-        let Some(missing) = needed.find(|&metric| metric >= MetricId::Judged(given)) else { return Ok(()) };
+        let Some(missing) =
+            needed.find(|&metric| matches!(metric, MetricId::Judged(index) if index >= given))
+        else {
+            return Ok(());
+        };
         let name = &missing.among(metrics).name;
         Err(format!(
             "the baseline gives no `{name}` to compare with; use a planner that gives it as the `baseline`"
@@ -118,14 +120,19 @@ impl Objective {
     /// The objective as an experiment file would have it, with every default written out.
     pub fn written_out(&self, metrics: &[Metric]) -> Value {
         let limits: Settings =
-            self.limits.iter().map(|limit| (limit.key(metrics), limit.bound().to_string().into())).collect();
+            self.limits.iter().map(|limit| (limit.key(metrics), limit.bound(metrics).into())).collect();
         json!({"metric": self.metric.among(metrics).name, "penalty": self.penalty, "limits": limits})
     }
 
-    /// Whether the metric or a limit is about time. If so, the ranking differs from run to run.
+    /// Whether the metric or a limit is about time or another resource. If so, the ranking differs from run to run.
     pub fn involves_time(&self) -> bool {
-        let is_on_time = |limit: &Limit| matches!(limit, Limit::On { metric: MetricId::Time, .. });
-        self.metric == MetricId::Time || self.limits.iter().any(is_on_time)
+        self.limits.iter().filter_map(Limit::metric).chain([self.metric]).any(MetricId::is_resource)
+    }
+
+    /// What every failed trial counts as in `metric`, if that is a time and trials have a time limit. With a penalty
+    /// of 10, the mean of such times is known as PAR10.
+    pub fn fixed_price(&self, metric: &Metric) -> Option<f64> {
+        self.time_limit_ns.filter(|_| metric.is_time()).map(|limit| self.penalty * limit as f64)
     }
 
     /// What a failed trial counts as, where `value` is what a solved one would have had.
@@ -167,19 +174,18 @@ impl Limit {
             None => why,
         })?;
         let times = number("x").or(number("×")).filter(|&times| times > 0.0).map(Bound::Times);
-        let bound = if metric == MetricId::Time {
-            let amount = TIME_UNITS
-                .iter()
-                .find_map(|&(unit, size)| Some(number(unit)? * size))
-                .filter(|&time| time > 0.0);
-            times.or(amount.map(Bound::Amount)).ok_or_else(|| {
-                wrong("a multiple of the baseline's, as in 5x, or a time with its unit, as in 2ms")
-            })?
-        } else {
-            times
-                .or(number("").map(Bound::Amount))
-                .ok_or_else(|| wrong("a multiple of the baseline's, as in 1.05x, or a plain number"))?
+        let unit = metric.among(metrics).unit;
+        let with_unit = unit.of_resource().and_then(|units| units.read(&bound));
+        let (amount, advice) = match unit {
+            Unit::Nanoseconds => {
+                (with_unit, "a multiple of the baseline's, as in 5x, or a time with its unit, as in 2ms")
+            }
+            Unit::Bytes => {
+                (with_unit.or(number("")), "a multiple of the baseline's, as in 2x, or a size, as in 500MB")
+            }
+            _ => (number(""), "a multiple of the baseline's, as in 1.05x, or a plain number"),
         };
+        let bound = times.or(amount.map(Bound::Amount)).ok_or_else(|| wrong(advice))?;
         Ok(Self::On { metric, stat: stat.parse()?, bound })
     }
 
@@ -201,19 +207,15 @@ impl Limit {
     }
 
     /// The limit's value, such as `5x`, `2ms` or `1%`.
-    pub fn bound(&self) -> impl fmt::Display {
+    pub fn bound(&self, metrics: &[Metric]) -> String {
         match *self {
             Self::Failed(share) => format!("{}%", round6(share * 100.0)),
             Self::On { bound: Bound::Times(times), .. } => format!("{times}x"),
-            Self::On { bound: Bound::Amount(time), metric: MetricId::Time, .. } => {
-                let (unit, size) = TIME_UNITS
-                    .into_iter()
-                    .filter(|(unit, _)| unit.is_ascii())
-                    .rfind(|&(_, size)| time >= size)
-                    .unwrap_or(TIME_UNITS[0]);
-                format!("{}{unit}", round6(time / size))
-            }
-            Self::On { bound: Bound::Amount(amount), .. } => amount.to_string(),
+            Self::On { bound: Bound::Amount(amount), metric, .. } => metric
+                .among(metrics)
+                .unit
+                .of_resource()
+                .map_or(amount.to_string(), |units| units.write(amount)),
         }
     }
 }

@@ -87,6 +87,14 @@ pub enum Shape {
     },
 }
 
+/// Lines of text under a heading, such as a program's output. The last lines matter most.
+#[derive(Clone, Debug)]
+pub struct TextPanel {
+    pub heading: String,
+    pub ink: Ink,
+    pub lines: Vec<String>,
+}
+
 /// Shapes on a background of wall, drawn in order.
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -97,11 +105,26 @@ pub struct Scene {
     pub caption: String,
     /// Whether it is made of unit squares, which must all be drawn the same size.
     pub is_tiled: bool,
+    /// If this is present, the scene is these panels and has no shapes.
+    pub text: Option<Vec<TextPanel>>,
 }
 
 impl Scene {
     pub fn new(min: Point, max: Point) -> Self {
-        Self { min, max, shapes: Vec::new(), legend: Vec::new(), caption: String::new(), is_tiled: false }
+        Self {
+            min,
+            max,
+            shapes: Vec::new(),
+            legend: Vec::new(),
+            caption: String::new(),
+            is_tiled: false,
+            text: None,
+        }
+    }
+
+    pub fn of_text(panels: Vec<TextPanel>) -> Self {
+        let legend = panels.iter().map(|panel| (panel.ink, panel.heading.clone())).collect();
+        Self { text: Some(panels), legend, ..Self::new(Point::new(0.0, 0.0), Point::new(1.0, 1.0)) }
     }
 
     pub fn of_cells(map: Arc<Map>) -> Self {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::precision;
 use crate::algorithms::geometry::round6;
 
 /// The counts of evaluations at which a trace is exact: 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150 and so on.
@@ -11,7 +12,16 @@ pub fn checkpoints() -> impl Iterator<Item = u64> {
     [1, 2, 3, 5, 7].into_iter().chain(decades)
 }
 
+/// The nanoseconds at which a trace by time is exact. They are about 10% apart, because a program may spend most of
+/// its time on starting.
+pub fn time_checkpoints() -> impl Iterator<Item = u64> {
+    let leads = [10, 11, 12, 13, 14, 16, 18, 20, 22, 25, 28, 30, 33, 36, 40, 45, 50, 55, 60, 65, 70, 80, 90];
+    (4..17).flat_map(move |power| leads.map(|lead| lead * 10_u64.pow(power)))
+}
+
 /// A trial's best value so far, at some counts of evaluations. It is empty for a trial that was not traced.
+///
+/// A trace that is read from a program's output counts nanoseconds in place of evaluations.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace(Vec<Step>);
 
@@ -36,6 +46,17 @@ impl Trace {
         let next_checkpoint = |evaluations| checkpoints().find(|&checkpoint| checkpoint >= evaluations);
         self.0.pop_if(|last| next_checkpoint(last.evaluations) == next_checkpoint(evaluations));
         self.0.push(Step { evaluations, value: value.map(round6), time_ns });
+    }
+
+    /// Like [`note`](Self::note), for a trace that counts nanoseconds.
+    pub fn note_at_time(&mut self, nanoseconds: u64, value: Option<f64>) {
+        let next_checkpoint = |time| time_checkpoints().find(|&checkpoint| checkpoint >= time);
+        let is_in_same_interval = |last: &mut Step| {
+            last.evaluations == nanoseconds
+                || next_checkpoint(last.evaluations) == next_checkpoint(nanoseconds)
+        };
+        self.0.pop_if(is_in_same_interval);
+        self.0.push(Step { evaluations: nanoseconds, value: value.map(precision::round), time_ns: None });
     }
 
     pub fn is_empty(&self) -> bool {

@@ -121,6 +121,10 @@ pub enum Status {
     /// The best path found still hits a wall.
     Collides,
     NoPath,
+    /// A program was stopped at its time limit.
+    Timeout,
+    /// A program exceeded its memory limit.
+    OutOfMemory,
     Error,
 }
 
@@ -130,6 +134,8 @@ impl Status {
             Self::Ok => "ok",
             Self::Collides => "collides",
             Self::NoPath => "no_path",
+            Self::Timeout => "timeout",
+            Self::OutOfMemory => "out_of_memory",
             Self::Error => "error",
         }
     }
@@ -145,7 +151,7 @@ impl FromStr for Status {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        [Self::Ok, Self::Collides, Self::NoPath, Self::Error]
+        [Self::Ok, Self::Collides, Self::NoPath, Self::Timeout, Self::OutOfMemory, Self::Error]
             .into_iter()
             .find(|s| s.as_str() == text)
             .ok_or(())
@@ -164,7 +170,7 @@ pub struct Outcome {
     /// Why the answer is not valid, such as the step at which a path collides. The tables do not hold this.
     pub reason: String,
     pub trace: Trace,
-    /// The time that a self-timed planner says it took.
+    /// The time that replaces the runner's own: what a self-timed planner says it took, or what the kind measured.
     pub claimed_ns: Option<u64>,
     /// Time that counts as the map's preparation, although a self-timed planner spent it during this trial.
     pub preparation_ns: u64,

@@ -113,6 +113,9 @@ impl SceneLoader {
 
     /// The indices of an evenly spaced sample of the maps, each with the square root of the map's area.
     pub fn map_sizes(&mut self, run: &Run) -> Result<Vec<(usize, f64)>> {
+        if !run.manifest.terms.has_maps() {
+            return Ok(Vec::new());
+        }
         let maps = run.manifest.maps.len();
         let size = |map: usize| {
             let size = self.dyn_map(run, map)?.scene(self.cases.row(map, 0), &[])?.size();

@@ -27,6 +27,11 @@ const SOURCE_EXTENSIONS: [&str; 24] = [
     "php", "java", "class", "jar", "go", "hs", "gd", "tcl",
 ];
 
+/// Programs that run other code. A version number may follow the name, as in `python3.12`.
+const RUNNERS: &str = "sh bash dash zsh env nice timeout time taskset numactl stdbuf xargs make python pypy uv conda pixi \
+                       node deno bun ruby perl php lua luajit julia Rscript octave matlab java dotnet mono go cargo \
+                       godot docker podman apptainer singularity mpirun mpiexec srun ssh";
+
 /// A folder that contains one of these holds no sources. It is a result folder, a Python or conda environment, or a
 /// cache such as Cargo's `target`.
 const MARKERS: [&str; 4] = ["variants.csv", "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
@@ -56,6 +61,7 @@ impl FileFinder {
                 )?;
                 files.all.extend(sources);
             }
+            files.all.extend(installed_program(program));
             return Ok(files);
         };
 
@@ -140,14 +146,25 @@ impl Glob {
     }
 }
 
-/// The files that the command names, as in `planner.py`, `--model=net.bin` or Python's `-m package.module`. A program
-/// that is looked up in PATH, such as `python3`, is skipped: it belongs to the host and not to the experiment.
+/// The files that the command names, as in `planner.py`, `--model=net.bin` or Python's `-m package.module`.
 fn named_files(program: &Program) -> BTreeSet<String> {
     let words = program.words.iter().enumerate().filter(|(index, word)| *index > 0 || word.contains('/'));
     let names =
         words.flat_map(|(_, word)| [Some(word.as_str()), word.split_once('=').map(|(_, value)| value)]);
     let names = names.flatten().map(|name| name_of(Path::new(name))).chain(python_module(program));
     names.filter(|name| input::resolve(&program.directory, name).is_file()).collect()
+}
+
+/// The program that is looked up in PATH, if it is itself the code under test, as `minisat` is. The hash of an
+/// interpreter, a wrapper or an installed script says nothing about the code that it runs.
+fn installed_program(program: &Program) -> Option<String> {
+    let word = program.words.first().filter(|word| !word.contains('/'))?;
+    let runs_other_code = RUNNERS
+        .split_whitespace()
+        .any(|runner| word.trim_end_matches(|c| "0123456789.".contains(c)) == runner);
+    let name = format!("{}{word}", input::IN_SEARCH_PATH);
+    let path = input::resolve_program_file(&program.directory, &name);
+    (!runs_other_code && path.is_file() && !is_script(&path)).then_some(name)
 }
 
 /// The file that `-m package.module` runs, if it is in the program's directory.

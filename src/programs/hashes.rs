@@ -49,7 +49,9 @@ impl FileWatch {
     pub fn add(&mut self, directory: &Path, hashes: &BTreeMap<String, String>) {
         for (name, hash) in hashes {
             let watched = || WatchedFile { name: input::printable(name), last_check: Mutex::default() };
-            self.0.entry((input::resolve(directory, name), hash.clone())).or_insert_with(watched);
+            self.0
+                .entry((input::resolve_program_file(directory, name), hash.clone()))
+                .or_insert_with(watched);
         }
     }
 

@@ -6,6 +6,7 @@ mod config;
 mod files;
 mod guard;
 mod hashes;
+mod launcher;
 mod pipe;
 mod process;
 mod program;
@@ -18,6 +19,7 @@ pub use capture::{
 pub use config::{Timeout, check_command, default_timeout, resolve_directory};
 pub use files::FileFinder;
 pub use hashes::{FileWatch, hash_file};
+pub use launcher::{Ending, Launch, Launcher, Stream, Usage, serve_if_launcher};
 pub use pipe::{Pipe, pipe_round_trip_time};
 pub use process::{Process, end_all_programs};
 pub use program::{Program, check_reported_time};

@@ -21,6 +21,21 @@ pub struct Program {
 }
 
 impl Program {
+    /// Shortens the paths in a text from the program, so that they do not reveal where the user's files are.
+    pub fn without_private_paths(&self, text: &str) -> String {
+        if !text.contains('/') {
+            return text.into();
+        }
+        let folders = [
+            (Some(self.directory.clone()), "."),
+            (self.directory.canonicalize().ok(), "."),
+            (dirs::home_dir(), "~"),
+        ];
+        folders.into_iter().fold(text.to_owned(), |text, (folder, short)| {
+            input::shorten_path(&text, &folder.unwrap_or_default().to_string_lossy(), short)
+        })
+    }
+
     /// Replaces each argument that names a file with the file's full path, so that the program can run in another
     /// working directory.
     pub fn with_absolute_arguments(mut self) -> Self {

@@ -15,6 +15,8 @@ pub struct Cases {
     columns: Vec<CaseColumn>,
     /// For each map, the rows of its cases in one flat list.
     by_map: Vec<Vec<f64>>,
+    /// For each map, the names of its cases' files. Empty unless the cases are files and are about to be written.
+    file_names: Vec<Vec<String>>,
 }
 
 impl Cases {
@@ -25,7 +27,12 @@ impl Cases {
         for value in by_map.iter_mut().flatten() {
             *value = round6(*value);
         }
-        Self { columns: columns.into(), by_map }
+        Self { columns: columns.into(), by_map, file_names: Vec::new() }
+    }
+
+    /// Adds a last column to the file, with the name of each case's file.
+    pub fn with_file_names(self, file_names: Vec<Vec<String>>) -> Self {
+        Self { file_names, ..self }
     }
 
     /// Reads `cases.csv`, and checks it against the hashes in the manifest.
@@ -62,9 +69,10 @@ impl Cases {
     }
 
     /// The seed of a trial's random stream. It depends only on the run's seed, the map's content, the case
-    /// and the repeat.
+    /// and the repeat. A group of instances has no content of its own.
     pub fn seed(&self, manifest: &Manifest, id: super::TrialId) -> u64 {
-        let content = u64::from_str_radix(&manifest.maps[id.map].sha256[..16], 16).unwrap_or_default();
+        let hash = if manifest.terms.has_maps() { &manifest.maps[id.map].sha256[..16] } else { "0" };
+        let content = u64::from_str_radix(hash, 16).unwrap_or_default();
         random::derive(
             [manifest.seed, content, id.repeat as u64].into_iter().chain(self.identity(id.map, id.case)),
         )
@@ -78,7 +86,9 @@ impl Cases {
 
     pub(super) fn to_csv(&self, manifest: &Manifest) -> Result<Vec<u8>> {
         let mut csv = csv::Writer::from_writer(Vec::new());
-        csv.write_record(["map", "case"].into_iter().chain(self.columns.iter().map(|column| &*column.name)))?;
+        let columns = self.columns.iter().map(|column| &*column.name);
+        let last_column = self.file_names.first().map(|_| manifest.terms.case());
+        csv.write_record(["map", "case"].into_iter().chain(columns).chain(last_column))?;
         let cell = |(value, column): (&f64, &CaseColumn)| {
             if column.defines_case { value.to_string() } else { fixed(*value, 6) }
         };
@@ -86,7 +96,10 @@ impl Cases {
         for (index, map) in manifest.maps.iter().enumerate() {
             for (case, row) in self.rows(index).enumerate() {
                 let key = [map.name.clone(), case.to_string()];
-                csv.write_record(key.into_iter().chain(row.iter().zip(&self.columns).map(cell)))?;
+                let file_name = self.file_names.get(index).map(|names| names[case].clone());
+                csv.write_record(
+                    key.into_iter().chain(row.iter().zip(&self.columns).map(cell)).chain(file_name),
+                )?;
             }
         }
         csv.into_inner().ok().context("cannot format the cases as CSV")

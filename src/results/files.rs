@@ -7,6 +7,7 @@ pub const TRIALS: &str = "trials.csv";
 pub const PATHS: &str = "paths.csv";
 pub const TRACES: &str = "traces.csv";
 pub const TIMES: &str = "timing/trials.csv";
+pub const OUTPUT: &str = "timing/output.csv";
 pub const TIMED_TRACES: &str = "timing/traces.csv";
 
 /// The subfolder with copies of the files that users' programs list.
@@ -24,6 +25,7 @@ pub const TIME_EFFECTS: &str = "timing/effects.csv";
 pub const PREPARATION: &str = "timing/preparation.csv";
 pub const VARIATION: &str = "variation.csv";
 pub const CURVES: &str = "curves.csv";
+pub const TIME_CURVES: &str = "timing/curves.csv";
 pub const FINDINGS: &str = "timing/findings.json";
 pub const ANSWER: &str = "timing/answer.json";
 pub const CHECKSUMS: &str = "checksums.csv";
@@ -48,7 +50,7 @@ pub const TUNING: &[&str] =
 pub const RACE_SOURCES: &[&str] = &[MANIFEST, CASES, RACE, RACE_TRIALS, RACE_TIMES];
 
 /// The files that hold the inputs and the measurements.
-pub const SOURCES: &[&str] = &[MANIFEST, CASES, VARIANTS, TRIALS, PATHS, TRACES, TIMES, TIMED_TRACES];
+pub const SOURCES: &[&str] = &[MANIFEST, CASES, VARIANTS, TRIALS, PATHS, TRACES, TIMES, TIMED_TRACES, OUTPUT];
 
 /// The files that are computed from the [`SOURCES`], and so can be written again.
 pub const DERIVED: &[&str] = &[
@@ -61,6 +63,7 @@ pub const DERIVED: &[&str] = &[
     PREPARATION,
     VARIATION,
     CURVES,
+    TIME_CURVES,
     FINDINGS,
     ANSWER,
 ];

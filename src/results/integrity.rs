@@ -16,6 +16,7 @@ pub enum Flaw {
     DerivedEdited(&'static str),
     TimesMissing,
     PathsMissing,
+    OutputMissing,
     /// This file of a user's program changed during the run.
     ProgramChanged(String),
     /// A warning that the runner saved about a planner.

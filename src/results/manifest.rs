@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::input::{self, Settings};
-use crate::kinds::{self, Kind};
+use crate::kinds::{self, Detail, Kind};
 use crate::model::metric::{MAX_METRICS, Metric, MetricId};
 use crate::model::objective::Objective;
+use crate::model::terms::Terms;
 use crate::model::trial::{CaseColumn, MAX_TRIALS, Variant};
 use crate::model::tuning::Tuning;
 
@@ -46,6 +47,11 @@ pub struct Manifest {
     /// The name of the metric that traces follow.
     #[serde(default)]
     pub traced: Option<String>,
+    #[serde(default, skip_serializing_if = "Terms::has_maps")]
+    pub terms: Terms,
+    /// The time after which any trial is stopped, and counts as a time-out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ns: Option<u64>,
     /// The objective, written as in an experiment file.
     #[serde(default)]
     pub objective: Value,
@@ -137,7 +143,29 @@ impl Manifest {
     }
 
     pub fn objective(&self) -> Result<Objective> {
-        Ok(Objective::read(&self.objective, &self.metrics, &self.metric(self.first_quality()).name)?)
+        let objective =
+            Objective::read(&self.objective, &self.metrics, &self.metric(self.first_quality()).name)?;
+        Ok(Objective { time_limit_ns: self.time_limit_ns, ..objective })
+    }
+
+    /// Whether a trial's detail is a program's output. See [`Detail::Output`].
+    pub fn keeps_output(&self) -> bool {
+        self.detail == Detail::Output.column()
+    }
+
+    /// Whether traces count nanoseconds, and not evaluations.
+    pub fn is_traced_by_time(&self) -> bool {
+        self.keeps_output()
+    }
+
+    /// The table of the trials' details.
+    pub fn detail_file(&self) -> &'static str {
+        if self.keeps_output() { super::files::OUTPUT } else { super::files::PATHS }
+    }
+
+    /// The metrics other than time that depend on the machine, each with its index among the metrics.
+    pub fn resources(&self) -> impl Iterator<Item = (usize, &Metric)> {
+        self.metrics.iter().enumerate().filter(|(_, metric)| metric.is_resource())
     }
 
     /// Time, and then the columns of `trials.csv`.
@@ -145,9 +173,9 @@ impl Manifest {
         MetricId::all(&self.metrics)
     }
 
-    /// The metrics that are computed from a trial's answer, which are all except time.
+    /// The metrics that are computed from a trial's answer, which are all except the resources.
     pub fn judged_metrics(&self) -> impl Iterator<Item = MetricId> + use<> {
-        (0..self.metrics.len()).map(MetricId::Judged)
+        self.all_metrics().into_iter().filter(|metric| !metric.is_resource())
     }
 
     /// The metrics [over repeats](Metric::over_repeats), each with its index among the metrics.

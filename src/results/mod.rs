@@ -59,6 +59,8 @@ pub use run::Run;
 pub use run_info::{has_unedited_trials, read_writers, write_run_info};
 pub use session::TimingSession;
 pub use shard::Shard;
-pub use trial_tables::{outcome_cells, outcome_columns, write_trial_rows};
+pub use trial_tables::{
+    column_of_resource, outcome_cells, outcome_columns, resource_cells, resource_columns, write_trial_rows,
+};
 pub use write_trials::{restore_variants, write_trial_tables};
 pub use writer::{Origin, Writer};

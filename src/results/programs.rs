@@ -59,7 +59,7 @@ impl Manifest {
     fn has_files_at(&self, directory: &str, path: &Path) -> bool {
         let variants = self.variants.iter().filter(|variant| variant.directory() == Some(directory));
         let names: BTreeSet<_> = variants.flat_map(|variant| variant.files.keys()).collect();
-        names.into_iter().all(|name| crate::input::resolve(path, name).is_file())
+        names.into_iter().all(|name| crate::input::resolve_program_file(path, name).is_file())
     }
 }
 

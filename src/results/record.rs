@@ -1,6 +1,6 @@
 //! Everything that is saved about one finished trial.
 
-use super::TrialId;
+use super::{Manifest, TrialId};
 use crate::model::metric::{Metric, MetricId};
 use crate::model::trace::Trace;
 use crate::model::trial::{Outcome, Status};
@@ -33,11 +33,24 @@ impl Record {
         Self { id, status, readings, detail, error, trace, times }
     }
 
+    /// Removes everything that may differ between two runs of the same trial.
+    pub fn without_machine_dependence(mut self, manifest: &Manifest) -> Self {
+        for (index, _) in manifest.resources() {
+            self.readings[index] = None;
+        }
+        if manifest.keeps_output() {
+            (self.detail, self.trace) = Default::default();
+        }
+        Self { times: Times::default(), ..self }
+    }
+
     /// `None` for a metric that was not measured.
     pub fn value(&self, metric: MetricId) -> Option<f64> {
         match metric {
             MetricId::Time => Some(self.times.wall as f64),
-            MetricId::Judged(index) => self.readings.get(index).copied().flatten(),
+            MetricId::Judged(index) | MetricId::Resource(index) => {
+                self.readings.get(index).copied().flatten()
+            }
         }
     }
 }

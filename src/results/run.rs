@@ -240,7 +240,8 @@ impl Run {
     /// Every reason to doubt the folder's results.
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = self.integrity.flaws(&self.folder);
-        for (name, flaw) in [(files::TIMES, Flaw::TimesMissing), (files::PATHS, Flaw::PathsMissing)] {
+        let no_details = if self.manifest.keeps_output() { Flaw::OutputMissing } else { Flaw::PathsMissing };
+        for (name, flaw) in [(files::TIMES, Flaw::TimesMissing), (self.manifest.detail_file(), no_details)] {
             if self.state() == State::Finished && !self.folder.has(name) {
                 flaws.push(flaw);
             }
@@ -281,7 +282,7 @@ impl Run {
 
     /// The first of the tables of times and of paths that was written and has since been deleted.
     pub fn deleted_source(&self) -> Option<&'static str> {
-        [files::TIMES, files::PATHS]
+        [files::TIMES, self.manifest.detail_file()]
             .into_iter()
             .find(|name| self.folder.has_tables() && !self.folder.has(name))
     }
@@ -295,9 +296,9 @@ impl Run {
             return Ok(detail);
         }
         let Some(DetailTable { file, ranges }) = self.detail_table()? else { return Ok(String::new()) };
-        ranges[number]
-            .read(file)
-            .with_context(|| format!("cannot read {}", self.folder.path(files::PATHS).display()))
+        ranges[number].read(file).with_context(|| {
+            format!("cannot read {}", self.folder.path(self.manifest.detail_file()).display())
+        })
     }
 
     /// `None` if `paths.csv` is missing.
@@ -315,13 +316,13 @@ impl Run {
 
     /// False if `paths.csv` has been deleted and the journals do not hold every detail.
     pub(super) fn has_all_details(&self) -> bool {
-        self.folder.has(files::PATHS)
+        self.folder.has(self.manifest.detail_file())
             || (0..self.trials.total()).all(|number| self.details.in_journal(number).is_some())
     }
 
     fn detail_table(&self) -> Result<Option<&DetailTable>> {
         self.details.table(|| {
-            let Some(file) = self.folder.open_optional(files::PATHS)? else { return Ok(None) };
+            let Some(file) = self.folder.open_optional(self.manifest.detail_file())? else { return Ok(None) };
             let ranges = trial_tables::index_details(&file, &self.folder, &self.manifest, &self.layout)?;
             // While a retry is rewriting the tables, its journal holds the paths that this table lacks.
             if self.state() == State::Finished {
@@ -330,7 +331,7 @@ impl Run {
                 };
                 trial_tables::require_all(
                     &self.folder,
-                    files::PATHS,
+                    self.manifest.detail_file(),
                     (0..ranges.len()).filter(is_missing).count(),
                 )?;
             }

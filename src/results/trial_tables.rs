@@ -8,17 +8,20 @@ use rustc_hash::FxHashMap;
 
 use super::byte_range::ByteRange;
 use super::csv_table::{amount, fixed, write_table};
-use super::files::{PATHS, TIMED_TRACES, TIMES, TRACES, TRIALS};
+use super::files::{TIMED_TRACES, TIMES, TRACES, TRIALS};
 use super::trials::Trials;
 use super::{Folder, Layout, Manifest, Times, TimingSession, TrialId};
+use crate::model::metric::Metric;
 use crate::model::parallel::in_parallel;
 use crate::model::table::{self, Row};
 use crate::model::trial::Status;
 
 const KEY: [&str; 4] = ["map", "case", "variant", "repeat"];
 
-/// The last column of `timing/trials.csv`. Folders from exp 0.1 may lack it.
+/// The column of `timing/trials.csv` that follows the times. Folders from exp 0.1 may lack it.
 const REUSED: &str = "reused";
+
+const CPU: &str = "cpu_ns";
 
 pub fn variants_csv(manifest: &Manifest) -> Result<Vec<u8>> {
     let keys = manifest.swept_keys();
@@ -35,8 +38,29 @@ pub fn trial_columns(manifest: &Manifest) -> Vec<&str> {
     [&KEY[..], &outcome_columns(manifest)].concat()
 }
 
-pub fn time_columns() -> Vec<&'static str> {
-    [&KEY[..], &["wall_ns", "cpu_ns", REUSED]].concat()
+pub fn time_columns(manifest: &Manifest) -> Vec<&str> {
+    [&KEY[..], &["wall_ns", CPU, REUSED], &resource_columns(manifest)].concat()
+}
+
+/// The columns of the resources that a table of times has after its own. CPU time is one of its own.
+pub fn resource_columns(manifest: &Manifest) -> Vec<&str> {
+    manifest.resources().map(|(_, metric)| column_of_resource(metric)).filter(|&name| name != CPU).collect()
+}
+
+/// The cells under [`resource_columns`]. `reading` gives the trial's value of the metric at an index.
+pub fn resource_cells(manifest: &Manifest, reading: impl Fn(usize) -> Option<f64>) -> Vec<String> {
+    let resources = manifest.resources().filter(|(_, metric)| column_of_resource(metric) != CPU);
+    resources.map(|(index, _)| fixed(reading(index), 0)).collect()
+}
+
+/// The column that holds a resource in a table of times.
+pub fn column_of_resource(metric: &Metric) -> &str {
+    if *metric == Metric::CPU_TIME { CPU } else { &metric.name }
+}
+
+/// The metrics that have a column in `trials.csv`, each with its index among all the metrics.
+fn judged(manifest: &Manifest) -> impl Iterator<Item = (usize, &Metric)> {
+    manifest.metrics.iter().enumerate().filter(|(_, metric)| !metric.is_resource())
 }
 
 pub fn trace_columns() -> Vec<&'static str> {
@@ -49,7 +73,7 @@ pub fn detail_columns(manifest: &Manifest) -> Vec<&str> {
 
 /// The columns that follow a trial's key in `trials.csv`.
 pub fn outcome_columns(manifest: &Manifest) -> Vec<&str> {
-    let metrics = manifest.metrics.iter().map(|metric| &*metric.name);
+    let metrics = judged(manifest).map(|(_, metric)| &*metric.name);
     ["status"].into_iter().chain(metrics).chain(["error"]).collect()
 }
 
@@ -60,7 +84,7 @@ pub fn outcome_cells(
     reading: impl Fn(usize) -> Option<f64>,
     error: &str,
 ) -> Vec<String> {
-    let values = manifest.metrics.iter().enumerate().map(|(index, metric)| match metric.decimals {
+    let values = judged(manifest).map(|(index, metric)| match metric.decimals {
         0 => fixed(reading(index), 0),
         _ => amount(reading(index)),
     });
@@ -124,7 +148,8 @@ pub fn read(
         [&|| read_outcomes(folder, manifest, layout), &|| read_times(folder, manifest, layout, earlier)];
     let mut parts = in_parallel(&readers, |read| read()).into_iter();
     let (outcomes, times) = parts.next().zip(parts.next()).expect("there are two readers");
-    let mut trials = outcomes?.with_times_of(times?);
+    let resources: Vec<_> = manifest.resources().map(|(index, _)| index).collect();
+    let mut trials = outcomes?.with_times_of(times?, &resources);
     read_traces(folder, manifest, layout, &mut trials)?;
     Ok(trials)
 }
@@ -133,7 +158,7 @@ pub fn read(
 fn read_traces(folder: &Folder, manifest: &Manifest, layout: &Layout, trials: &mut Trials) -> Result<()> {
     let names = NameIndex::of(manifest);
     for name in [TRACES, TIMED_TRACES] {
-        let Some(file) = folder.open_optional(name)? else { break };
+        let Some(file) = folder.open_optional(name)? else { continue };
         table::read(&file, &folder.path(name), &trace_columns(), |row| {
             trials.set_trace(names.trial(layout, &row)?, row.parse(KEY.len())?);
             Ok(())
@@ -145,15 +170,15 @@ fn read_traces(folder: &Folder, manifest: &Manifest, layout: &Layout, trials: &m
 fn read_outcomes(folder: &Folder, manifest: &Manifest, layout: &Layout) -> Result<Trials> {
     let names = NameIndex::of(manifest);
     let status = KEY.len();
-    let error = status + 1 + manifest.metrics.len();
+    let indices: Vec<_> = judged(manifest).map(|(index, _)| index).collect();
+    let error = status + 1 + indices.len();
     let mut trials = Trials::new(layout.total(), manifest.metrics.len());
-    let mut readings = Vec::new();
+    let mut readings = vec![None; manifest.metrics.len()];
     table::read(&folder.open(TRIALS)?, &folder.path(TRIALS), &trial_columns(manifest), |row| {
         let number = names.trial(layout, &row)?;
         ensure!(trials.status(number).is_none(), "this trial already has a row");
-        readings.clear();
-        for column in status + 1..error {
-            readings.push(row.number(column)?);
+        for (column, &index) in (status + 1..).zip(&indices) {
+            readings[index] = row.number(column)?;
         }
         trials.set_outcome(number, row.parse(status)?, &readings, row.text(error));
         Ok(())
@@ -168,20 +193,27 @@ fn read_times(
     layout: &Layout,
     earlier: &[TimingSession],
 ) -> Result<Trials> {
-    let mut trials = Trials::unread(layout.total(), 0);
-    let Some(file) = folder.open_optional(TIMES)? else { return Ok(trials) };
+    let Some(file) = folder.open_optional(TIMES)? else { return Ok(Trials::unread(layout.total(), 0)) };
+    let resources: Vec<_> = manifest.resources().map(|(_, metric)| column_of_resource(metric)).collect();
+    let mut trials = Trials::new(layout.total(), resources.len());
     let names = NameIndex::of(manifest);
     let mut has_row = vec![false; layout.total()];
     let has_reused_column = csv::Reader::from_reader(&file)
         .headers()
         .is_ok_and(|header| header.iter().any(|name| name == REUSED));
     (&file).rewind()?;
-    let mut columns = time_columns();
+    let mut columns = time_columns(manifest);
     columns.retain(|&name| has_reused_column || name != REUSED);
+    let resource_indices = columns.len()..columns.len() + resources.len();
+    columns.extend(resources);
 
     table::read(&file, &folder.path(TIMES), &columns, |row| {
         let number = names.trial(layout, &row)?;
         has_row[number] = true;
+        trials.set_readings(
+            number,
+            &resource_indices.clone().map(|column| row.number(column)).collect::<Result<Vec<_>>>()?,
+        );
         if let Some(wall) = row.number(KEY.len())? {
             let cpu = row.number(KEY.len() + 1)?.unwrap_or_default();
             let session = if has_reused_column { row.parse(KEY.len() + 2)? } else { 0 };
@@ -206,7 +238,7 @@ pub fn index_details(
 ) -> Result<Vec<ByteRange>> {
     let names = NameIndex::of(manifest);
     let mut ranges = vec![ByteRange::default(); layout.total()];
-    table::read(file, &folder.path(PATHS), &detail_columns(manifest), |row| {
+    table::read(file, &folder.path(manifest.detail_file()), &detail_columns(manifest), |row| {
         ranges[names.trial(layout, &row)?] = ByteRange::new(row.bytes.clone(), row.text(KEY.len()));
         Ok(())
     })?;

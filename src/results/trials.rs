@@ -55,8 +55,12 @@ impl Trials {
         self.statuses.len() == self.total
     }
 
-    /// Takes the times from `other`, which has the same trials.
-    pub(super) fn with_times_of(self, other: Self) -> Self {
+    /// Takes the times from `other`, which has the same trials. Its readings go to the metrics at the indices
+    /// `resources`.
+    pub(super) fn with_times_of(mut self, other: Self, resources: &[usize]) -> Self {
+        for (slot, &value) in other.readings.iter().enumerate() {
+            self.readings[slot / resources.len() * self.metrics + resources[slot % resources.len()]] = value;
+        }
         Self { times: other.times, sessions: other.sessions, ..self }
     }
 
@@ -84,10 +88,14 @@ impl Trials {
             self.errors.remove(&number);
         }
 
+        self.set_readings(number, readings);
+        true
+    }
+
+    pub(super) fn set_readings(&mut self, number: usize, readings: &[Option<f64>]) {
         for (column, slot) in self.readings[number * self.metrics..][..self.metrics].iter_mut().enumerate() {
             *slot = readings.get(column).copied().flatten().unwrap_or(f64::NAN);
         }
-        true
     }
 
     /// Sets one trial's value of the metric at index `metric`.
@@ -137,7 +145,7 @@ impl Trials {
     pub fn value(&self, number: usize, metric: MetricId) -> Option<f64> {
         match metric {
             MetricId::Time => self.times(number).map(|times| times.wall as f64),
-            MetricId::Judged(column) => {
+            MetricId::Judged(column) | MetricId::Resource(column) => {
                 Some(self.readings[number * self.metrics + column]).filter(|value| !value.is_nan())
             }
         }

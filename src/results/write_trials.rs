@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::trial_tables::{self, detail_columns, outcome_cells, time_columns, trace_columns, trial_columns};
+use super::trial_tables::{
+    self, detail_columns, outcome_cells, resource_cells, time_columns, trace_columns, trial_columns,
+};
 use super::{Run, Times, Writer, files, write_atomically, write_trial_rows};
 use crate::model::metric::MetricId;
 use crate::model::trial::Status;
@@ -25,14 +27,18 @@ pub fn write_trial_tables(run: &Run) -> Result<()> {
     })?;
 
     let earlier = Writer::earlier_sessions(run.writers());
-    write(run, files::TIMES, &time_columns(), |number| {
+    write(run, files::TIMES, &time_columns(manifest), |number| {
         let times = trials.times(number).map(|Times { wall, cpu }| [wall.to_string(), cpu.to_string()]);
         let [wall, cpu] = times.unwrap_or_default();
-        Ok(Some([wall, cpu, trials.session(number).number(&earlier).to_string()]))
+        let resources = resource_cells(manifest, |index| trials.value(number, MetricId::Resource(index)));
+        Ok(Some(
+            [wall, cpu, trials.session(number).number(&earlier).to_string()].into_iter().chain(resources),
+        ))
     })?;
 
     if trials.have_traces() {
-        write(run, files::TRACES, &trace_columns(), |number| {
+        let name = if manifest.is_traced_by_time() { files::TIMED_TRACES } else { files::TRACES };
+        write(run, name, &trace_columns(), |number| {
             Ok(trials.trace(number).map(|trace| [trace.without_times().to_string()]))
         })?;
     }
@@ -43,7 +49,7 @@ pub fn write_trial_tables(run: &Run) -> Result<()> {
         })?;
     }
     if run.has_all_details() {
-        write(run, files::PATHS, &detail_columns(manifest), |number| {
+        write(run, manifest.detail_file(), &detail_columns(manifest), |number| {
             let detail = run.detail(number)?;
             Ok((!detail.is_empty() || trials.status(number) == Some(Status::Ok)).then_some([detail]))
         })?;

@@ -9,7 +9,6 @@ use anyhow::Result;
 use super::diagnostics::PlannerDiagnostics;
 use super::planners::Planners;
 use super::timing::Stalls;
-use crate::input::shorten_path;
 use crate::kinds::Kind;
 use crate::results::{Cases, Layout, Manifest};
 
@@ -53,15 +52,10 @@ impl TrialContext {
 
     /// Shortens the paths in a message from a variant's program, so that they do not reveal where the user's files are.
     pub(super) fn without_private_paths(&self, variant: usize, text: &str) -> String {
-        let Some(program) = &self.planners[variant].program else { return text.into() };
-        let directory = &program.directory;
-        let mut text = text.to_owned();
-        for (folder, short) in
-            [(Some(directory.clone()), "."), (directory.canonicalize().ok(), "."), (dirs::home_dir(), "~")]
-        {
-            text = shorten_path(&text, &folder.unwrap_or_default().to_string_lossy(), short);
-        }
-        text
+        self.planners[variant]
+            .program
+            .as_ref()
+            .map_or(text.into(), |program| program.without_private_paths(text))
     }
 
     /// Runs `work`, and counts its time as preparation.

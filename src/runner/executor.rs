@@ -9,6 +9,7 @@ use super::lazy_map::OpenMap;
 use super::timing::{self, Disturbance, MIN_STALL, Timing};
 use super::{TrialContext, lock, panics};
 use crate::kinds::Solver;
+use crate::model::metric::Metric;
 use crate::model::trial::{Outcome, Status};
 use crate::programs;
 use crate::results::{Preparation, Times, TrialId};
@@ -40,16 +41,21 @@ impl<'a> Executor<'a> {
             Ok((executor.solver.judge().unwrap_or_else(failure), timing))
         });
         let (outcome, timing) = judged.unwrap_or_else(|error| (failure(error), Timing::default()));
+        // A planner's own metric may have the same name, and any unit.
+        let cpu_time = outcome
+            .reading(&Metric::CPU_TIME)
+            .filter(|_| context.manifest.metrics.contains(&Metric::CPU_TIME));
+        let claimed = |wall| Times { wall, cpu: cpu_time.map_or(wall, |cpu| cpu as u64) };
+        let times = outcome.claimed_ns.map_or(timing.times, claimed);
         if outcome.status != Status::Error {
             self.record_diagnostics(id, &outcome, timing);
-            let times = outcome.claimed_ns.map_or(timing.times, |claim| Times { wall: claim, cpu: claim });
             return (outcome, Timing { times, ..timing });
         }
 
         // Any stall may have caused a time-out, even one while a program was reading its map.
         let has_stalled = !self.stalled_within(began.elapsed()).is_zero();
         let disturbance = if has_stalled { Disturbance::Stall } else { Disturbance::None };
-        (outcome, Timing { disturbance, ..timing })
+        (outcome, Timing { times, disturbance })
     }
 
     fn record_diagnostics(&self, id: TrialId, outcome: &Outcome, timing: Timing) {

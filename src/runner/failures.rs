@@ -57,5 +57,5 @@ fn last_lines(text: &str) -> Vec<String> {
 fn trial_name(TrialContext { manifest, .. }: &TrialContext, id: TrialId) -> String {
     // The variants that a tuning adds are not in the manifest.
     let variant = manifest.variants.get(id.variant).map_or("a candidate", |variant| &variant.name);
-    format!("{}, case {}, {variant}", manifest.maps[id.map].title(), id.case)
+    format!("{}, {} {}, {variant}", manifest.maps[id.map].title(), manifest.terms.case(), id.case)
 }

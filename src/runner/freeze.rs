@@ -7,8 +7,10 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::experiment::{Experiment, PlannedMap};
+use crate::input::printable;
 use crate::model::hash::sha256;
 use crate::model::objective::Objective;
+use crate::model::terms::Terms;
 use crate::model::trial::BASELINE;
 use crate::results::{Cases, FORMAT, Folder, Manifest, MapInfo, files};
 
@@ -42,8 +44,9 @@ pub(super) fn manifest_and_cases(
     let measures = experiment.kind.measures(&experiment.settings, experiment.has_costs, Some(&baseline))?;
     let objective = Objective::read(&experiment.objective, &experiment.metrics, &measures.default_objective)?;
     let traced = measures.traced_for(&objective.metric.among(&experiment.metrics).name);
+    let (terms, file_names) = terms_and_file_names(experiment)?;
     let rows = experiment.maps.iter_mut().map(|map| std::mem::take(&mut map.cases)).collect();
-    let cases = Cases::new(kind.case_columns, rows);
+    let cases = Cases::new(kind.case_columns, rows).with_file_names(file_names);
     let info = |(index, map): (usize, &PlannedMap)| MapInfo {
         name: map.name.clone(),
         file: map.saved_path(),
@@ -72,10 +75,32 @@ pub(super) fn manifest_and_cases(
         has_costs: experiment.has_costs,
         length: measures.length,
         traced,
+        terms,
+        time_limit_ns: measures.time_limit.map(|limit| limit.as_nanos() as u64),
         detail: kind.detail.column().into(),
         objective: experiment.objective.clone(),
         variants: experiment.variants.clone(),
         tuning: experiment.tuning.clone(),
     };
     Ok((manifest, cases, listed_files))
+}
+
+/// What the experiment's cases are and, if they are files, their names by map.
+fn terms_and_file_names(
+    Experiment { kind, maps, settings, .. }: &Experiment,
+) -> Result<(Terms, Vec<Vec<String>>)> {
+    if kind.terms().has_maps() {
+        return Ok((Terms::Maps, Vec::new()));
+    }
+    let names_in = |map: &PlannedMap| {
+        let group = kind.open(&map.file, settings)?;
+        let name = |row| group.case_file(row).map(|file| printable(file.name)).unwrap_or_default();
+        Ok(map.cases.chunks(kind.info().case_columns.len()).map(name).collect())
+    };
+    let names: Vec<Vec<String>> = maps.iter().map(names_in).collect::<Result<_>>()?;
+    Ok(if names.iter().flatten().all(String::is_empty) {
+        (Terms::Seeds, Vec::new())
+    } else {
+        (Terms::Instances, names)
+    })
 }

@@ -1,14 +1,15 @@
 //! Users' own programs: permission to run them, and the records that keep two versions of one program apart.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Mutex;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail};
 
 use super::{TrialContext, lock};
 use crate::input::{self, printable};
-use crate::kinds::Kind;
-use crate::model::trial::Variant;
+use crate::kinds::{CaseFile, Kind};
+use crate::model::trial::{BASELINE, Variant};
 use crate::programs::{FileFinder, FileWatch, hash_file};
 use crate::results::Folder;
 
@@ -37,7 +38,7 @@ pub fn record(kind: &dyn Kind, variants: &mut [Variant]) -> Result<Vec<BTreeSet<
         let Some(program) = kind.build(variant)?.program else { return Ok(BTreeSet::new()) };
         let files = finder.files_of(&program)?;
         let hashed = |name: String| {
-            let path = input::resolve(&program.directory, &name);
+            let path = input::resolve_program_file(&program.directory, &name);
             let current = || hashes.entry(path).or_insert_with_key(|path| hash_file(path)).clone();
             let hash = variant.files.get(&name).cloned().or_else(current)?;
             Some((name, hash))
@@ -49,9 +50,13 @@ pub fn record(kind: &dyn Kind, variants: &mut [Variant]) -> Result<Vec<BTreeSet<
     variants.iter_mut().map(record).collect()
 }
 
-/// Keeps the results of a changed program out of a folder, or marks the folder if the user allows the change.
+/// Keeps the results of a changed program or instance out of a folder, or marks the folder if the user allows the change.
 pub struct VersionCheck {
     files: FileWatch,
+    /// The files of the cases that have been run, by name.
+    case_files: Mutex<HashMap<String, Arc<FileWatch>>>,
+    /// The folder that those names are relative to.
+    base: PathBuf,
     allows_changes: bool,
     /// The changed files that this process has added to the folder's list.
     recorded: Mutex<BTreeSet<String>>,
@@ -65,7 +70,8 @@ impl VersionCheck {
                 files.add(&program.directory, &variant.files);
             }
         }
-        Self { files, allows_changes, recorded: Mutex::default() }
+        let base = context.manifest.variants[BASELINE].locations.base.clone();
+        Self { files, case_files: Mutex::default(), base, allows_changes, recorded: Mutex::default() }
     }
 
     /// Fails if a file has changed and that is not allowed.
@@ -84,11 +90,18 @@ impl VersionCheck {
 
     /// Call this after a program's trial and before saving it. A program can load a file at any moment, so only a
     /// check after the trial proves which version ran.
-    pub fn check_before_saving(&self, folder: &Folder) -> Result<()> {
+    pub fn check_before_saving(&self, folder: &Folder, case_file: Option<CaseFile>) -> Result<()> {
+        let case_file = case_file.map(|file| self.watch(file)).unwrap_or_default();
         if !self.allows_changes {
+            if let Some(name) = case_file.changed().next() {
+                bail!(
+                    "{name} has changed since the run began, or is missing; restore the file, start a new run with \
+                     --reuse, or use `exp resume` with --allow-changed-files"
+                );
+            }
             return self.refuse_changes();
         }
-        for name in self.files.changed() {
+        for name in self.files.changed().chain(case_file.changed()) {
             let mut recorded = lock(&self.recorded);
             if !recorded.contains(name) {
                 folder.add_changed_file(name)?;
@@ -96,6 +109,15 @@ impl VersionCheck {
             }
         }
         Ok(())
+    }
+
+    fn watch(&self, CaseFile { name, sha256 }: CaseFile) -> Arc<FileWatch> {
+        let new = || {
+            let mut watch = FileWatch::default();
+            watch.add(&self.base, &[(name.into(), sha256.into())].into());
+            Arc::new(watch)
+        };
+        lock(&self.case_files).entry(name.into()).or_insert_with(new).clone()
     }
 
     pub fn changed_files(&self) -> Vec<String> {

@@ -92,7 +92,8 @@ impl<'a> Worker<'a> {
         }
 
         if is_program {
-            self.shared.versions.check_before_saving(&self.shared.folder)?;
+            let case_file = self.map.dyn_map.case_file(self.shared.context.cases.row(id.map, id.case));
+            self.shared.versions.check_before_saving(&self.shared.folder, case_file)?;
         }
         failures::record(self.shared, id, &outcome, &stderr);
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::experiment::TEST_MAPS;
+use crate::experiment::{TEST_MAPS, read_as_maps, write_experiment};
 use crate::input::{Settings, yaml};
 use crate::model::trial::Variant;
 
@@ -16,8 +16,9 @@ pub struct FollowUpExperiment(Value);
 
 impl FollowUpExperiment {
     pub fn new(frozen: &str, contenders: &[Variant]) -> Result<Self> {
-        let tree = yaml::parse(frozen).ok().and_then(|tree| tree.as_object().cloned());
-        let mut root = tree.context("the folder's experiment cannot be read")?;
+        let mut tree = yaml::parse(frozen).unwrap_or_default();
+        read_as_maps(&mut tree);
+        let mut root = tree.as_object().cloned().context("the folder's experiment cannot be read")?;
         root.shift_remove("budget");
         if let (Some(Value::Array(test_maps)), Some(Value::Array(maps))) =
             (root.shift_remove(TEST_MAPS), root.get_mut("maps"))
@@ -42,7 +43,7 @@ impl FollowUpExperiment {
         for (map, count) in self.maps().zip(counts) {
             map.insert("cases".into(), count.into());
         }
-        yaml::write(&self.0)
+        write_experiment(self.0)
     }
 
     /// The YAML of an experiment that draws new cases with `case_seed`.
@@ -51,7 +52,7 @@ impl FollowUpExperiment {
             map.retain(|key, _| !["cases", "case_file"].contains(&key.as_str()));
         }
         self.0["case_seed"] = case_seed.into();
-        yaml::write(&self.0)
+        write_experiment(self.0)
     }
 }
 

@@ -8,7 +8,8 @@ use crate::input::printable;
 use crate::model::metric::MetricId;
 use crate::model::table::{self, Row};
 use crate::results::{
-    Folder, Manifest, Record, Times, TrialId, files, outcome_cells, outcome_columns, write_trial_rows,
+    Folder, Manifest, Record, Times, TrialId, column_of_resource, files, outcome_cells, outcome_columns,
+    resource_cells, resource_columns, write_trial_rows,
 };
 
 /// The first columns of both tables. They identify a candidate by its number, because candidates have no names.
@@ -24,9 +25,14 @@ pub fn write(folder: &Folder, manifest: &Manifest, records: &BTreeMap<TrialId, R
     };
     folder.create_timing_dir()?;
     if manifest.objective()?.involves_time() {
-        write_one(files::RACE_TIMES, &TIME_COLUMNS, &|Record { times, .. }| {
-            vec![times.wall.to_string(), times.cpu.to_string()]
-        })?;
+        write_one(
+            files::RACE_TIMES,
+            &[&TIME_COLUMNS[..], &resource_columns(manifest)].concat(),
+            &|record| {
+                let resources = resource_cells(manifest, |index| record.value(MetricId::Resource(index)));
+                [vec![record.times.wall.to_string(), record.times.cpu.to_string()], resources].concat()
+            },
+        )?;
     }
     write_one(files::RACE_TRIALS, &outcome_columns(manifest), &|record| {
         outcome_cells(manifest, record.status, |index| record.value(MetricId::Judged(index)), &record.error)
@@ -47,25 +53,38 @@ pub fn read(folder: &Folder, manifest: &Manifest) -> Result<Vec<Record>> {
     };
 
     let mut all_times = BTreeMap::new();
-    read_one(files::RACE_TIMES, &TIME_COLUMNS, &mut |id, row| {
-        all_times.insert(id, Times { wall: row.parse(KEY.len())?, cpu: row.parse(KEY.len() + 1)? });
+    let resources: Vec<_> = manifest.resources().map(|(_, metric)| column_of_resource(metric)).collect();
+    read_one(files::RACE_TIMES, &[&TIME_COLUMNS[..], &resources].concat(), &mut |id, row| {
+        let mut readings = vec![None; manifest.metrics.len()];
+        for (column, (index, _)) in (KEY.len() + TIME_COLUMNS.len()..).zip(manifest.resources()) {
+            readings[index] = row.number(column)?;
+        }
+        all_times
+            .insert(id, (Times { wall: row.parse(KEY.len())?, cpu: row.parse(KEY.len() + 1)? }, readings));
         Ok(())
     })?;
 
     let needs_times = manifest.objective()?.involves_time();
-    let (status, error) = (KEY.len(), KEY.len() + 1 + manifest.metrics.len());
+    let judged: Vec<_> =
+        (0..manifest.metrics.len()).filter(|&index| !manifest.metrics[index].is_resource()).collect();
+    let (status, error) = (KEY.len(), KEY.len() + 1 + judged.len());
     let mut records = Vec::new();
     read_one(files::RACE_TRIALS, &outcome_columns(manifest), &mut |id, row| {
-        let times = all_times.get(&id).copied();
-        if times.is_some() || !needs_times {
+        let timed = all_times.remove(&id);
+        if timed.is_some() || !needs_times {
+            let (times, mut readings) =
+                timed.unwrap_or_else(|| (Times::default(), vec![None; manifest.metrics.len()]));
+            for (column, &index) in (status + 1..).zip(&judged) {
+                readings[index] = row.number(column)?;
+            }
             records.push(Record {
                 id,
                 status: row.parse(status)?,
-                readings: (status + 1..error).map(|column| row.number(column)).collect::<Result<_>>()?,
+                readings,
                 detail: String::new(),
                 error: printable(row.text(error)),
                 trace: Default::default(),
-                times: times.unwrap_or_default(),
+                times,
             });
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Tests that use the `exp` binary as a person would.
 
 mod answers;
+mod any_program;
 mod changed_programs;
 mod conclusions;
 mod curves;

@@ -81,6 +81,11 @@ fn every_shipped_experiment_runs_resumes_diffs_reports_and_can_be_watched() {
             continue;
         }
 
+        if name == "tsp" {
+            // It needs Python, and has its own test.
+            continue;
+        }
+
         let run = format!("run experiments/{name}.yaml --cases 2 --set timings=1");
         sandbox.exp(&format!("{run} --jobs 1 --out {name}")).exits(0);
         sandbox.exp(&format!("{run} --jobs 2 --out {name}-b --shard 2/2")).exits(0);
@@ -171,6 +176,10 @@ fn the_example_runs_open_differ_in_one_parameter_and_can_be_repeated() {
 #[test]
 fn the_schema_knows_the_planners_parameters_and_completions_know_the_flags() {
     let sandbox = Sandbox::with("");
-    assert_eq!(sandbox.exp("schema").exits(0).says("mutation_weights.correct").json()["required"][0], "maps");
+    assert_eq!(
+        sandbox.exp("schema").exits(0).says("mutation_weights.correct").json()["allOf"][0]["then"]["required"]
+            [0],
+        "maps"
+    );
     sandbox.exp("completions zsh").exits(0).says("--fail-on-regression");
 }

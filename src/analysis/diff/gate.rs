@@ -218,7 +218,12 @@ impl Diff<'_> {
 
 /// How each of `variants` stands to `limit`, over all the maps of `run`.
 fn check_limit(run: &Run, limit: Limit, variants: impl Iterator<Item = usize>) -> Vec<LimitCheck> {
-    let objective = Objective { metric: run.manifest.first_quality(), penalty: 1.0, limits: vec![limit] };
+    let objective = Objective {
+        metric: run.manifest.first_quality(),
+        penalty: 1.0,
+        limits: vec![limit],
+        time_limit_ns: run.manifest.time_limit_ns,
+    };
     let spec = AnalysisSpec { baseline: BASELINE, objective, variants: Vec::new(), band: None };
     let scorer = Sample { run, spec: &spec, scope: Scope::widest(&run.manifest) }.scorer();
     variants.map(|variant| scorer.check(limit, variant)).collect()

@@ -89,8 +89,9 @@ fn has_same_outcome(pairing: &Pairing, trial @ [in_a, in_b]: Both) -> Result<boo
     let [a, b] = pairing.runs;
     let [before, after] = pairing.statuses(trial);
     let agrees = |&SharedMetric { ids: [id_a, id_b], .. }: &SharedMetric| {
-        id_a == MetricId::Time || a.trials.value(in_a, id_a) == b.trials.value(in_b, id_b)
+        id_a.is_resource() || a.trials.value(in_a, id_a) == b.trials.value(in_b, id_b)
     };
-    let details = a.detail_checksum(in_a)?.zip(b.detail_checksum(in_b)?);
+    let details =
+        if a.manifest.keeps_output() { None } else { a.detail_checksum(in_a)?.zip(b.detail_checksum(in_b)?) };
     Ok(before == after && pairing.metrics.iter().all(agrees) && details.is_none_or(|(a, b)| a == b))
 }

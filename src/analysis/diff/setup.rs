@@ -83,8 +83,9 @@ pub fn changes(pairing: &Pairing) -> Result<Vec<SetupChange>> {
 
     for pair in &pairing.maps {
         let maps = [0, 1].map(|side| &manifests[side].maps[pair.maps[side]]);
-        changes.add("name of a map", maps.map(|map| map.title()));
-        changes.add(&format!("{}: cases", maps[0].title()), maps.map(|map| map.cases));
+        changes.add(&manifests[0].terms.reword("name of a map"), maps.map(|map| map.title()));
+        changes
+            .add(&format!("{}: {}", maps[0].title(), manifests[0].terms.cases()), maps.map(|map| map.cases));
         let hashes = maps.map(|map| format!("sha256 {:.12}", map.sha256));
         changes.add(&format!("{}: content", maps[0].title()), hashes);
     }

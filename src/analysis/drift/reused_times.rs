@@ -26,7 +26,7 @@ impl<'a> Sample<'a> {
 
     /// Whether the values of `metric` come from more than one timing session.
     pub fn mixes_runs(self, metric: MetricId) -> bool {
-        metric == MetricId::Time && self.run.trials.have_reused()
+        self.run.manifest.metric(metric).is_time() && self.run.trials.have_reused()
     }
 
     /// Whether `metric` is a time, and any of these variants has a time that an earlier run measured.

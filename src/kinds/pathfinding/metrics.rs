@@ -93,28 +93,9 @@ pub fn caution(
 /// The built-in metrics that a planner counts itself.
 pub const COUNTERS: [Metric; 3] = [EXPANSIONS, EVALUATIONS, REPAIRS];
 
-/// Names that a planner's metric may not have: the other columns of `trials.csv`, and the keywords that flags and
-/// limits accept where they also accept a metric.
-const RESERVED_NAMES: [&str; 10] =
-    ["map", "case", "variant", "repeat", "status", "error", "time", "failed", "length", "all"];
-
 /// Creates a metric that a planner declares, after checking its name.
 pub fn own_metric(name: &str, better: Better) -> Result<Metric, String> {
-    let is_valid = name.len() <= 40
-        && name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if !is_valid {
-        return Err(
-            "a metric's name must be a letter followed by up to 39 letters, digits or `_`, as in `open_peak`"
-                .into(),
-        );
-    }
-
-    let mut reserved = WITH_COSTS.iter().map(|metric| &*metric.name).chain(RESERVED_NAMES);
-    if reserved.any(|reserved| reserved.eq_ignore_ascii_case(name)) {
-        return Err(format!(
-            "the name `{name}` is built into exp and does not need to be declared; give your own metric another name"
-        ));
-    }
+    // `--by length` means the case's length.
+    Metric::check_own_name(name, WITH_COSTS.iter().map(|metric| &*metric.name).chain(["length"]))?;
     Ok(Metric { name: name.to_owned().into(), better, ..Metric::real("") })
 }

@@ -6,6 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::prelude::IntoCrossterm;
 use ratatui::style::{Color, Style};
 
+use super::text_panels;
 use super::theme::{BOLD, Theme};
 use crate::algorithms::geometry::Point;
 use crate::algorithms::grid::{Cell, Map, walk};
@@ -67,6 +68,10 @@ struct Canvas {
 
 /// Draws as much of `scene` as `camera` sees.
 pub fn paint(scene: &Scene, camera: Camera, theme: Theme, area: Rect, buffer: &mut Buffer) {
+    if let Some(panels) = &scene.text {
+        // The camera starts in the middle, which shows the end of the text.
+        return text_panels::paint(panels, (1.0 - 2.0 * camera.centre.y).max(0.0), theme, area, buffer);
+    }
     let canvas = Canvas::of(scene, camera, theme, area);
     for (position, index) in area.positions().zip(0..) {
         let top = index / canvas.width * 2 * canvas.width + index % canvas.width;
@@ -97,6 +102,9 @@ pub fn paint(scene: &Scene, camera: Camera, theme: Theme, area: Rect, buffer: &m
 
 /// Draws the whole of `scene` in at most `columns` and `rows`, followed by its legend, as text to print.
 pub fn picture_as_text(scene: &Scene, (columns, rows): (u16, u16), theme: Theme) -> String {
+    if let Some(panels) = &scene.text {
+        return text_panels::to_text(panels);
+    }
     let scale = fitting_scale(scene, theme, Rect::new(0, 0, columns, rows)).min(4.0);
     let size = scene.size() * scale;
     let mut buffer =

@@ -6,6 +6,8 @@ use crossterm::event::KeyCode::{
 
 use super::QuitReason;
 
+use crate::model::terms::Terms;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Overview,
@@ -17,6 +19,14 @@ pub enum Tab {
 
 impl Tab {
     pub const ALL: [Self; 5] = [Self::Overview, Self::Cases, Self::Map, Self::Sweep, Self::Curves];
+
+    pub fn name(self, terms: Terms) -> String {
+        if self == Self::Map && !terms.has_maps() {
+            "Output".into()
+        } else {
+            terms.reword(&format!("{self:?}"))
+        }
+    }
 }
 
 /// What a key does. A number is a count of steps, and is negative for steps back.
@@ -58,6 +68,15 @@ pub struct Binding {
     pub keys: &'static [(KeyCode, Action)],
 }
 
+impl Binding {
+    /// Whether the key does anything in a run with these terms. Output can be scrolled, but it is no picture.
+    pub fn applies_to(&self, terms: Terms) -> bool {
+        let needs_a_map =
+            matches!(self.keys[0].1, Action::Zoom(_) | Action::Replay | Action::Frame(_) | Action::Axes);
+        terms.has_maps() || !needs_a_map
+    }
+}
+
 const ANY: &[Tab] = &Tab::ALL;
 const LISTS: &[Tab] = &[Tab::Overview, Tab::Sweep, Tab::Curves];
 const CASES: &[Tab] = &[Tab::Cases, Tab::Map];
@@ -89,7 +108,7 @@ pub const BINDINGS: &[Binding] = &[
         (PageUp, Action::Jump(-10)), (PageDown, Action::Jump(10)),
         (Home, Action::Jump(isize::MIN)), (End, Action::Jump(isize::MAX)),
     ]),
-    bind("Enter", "open a variant's cases, or a case's map", "open",
+    bind("Enter", "open a variant's cases, or one case", "open",
         &[Tab::Overview, Tab::Cases, Tab::Sweep], &[(Enter, Action::DrillDown)]),
     bind("s", "sort by the next metric, or by rank", "sort", &[Tab::Overview], &[(Char('s'), Action::Sort)]),
     bind("s", "sort the cases worst first, or by number", "worst first", &[Tab::Cases], &[(Char('s'), Action::Sort)]),

@@ -12,6 +12,7 @@ mod picker;
 mod player;
 mod quit;
 mod screen;
+mod text_panels;
 mod theme;
 mod throughput;
 mod tuning;

@@ -7,6 +7,7 @@ use super::svg::{
 use crate::algorithms::geometry::Point;
 use crate::analysis::{RankingRow, SummaryRow};
 use crate::model::metric::{Metric, MetricId};
+use crate::model::terms::Terms;
 use crate::present::views::ScopedAnalysis;
 use crate::present::views::bars::Bar;
 use crate::present::views::notes;
@@ -31,7 +32,7 @@ pub struct BarRow<'a> {
 
 /// Draws the rows as differences from `reference`. `None` if there is no difference to draw and no failure to
 /// report.
-pub fn chart(title: &str, rows: &[BarRow], metric: &Metric, reference: &str) -> Option<Svg> {
+pub fn chart(title: &str, rows: &[BarRow], metric: &Metric, reference: &str, terms: Terms) -> Option<Svg> {
     let comparisons = || rows.iter().filter_map(|row| row.comparison);
     let bars: Vec<_> = comparisons().filter_map(|comparison| Bar::of(comparison, metric)).collect();
     if bars.is_empty() && (metric.is_time() || rows.iter().all(|row| row.failures.is_none())) {
@@ -46,7 +47,7 @@ pub fn chart(title: &str, rows: &[BarRow], metric: &Metric, reference: &str) -> 
     );
     let mut svg = Svg::new(title);
     for row in rows {
-        write_labels(&mut svg, row, metric);
+        write_labels(&mut svg, row, metric, terms);
         draw_bar(&mut svg, &axis, row.comparison, metric);
     }
 
@@ -55,9 +56,9 @@ pub fn chart(title: &str, rows: &[BarRow], metric: &Metric, reference: &str) -> 
     Some(svg)
 }
 
-fn write_labels(svg: &mut Svg, row: &BarRow, metric: &Metric) {
+fn write_labels(svg: &mut Svg, row: &BarRow, metric: &Metric, terms: Terms) {
     let mut figure = row.comparison.map_or("baseline".into(), |comparison| {
-        wording::difference(comparison, metric) + &wording::caution(comparison)
+        wording::difference(comparison, metric) + &terms.reword(&wording::caution(comparison))
     });
     if let Some(failures) = &row.failures {
         figure += &format!(", {failures}");
@@ -110,7 +111,7 @@ pub fn ranked(analysis: ScopedAnalysis, id: MetricId) -> Option<Figure> {
     };
     let rows: Vec<_> = lines.iter().map(row).collect();
     let title = analysis.title_against_baseline(&metric_name(metric));
-    let mut svg = chart(&title, &rows, metric, analysis.baseline_name())?;
+    let mut svg = chart(&title, &rows, metric, analysis.baseline_name(), analysis.manifest().terms)?;
     svg.note(&ranking_note(analysis, variants.len()));
     if let Some(caution) = analysis.caution_about(id) {
         svg.note(&caution);

@@ -49,13 +49,17 @@ impl CaseFigures<'_> {
             let label = wording::fit(&analysis.manifest().variants[variant].label, 20);
             AxisLabel::with_unit(&format!("{label}'s {}", metric_name(metric)), metric)
         };
-        let title = analysis.title_against_baseline(&format!("{} by case,", metric_name(metric)));
+        let title = analysis.title_against_baseline(&format!(
+            "{} by {},",
+            metric_name(metric),
+            analysis.manifest().terms.case()
+        ));
         let mut svg = plot(&title, [analysis.baseline(), variant].map(axis), &series)?;
-        svg.note(&format!(
+        svg.note(&analysis.manifest().terms.reword(&format!(
             "Each dot is a case that both variants solved{}. {}. The interval is a joint one.",
             self.limit_in_words(),
             cases::mean_in_words(&analysis.row(variant, id)?.comparison, metric)
-        ));
+        )));
         Some(Figure { svg, data: self.data(self.plotted_cases(), &[id]), shows_times: metric.is_time() })
     }
 
@@ -76,7 +80,12 @@ impl CaseFigures<'_> {
         let metric = analysis.metric(quality);
         let axes = [metric, &Metric::TIME].map(|metric| AxisLabel::with_unit(&metric_name(metric), metric));
         let mut svg = plot(&analysis.title(&format!("time against {}", metric_name(metric))), axes, &series)?;
-        svg.note(&format!("Each dot is a solved case{}.", self.limit_in_words()));
+        svg.note(
+            &analysis
+                .manifest()
+                .terms
+                .reword(&format!("Each dot is a solved case{}.", self.limit_in_words())),
+        );
         let data = self.data(self.plotted_cases(), &[quality, MetricId::Time]);
         Some(Figure { svg, data, shows_times: true })
     }
@@ -101,7 +110,11 @@ impl CaseFigures<'_> {
             let repeats = counted(row.tally.trials, "repeat");
             note += &format!(" The variant ran {repeats}, of which {} failed.", count(row.tally.failed));
         }
-        let svg = picture::scene(&scene, &analysis.title(&format!("{word} case ({case})")), &note);
+        let svg = picture::scene(
+            &scene,
+            &analysis.title(&format!("{word} {} ({case})", analysis.manifest().terms.case())),
+            &note,
+        );
         Ok(Figure { svg, data: self.data(case..case + 1, &[quality]), shows_times: metric.is_time() })
     }
 

@@ -89,7 +89,7 @@ impl<'a> CurveFigures<'a> {
         let axes = [&chart.x, &chart.y];
         let mut svg = plot(&self.analysis.title(&chart.title), axes.map(axis_label), &series)?;
         let cases = notes::case_count(self.analysis, &self.featured.variants);
-        let sentences = [Some(chart.caption.into()), remark, Some(cases), self.featured.note.clone()];
+        let sentences = [Some(chart.caption.clone()), remark, Some(cases), self.featured.note.clone()];
         svg.note(&sentences.into_iter().flatten().collect::<Vec<_>>().join(" "));
         let shows_times =
             axes.iter().any(|axis| matches!(&axis.quantity, Quantity::Value(metric) if metric.is_time()));

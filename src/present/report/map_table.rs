@@ -29,7 +29,7 @@ pub fn add_section(page: &mut Page, analysis: &Analysis, maps: &[usize]) -> Resu
         return Ok(());
     }
 
-    page.section("Map by map");
+    page.section(&analysis.run.manifest.terms.reword("Map by map"));
     page.document(&map_table::document(overall, &table));
     if left_out > 0 {
         page.paragraph(&format!("`exp show --by map` has {}.", counted(left_out, "more variant")));
@@ -46,8 +46,11 @@ fn critical_difference(analysis: ScopedAnalysis, table: &MapTable) -> Option<Fig
     let mut ranked: Vec<_> = table.variants.iter().copied().zip(test.mean_ranks.iter().copied()).collect();
     ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
     let metric = analysis.metric(table.metric);
-    let mut svg =
-        Svg::new(&format!("Mean ranks by {} over {}", metric_name(metric), counted(table.maps.len(), "map")));
+    let mut svg = Svg::new(&format!(
+        "Mean ranks by {} over {}",
+        metric_name(metric),
+        counted(table.maps.len(), analysis.manifest().terms.map())
+    ));
 
     let last = (ranked.len() as f64).max(1.0 + test.critical_difference);
     let axis = Axis::over([1.0, last].into_iter(), AxisKind::Plain, [LEFT + 6.0, RIGHT - 6.0]);

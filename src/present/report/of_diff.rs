@@ -36,7 +36,7 @@ pub fn of_diff(diff: &Diff, chosen: Option<&[usize]>, is_bare: bool) -> Result<P
     page.document(&setup(diff));
 
     if !diff.map_edits.is_empty() {
-        page.section(MAP_EDITS_HEADING);
+        page.section(&diff.manifest().terms.reword(MAP_EDITS_HEADING));
         add_map_edits(&mut page, diff)?;
     }
 
@@ -46,7 +46,7 @@ pub fn of_diff(diff: &Diff, chosen: Option<&[usize]>, is_bare: bool) -> Result<P
         add_bars(&mut page, diff, widest)?;
     }
 
-    page.section(CHANGED_CASES_HEADING);
+    page.section(&diff.manifest().terms.reword(CHANGED_CASES_HEADING));
     add_changed_cases(&mut page, diff)?;
 
     page.section("Detail");
@@ -120,7 +120,7 @@ fn changes(diff: &Diff, scope: Scope, index: usize) -> Option<Figure> {
         }
     });
     let title = format!("{}: {} in B against A", diff.title(scope), metric_name(metric));
-    let mut svg = bars::chart(&title, &rows.collect::<Vec<_>>(), metric, "in A")?;
+    let mut svg = bars::chart(&title, &rows.collect::<Vec<_>>(), metric, "in A", diff.manifest().terms)?;
     let [a, b] = diff.runs.map(|run| shell_word(run.folder.root()));
     let left_out = (all > MAX_BARS).then(|| {
         format!(" The figure shows the {MAX_BARS} of {} that changed most.", counted(all, "variant"))
@@ -153,7 +153,7 @@ fn changes(diff: &Diff, scope: Scope, index: usize) -> Option<Figure> {
 fn add_changed_cases(page: &mut Page, diff: &Diff) -> Result<()> {
     let changed = &diff.outcomes.changed_most;
     if changed.is_empty() {
-        page.paragraph(NO_CHANGED_CASES);
+        page.paragraph(&diff.manifest().terms.reword(NO_CHANGED_CASES));
         return Ok(());
     }
 
@@ -163,8 +163,10 @@ fn add_changed_cases(page: &mut Page, diff: &Diff) -> Result<()> {
         page.figure(&[&map, "changed case"], Some(changed_case(diff, &mut scene_loader, case)?))?;
     }
     if changed.len() > MAX_PICTURES {
-        let summary =
-            format!("The {} cases that changed most, of which {MAX_PICTURES} are drawn", changed.len());
+        let summary = diff.manifest().terms.reword(&format!(
+            "The {} cases that changed most, of which {MAX_PICTURES} are drawn",
+            changed.len()
+        ));
         page.collapsed_document(&summary, &diff.changed_cases_table(changed.len()));
     }
     Ok(())
@@ -173,7 +175,7 @@ fn add_changed_cases(page: &mut Page, diff: &Diff) -> Result<()> {
 fn changed_case(diff: &Diff, scene_loader: &mut SceneLoader, changed: &ChangedCase) -> Result<Figure> {
     let metric = diff.manifest().metric(changed.metric);
     let ChangedCaseText { map, variant, case, before, after, .. } = diff.changed_case_text(changed);
-    let title = format!("{map}: case {case} in A and in B");
+    let title = format!("{map}: {} {case} in A and in B", diff.manifest().terms.case());
     let note = format!("{variant}, {}: {before} in A, {after} in B.", metric_name(metric));
     let svg = picture::scene(&scene_loader.changed_case(diff, changed)?, &title, &note);
 

@@ -287,7 +287,11 @@ fn add_cases(
         let label = &analysis.manifest().variants[variant].label;
         let figures = CaseFigures { analysis, map, variant };
         let quality = differing_quality(analysis, variant);
-        page.subsection(&format!("{}, case by case", analysis.name(variant)));
+        page.subsection(&format!(
+            "{}, {}",
+            analysis.name(variant),
+            analysis.manifest().terms.reword("case by case")
+        ));
         for metric in [MetricId::Time, quality] {
             page.figure(
                 &[&scope, label, "cases", &analysis.metric(metric).name],

@@ -57,7 +57,8 @@ pub fn figure(analysis: ScopedAnalysis, quality: MetricId) -> Option<Figure> {
     if let missing @ 1.. = analysis.manifest().variants.len() - chart.points.len() {
         let variants = counted(missing, "variant");
         note += &format!(
-            " The figure leaves out {variants} that solved none of the cases that the baseline solved."
+            " The figure leaves out {variants} that solved none of the {} that the baseline solved.",
+            analysis.manifest().terms.cases()
         );
     }
     svg.note(&note);

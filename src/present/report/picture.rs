@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::svg::{Anchor, BASELINE, BLACK, CONTENDER, LEFT, Marker, Pen, RIGHT, Rgb, Svg};
 use crate::algorithms::geometry::Point;
 use crate::algorithms::grid::{Cell, Map};
-use crate::model::scene::{Ink, Scene, Shape};
+use crate::model::scene::{Ink, Scene, Shape, TextPanel};
 use crate::present::palette;
 
 const SIDE: f64 = RIGHT - LEFT;
@@ -18,6 +18,7 @@ const MAX_CELLS_PER_SIDE: u16 = 512;
 const MAX_FLOOR_BYTES: usize = 160_000;
 const MAX_ROUTE_POINTS: usize = 8000;
 const MAX_DOTS: usize = 500;
+const MAX_TEXT_LINES: usize = 15;
 const MAX_FACES_OVER_CELLS: usize = 10_000;
 
 /// The baseline's route is wide enough to show beneath a contender's, so the two differ even without colour.
@@ -55,6 +56,9 @@ fn legend_pen(ink: Ink, has_routes: bool) -> Pen {
 
 /// Draws a scene, with a title above it and a note below it.
 pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
+    if let Some(panels) = &scene.text {
+        return text_panels(panels, title, format!("{} {note}", scene.caption).trim());
+    }
     let scale = SIDE / scene.size().x.max(scene.size().y);
     let mut svg = Svg::new(title);
     let [top, _] = svg.grow(scene.size().y * scale + 2.0);
@@ -129,6 +133,17 @@ pub fn scene(scene: &Scene, title: &str, note: &str) -> Svg {
     let size =
         (routes > 0).then(|| format!(" The map is {:.0} by {:.0} units.", scene.size().x, scene.size().y));
     svg.note(&format!("{note}{}", size.unwrap_or_default()));
+    svg
+}
+
+/// Draws the last lines of each panel under its heading.
+fn text_panels(panels: &[TextPanel], title: &str, note: &str) -> Svg {
+    let mut svg = Svg::new(title);
+    for panel in panels {
+        svg.legend([(Pen::patch(colour(panel.ink)), &panel.heading)]);
+        svg.listing(&panel.lines[panel.lines.len().saturating_sub(MAX_TEXT_LINES)..]);
+    }
+    svg.note(note);
     svg
 }
 

@@ -22,6 +22,7 @@ impl AxisLabel {
         let unit = match metric.unit {
             // Each tick of a time axis has its own unit.
             Unit::Nanoseconds => " (log scale)",
+            Unit::Bytes => " (bytes)",
             Unit::MapUnits => " (map units)",
             Unit::None | Unit::Cost | Unit::Degrees => "",
         };

@@ -29,7 +29,11 @@ pub fn add_section(page: &mut Page, run: &TuningRun) -> Result<()> {
         page.document(&run.changes_table(&confirmed, objective));
     }
     page.figure(&["race"], progress(run, run.manifest.metric(objective.metric)))?;
-    page.paragraph(&format!("{RACE_SCORES_CAUTION} All the other figures are from the fresh cases."));
+    page.paragraph(
+        &run.manifest
+            .terms
+            .reword(&format!("{RACE_SCORES_CAUTION} All the other figures are from the fresh cases.")),
+    );
     Ok(())
 }
 

@@ -45,7 +45,7 @@ impl Diff<'_> {
         document.append(self.setup_table());
         document.notes(self.timing_cautions());
         if !self.map_edits.is_empty() {
-            document.heading(MAP_EDITS_HEADING);
+            document.heading(self.manifest().terms.reword(MAP_EDITS_HEADING));
             document.notes(self.map_edit_lines());
         }
         if !self.unpaired.is_empty() {
@@ -58,7 +58,7 @@ impl Diff<'_> {
         }
         document.notes(self.few_cases_caution());
         if !self.outcomes.changed_most.is_empty() {
-            document.heading(CHANGED_CASES_HEADING);
+            document.heading(self.manifest().terms.reword(CHANGED_CASES_HEADING));
             document.append(self.changed_cases_table(MAX_CHANGED_CASES));
         }
         document.heading(self.conclusion());

@@ -257,13 +257,17 @@ impl<'a> Show<'a> {
             Some(vec![fit(&manifest.maps[map].title(), 24), fit(&best, 66), count(answer.ties.len())])
         };
         let shown = manifest.maps.len().min(max_lines.saturating_sub(LINES_ABOVE_A_TABLE + 2));
-        document.heading("The first by score on each map, taken alone");
-        document.table(&["map", "first", "ties"], 2, (0..shown).filter_map(row));
+        let terms = self.analysis.run.manifest.terms;
+        document.heading(terms.reword("The first by score on each map, taken alone"));
+        document.table(&[terms.map(), "first", "ties"], 2, (0..shown).filter_map(row));
         let more_maps = match manifest.maps.len() - shown {
             0 => String::new(),
-            more => format!("{}, and ", counted(more, "more map")),
+            more => format!("{}, and ", counted(more, &terms.reword("more map"))),
         };
-        document.note(format!("Left out: {more_maps}each map's own table; see `--map GLOB` and `--by map`."));
+        document.note(format!(
+            "Left out: {more_maps}each {}'s own table; see `--map GLOB` and `--by map`.",
+            terms.map()
+        ));
     }
 
     fn add_variation(&self, is_brief: bool, document: &mut Document) {

@@ -17,8 +17,9 @@ pub fn in_full(analysis: ScopedAnalysis) -> Document {
     if analysis.run.state() == State::Finished && !has_baseline_values {
         let metric = metric_name(analysis.metric(analysis.objective()));
         document.heading(format!(
-            "Nothing is ranked, because {} has no {metric} on any case.",
-            analysis.baseline_name()
+            "Nothing is ranked, because {} has no {metric} on any {}.",
+            analysis.baseline_name(),
+            analysis.manifest().terms.case()
         ));
     }
     let sentences = analysis.answer().map(|answer| answer.sentences()).unwrap_or_default();

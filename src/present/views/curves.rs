@@ -15,7 +15,7 @@ pub struct CurveChart {
     /// One for each variant that was asked for, in the same order. A curve may have no points.
     pub curves: Vec<Curve>,
     /// How the points were computed.
-    pub caption: &'static str,
+    pub caption: String,
 }
 
 pub struct Curve {
@@ -41,7 +41,11 @@ pub enum Quantity {
 }
 
 impl CurveAxis {
-    fn evaluations() -> Self {
+    /// What the run's traces count: evaluations, or time.
+    fn effort(analysis: ScopedAnalysis) -> Self {
+        if analysis.manifest().is_traced_by_time() {
+            return Self::values("", &Metric::TIME);
+        }
         Self { name: "evaluations".into(), quantity: Quantity::Evaluations }
     }
 
@@ -70,14 +74,14 @@ pub fn convergence(analysis: ScopedAnalysis, variants: &[usize]) -> Option<Curve
     }
 
     Some(CurveChart {
-        title: format!("score in {}, by evaluations", metric_name(metric)),
-        x: CurveAxis::evaluations(),
+        title: format!("score in {}, by {}", metric_name(metric), CurveAxis::effort(analysis).name),
+        x: CurveAxis::effort(analysis),
         y: CurveAxis {
             name: format!("{} than {}", metric.word(true), analysis.baseline_name()),
             quantity: Quantity::Score(metric.clone()),
         },
         curves,
-        caption: "The score if stopped there. Unsolved trials count as failures.",
+        caption: "The score if stopped there. Unsolved trials count as failures.".into(),
     })
 }
 
@@ -89,11 +93,11 @@ pub fn solved_by_evaluations(analysis: ScopedAnalysis, variants: &[usize]) -> Op
         return None;
     }
     Some(CurveChart {
-        title: "trials solved, by evaluations".into(),
-        x: CurveAxis::evaluations(),
+        title: format!("trials solved, by {}", CurveAxis::effort(analysis).name),
+        x: CurveAxis::effort(analysis),
         y: CurveAxis::solved(),
         curves,
-        caption: "Only the cases that the baseline solved are counted.",
+        caption: analysis.manifest().terms.reword("Only the cases that the baseline solved are counted."),
     })
 }
 
@@ -104,7 +108,7 @@ pub fn solved_by_time(analysis: ScopedAnalysis, variants: &[usize]) -> CurveChar
         x: CurveAxis::values("", &Metric::TIME),
         y: CurveAxis::solved(),
         curves: curves_of(variants, |variant| profiles::solved_within(analysis.sample(), variant)),
-        caption: "Failed trials keep a curve below 100%.",
+        caption: "Failed trials keep a curve below 100%.".into(),
     }
 }
 
@@ -122,7 +126,7 @@ pub fn by_length(
         curves: curves_of(variants, |variant| {
             profiles::by_length(analysis.sample(), variant, metric, length)
         }),
-        caption: "Each point is the mean of an equal number of solved cases.",
+        caption: "Each point is the mean of an equal number of solved cases.".into(),
     }
 }
 
@@ -140,7 +144,7 @@ pub fn by_map_size(
         curves: curves_of(variants, |variant| {
             profiles::by_map_size(analysis.sample(), variant, metric, sizes)
         }),
-        caption: "Each point is the mean of the solved cases on the maps of one size.",
+        caption: "Each point is the mean of the solved cases on the maps of one size.".into(),
     }
 }
 

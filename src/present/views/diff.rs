@@ -73,7 +73,10 @@ impl Diff<'_> {
     }
 
     pub fn few_cases_caution(&self) -> Option<String> {
-        notes::few_cases_caution(self.groups.iter().flat_map(|group| &group.comparisons))
+        notes::few_cases_caution(
+            self.groups.iter().flat_map(|group| &group.comparisons),
+            self.manifest().terms,
+        )
     }
 
     /// A line for each variant, map, case or trial that only one of the runs has.
@@ -85,13 +88,21 @@ impl Diff<'_> {
             }
             Unpaired::Map { side, map } => {
                 let map = &manifest(side).maps[*map];
-                format!("only in {side:?}: the map {}, with {}", map.title(), counted(map.cases, "case"))
+                format!(
+                    "only in {side:?}: the {} {}, with {}",
+                    self.manifest().terms.map(),
+                    map.title(),
+                    counted(map.cases, self.manifest().terms.case())
+                )
             }
             Unpaired::Cases { side, map, cases } => {
                 let numbers: Vec<_> = cases.iter().take(5).map(usize::to_string).collect();
                 let numbers = numbers.join(", ") + if cases.len() > 5 { ", ..." } else { "" };
                 let map = manifest(side).maps[*map].title();
-                format!("only in {side:?}: {} on {map} ({numbers})", counted(cases.len(), "case"))
+                format!(
+                    "only in {side:?}: {} on {map} ({numbers})",
+                    counted(cases.len(), self.manifest().terms.case())
+                )
             }
             Unpaired::Trials { side, count } => {
                 format!("only in {side:?}: {} that the other has not run", counted(*count, "trial"))
@@ -170,12 +181,12 @@ impl Diff<'_> {
         let header = [
             "variant",
             "metric",
-            "cases",
+            self.manifest().terms.cases(),
             "before",
             "after",
             "change",
             "95% interval",
-            "p (typical case)",
+            &self.manifest().terms.reword("p (typical case)"),
             "won:tied:lost",
         ];
         let mut document = Document::default();
@@ -189,7 +200,12 @@ impl Diff<'_> {
         for group in groups {
             let name = self.variant_name(Side::A.of(group.variant));
             for (index, metric) in self.main_metrics().filter(|(_, metric)| !metric.is_time()) {
-                document.notes(notes::skew_note(name, &group.comparisons[index], metric));
+                document.notes(notes::skew_note(
+                    name,
+                    &group.comparisons[index],
+                    metric,
+                    self.manifest().terms,
+                ));
             }
         }
         document
@@ -205,7 +221,7 @@ impl Diff<'_> {
                 rows.push(vec![
                     name.into(),
                     metric.name.to_string(),
-                    wording::cases(comparison),
+                    self.manifest().terms.reword(&wording::cases(comparison)),
                     wording::quantity(comparison.baseline_mean, metric),
                     wording::quantity(comparison.mean, metric),
                     wording::difference(comparison, metric),
@@ -234,7 +250,14 @@ impl Diff<'_> {
             vec![map, variant, metric, case, before, after]
         };
         let mut document = Document::default();
-        let header = ["map", "variant", "metric", "case", "before", "after"];
+        let header = [
+            self.manifest().terms.map(),
+            "variant",
+            "metric",
+            self.manifest().terms.case(),
+            "before",
+            "after",
+        ];
         document.table(&header, 3, self.outcomes.changed_most.iter().take(max_rows).map(row));
         document
     }

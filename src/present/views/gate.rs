@@ -36,7 +36,7 @@ impl Diff<'_> {
                 Regression::Loss { comparison, .. } => {
                     format!(
                         " is past the threshold, but not significant on {}",
-                        counted(comparison.cases, "case")
+                        counted(comparison.cases, self.manifest().terms.case())
                     )
                 }
                 _ => ", but the change from A is not significant".into(),
@@ -63,7 +63,7 @@ impl Diff<'_> {
         };
         match *regression {
             Regression::Loss { group, metric, comparison } => {
-                let caution = wording::caution(comparison);
+                let caution = self.manifest().terms.reword(&wording::caution(comparison));
                 on_map(group, format!("{} {}{caution}", metric.name, wording::difference(comparison, metric)))
             }
             Regression::MoreFailures(group) => on_map(group, rise("fails", group.failed)),

@@ -21,9 +21,12 @@ impl Diff<'_> {
         let mut lines: Vec<_> =
             self.map_edits.iter().take(MAX_NAMED).map(|edit| self.map_edit_line(edit)).collect();
         if self.map_edits.len() > MAX_NAMED {
-            lines.push(format!("{} changed.", counted(self.map_edits.len() - MAX_NAMED, "more map")));
+            lines.push(format!(
+                "{} changed.",
+                counted(self.map_edits.len() - MAX_NAMED, &self.manifest().terms.reword("more map"))
+            ));
         }
-        if self.map_edits.iter().any(|edit| edit.shares_few_cases) {
+        if self.manifest().terms.has_maps() && self.map_edits.iter().any(|edit| edit.shares_few_cases) {
             let cases = printable(&Side::A.of(self.runs).folder.path(Cases::FILE).to_string_lossy());
             lines.push(format!(
                 "An edited map draws new cases. To keep the cases of A, add `case_file: {}` to the map's entry in \
@@ -38,9 +41,10 @@ impl Diff<'_> {
         let map = &self.manifest().maps[Side::A.of(edit.maps)];
         let changes = edit.cells.as_ref().map(|cells| format!(": {}", changes_in_words(cells)));
         let shared = if edit.shared_cases == 0 { "none".into() } else { count(edit.shared_cases) };
-        let cases = counted(map.cases, "case");
+        let cases = counted(map.cases, self.manifest().terms.case());
         format!(
-            "The map {} changed{}. B has {shared} of its {cases}.",
+            "The {} {} changed{}. B has {shared} of its {cases}.",
+            self.manifest().terms.map(),
             map.title(),
             changes.unwrap_or_default()
         )

@@ -12,7 +12,11 @@ pub fn document(analysis: ScopedAnalysis, table: &MapTable) -> Document {
     let metric = analysis.metric(table.metric);
     let cells = || table.cells.iter().flatten();
     let mut document = Document::default();
-    document.heading(format!("{} on each map: mean ± standard deviation over the cases", metric.name));
+    document.heading(format!(
+        "{} {}",
+        metric.name,
+        analysis.manifest().terms.reword("on each map: mean ± standard deviation over the cases")
+    ));
     document.blocks.push(Block::Table(laid_out(analysis, table)));
 
     let by_score = if table.metric == analysis.objective() && cells().any(|cell| cell.failed > 0) {
@@ -29,11 +33,16 @@ pub fn document(analysis: ScopedAnalysis, table: &MapTable) -> Document {
         document.note("A number in square brackets counts failed trials, which the mean leaves out.");
     }
     if cells().any(|cell| (1..FEW_CASES).contains(&cell.cases)) {
-        document.note(format!("? marks few cases: fewer than {FEW_CASES}."));
+        document
+            .note(analysis.manifest().terms.reword(&format!("? marks few cases: fewer than {FEW_CASES}.")));
     }
     document.notes(analysis.caution_about(table.metric));
     if let Some(test) = &table.friedman {
-        document.note(format!("Over {}: {}", counted(table.maps.len(), "map"), test_in_words(test)));
+        document.note(format!(
+            "Over {}: {}",
+            counted(table.maps.len(), analysis.manifest().terms.map()),
+            test_in_words(test)
+        ));
     }
     document
 }

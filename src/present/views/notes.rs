@@ -6,6 +6,7 @@ use std::path::Path;
 use super::{ScopedAnalysis, curves, ranking};
 use crate::input::shell_word;
 use crate::model::metric::Metric;
+use crate::model::terms::Terms;
 use crate::present::Document;
 use crate::present::wording::{self, count, counted};
 use crate::results::live::State;
@@ -24,7 +25,10 @@ pub fn introduction(analysis: ScopedAnalysis) -> Document {
     document.heading(format!("{}: {trials}, against {}", manifest.name, analysis.baseline_name()));
     document.notes(&manifest.description);
     document.note("Each difference is from the baseline; ~ marks one that is not significant.");
-    document.notes(few_cases_caution(analysis.findings.summary.rows().iter().map(|row| &row.comparison)));
+    document.notes(few_cases_caution(
+        analysis.findings.summary.rows().iter().map(|row| &row.comparison),
+        analysis.manifest().terms,
+    ));
     document.notes(wording::time_origins(manifest, &analysis.findings.summary));
     document.notes(disturbance_caution(run));
     document.notes(mixed_programs(run.changed_files(), run.folder.root()));
@@ -109,12 +113,13 @@ pub fn disturbance_caution(run: &Run) -> Option<String> {
 }
 
 /// Explains the mark `(few cases)`, if any of `comparisons` has it.
-pub fn few_cases_caution<'a>(mut comparisons: impl Iterator<Item = &'a Comparison>) -> Option<String> {
+pub fn few_cases_caution<'a>(
+    mut comparisons: impl Iterator<Item = &'a Comparison>,
+    terms: Terms,
+) -> Option<String> {
     comparisons.any(Comparison::has_few_cases).then(|| {
-        format!(
-            "Caution, few cases: a sample of fewer than {FEW_CASES} solved cases may miss the rare cases that \
-             decide a mean, so its verdict may point the wrong way."
-        )
+        terms.reword(&format!("Caution, few cases: a sample of fewer than {FEW_CASES} solved cases may miss the rare cases that \
+             decide a mean, so its verdict may point the wrong way."))
     })
 }
 
@@ -129,12 +134,12 @@ pub fn case_count(analysis: ScopedAnalysis, variants: &[usize]) -> String {
     } else {
         ""
     };
-    format!("Based on {}{caution}.", counted(cases, "case"))
+    analysis.manifest().terms.reword(&format!("Based on {}{caution}.", counted(cases, "case")))
 }
 
 /// A note for a variant whose mean and most of whose cases point in opposite directions.
-pub fn skew_note(variant: &str, comparison: &Comparison, metric: &Metric) -> Option<String> {
-    Some(format!("{variant}, {}: {}.", metric.name, wording::skew(comparison, metric)?))
+pub fn skew_note(variant: &str, comparison: &Comparison, metric: &Metric, terms: Terms) -> Option<String> {
+    Some(format!("{variant}, {}: {}.", metric.name, terms.reword(&wording::skew(comparison, metric)?)))
 }
 
 /// Why the user's own planners first gave an invalid answer, and the first few different errors with how to retry them.
@@ -188,10 +193,11 @@ pub fn method(run: &Run) -> String {
         let jobs = counted(writer.jobs, "job");
         format!("Run on {day} with exp {} ({}, {jobs}). ", writer.exp_version, writer.cpu)
     });
+    let (map, cases) = (run.manifest.terms.map(), run.manifest.terms.cases());
     format!(
-        "{}Seed {}, case seed {}. Means are over the cases that both variants solved, with repeats averaged first. \
+        "{}Seed {}, case seed {}. Means are over the {cases} that both variants solved, with repeats averaged first. \
          A difference is significant when its joint 95% interval excludes zero. Intervals are by empirical \
-         likelihood, with Bonferroni's correction for all the variants on a map. The p-values come from Holm-corrected Wilcoxon tests of the typical case, and \
+         likelihood, with Bonferroni's correction for all the variants on a {map}. The p-values come from Holm-corrected Wilcoxon tests of the typical case, and \
          do not affect any verdict.",
         origin.unwrap_or_default(),
         run.manifest.seed,

@@ -30,10 +30,11 @@ pub fn legend(analysis: ScopedAnalysis, stat: Stat) -> String {
             }
         }
         stat => format!(
-            "Each difference compares the {} values over the cases that both variants solved, and has no verdict. \
+            "Each difference compares the {} values over the {} that both variants solved, and has no verdict. \
              ? marks a value from fewer than {}, which is too few for this statistic.",
             stat.name(),
-            counted(stat.least_cases(), "case")
+            analysis.manifest().terms.cases(),
+            counted(stat.least_cases(), analysis.manifest().terms.case())
         ),
     };
     format!("{TIE_LEGEND}; {LIMIT_LEGEND}. {columns}")
@@ -46,7 +47,10 @@ impl RankingTable<'_> {
         if let Some(row) =
             self.analysis.rows(self.analysis.objective()).max_by_key(|row| row.comparison.cases)
         {
-            facts.push(format!("{},", wording::counted_cases(&row.comparison)));
+            facts.push(format!(
+                "{},",
+                self.analysis.manifest().terms.reword(&wording::counted_cases(&row.comparison))
+            ));
         }
         if !self.has_failures() {
             facts.push("none failed,".into());
@@ -60,7 +64,12 @@ impl RankingTable<'_> {
         let rows =
             self.variants.iter().filter_map(move |&variant| analysis.row(variant, analysis.objective()));
         rows.filter_map(move |row| {
-            notes::skew_note(analysis.name(row.variant), &row.comparison, analysis.metric(row.metric))
+            notes::skew_note(
+                analysis.name(row.variant),
+                &row.comparison,
+                analysis.metric(row.metric),
+                analysis.manifest().terms,
+            )
         })
     }
 

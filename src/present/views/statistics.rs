@@ -20,7 +20,11 @@ pub fn metric_table(analysis: ScopedAnalysis, id: MetricId, variants: &[usize]) 
             .map(|percent| format!("{}{}", (percent * 10.0).floor() / 10.0, if in_words { "%" } else { "" }));
         vec![
             format!("{}{}", analysis.name(*variant), analysis.default_mark(*variant)),
-            if in_words { wording::cases(comparison) } else { count(comparison.cases) },
+            if in_words {
+                analysis.manifest().terms.reword(&wording::cases(comparison))
+            } else {
+                count(comparison.cases)
+            },
             count(tally.failed),
             success.unwrap_or(wording::NONE.into()),
             values.value(comparison.baseline_mean),
@@ -36,7 +40,7 @@ pub fn metric_table(analysis: ScopedAnalysis, id: MetricId, variants: &[usize]) 
     };
     let header = [
         "variant",
-        "cases",
+        analysis.manifest().terms.cases(),
         "failed",
         if in_words { "success" } else { "success (%)" },
         &values.heading("baseline"),
@@ -46,16 +50,16 @@ pub fn metric_table(analysis: ScopedAnalysis, id: MetricId, variants: &[usize]) 
         "95% interval",
         "A12",
         "geo ratio",
-        "p (typical case)",
+        &analysis.manifest().terms.reword("p (typical case)"),
         "won:tied:lost",
     ];
 
     let mut document = Document::default();
     document.heading(analysis.title_against_baseline(&format!("{},", metric.name)));
     document.table(&header, 1, rows.iter().copied().map(cells));
-    document.notes(
-        rows.iter().filter_map(|row| notes::skew_note(analysis.name(row.variant), &row.comparison, metric)),
-    );
+    document.notes(rows.iter().filter_map(|row| {
+        notes::skew_note(analysis.name(row.variant), &row.comparison, metric, analysis.manifest().terms)
+    }));
     if metric.is_time() {
         document.notes(wording::time_origins(analysis.manifest(), &analysis.findings.summary));
     }

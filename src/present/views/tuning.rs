@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::input::shell_word;
 use crate::model::metric::Metric;
 use crate::model::objective::Objective;
+use crate::model::terms::Terms;
 use crate::model::trial::BASELINE;
 use crate::present::Document;
 use crate::present::wording::{self, NONE, breach_in_words, count, counted, limits_in_words, metric_name};
@@ -32,11 +33,12 @@ pub struct CandidateRow {
 }
 
 impl Phase {
-    pub fn in_words(self) -> &'static str {
+    pub fn in_words(self, terms: Terms) -> &'static str {
         match self {
             Self::Racing => "racing",
             Self::Confirming => "confirming",
-            Self::Testing => "confirming on the test maps",
+            Self::Testing if terms.has_maps() => "confirming on the test maps",
+            Self::Testing => "confirming on the test instances",
             Self::Undoing => "undoing changes",
         }
     }
@@ -68,7 +70,8 @@ impl TuningRun {
     /// For example `racing, 240/1,000 trials, 61 candidates`.
     pub fn progress_in_words(&self) -> String {
         let (phase, done, total) = self.progress();
-        let mut words = format!("{}, {}/{} trials", phase.in_words(), count(done), count(total));
+        let mut words =
+            format!("{}, {}/{} trials", phase.in_words(self.manifest.terms), count(done), count(total));
         if phase == Phase::Racing {
             words += &format!(", {}", counted(self.race.candidates.len(), "candidate"));
         }
@@ -165,8 +168,12 @@ impl TuningRun {
         document.heading(format!(
             "The gain in {} from each change, measured by undoing only that change, on {}{}",
             metric_name(metric),
-            counted(cases, "fresh case"),
-            if confirmed.on_raced_maps.is_some() { " of the race's maps" } else { "" }
+            counted(cases, &self.manifest.terms.reword("fresh case")),
+            self.manifest.terms.reword(if confirmed.on_raced_maps.is_some() {
+                " of the race's maps"
+            } else {
+                ""
+            })
         ));
         document.table(
             &["parameter", "untuned", "tuned", "gain", "95% interval"],
@@ -186,18 +193,22 @@ impl TuningRun {
         let baseline = &self.manifest.variants[BASELINE].name;
         let mut document = Document::default();
         let on_raced_maps = confirmed.on_raced_maps.as_ref().filter(|raced| raced.improvement.is_some());
-        let heading = headline(&confirmed.result, label, metric);
-        document.heading(if on_raced_maps.is_some() { on_maps("the test maps", &heading) } else { heading });
+        let heading = headline(&confirmed.result, label, metric, self.manifest.terms);
+        document.heading(if on_raced_maps.is_some() {
+            on_maps(&self.manifest.terms.reword("the test maps"), &heading)
+        } else {
+            heading
+        });
 
         let cases = format!(
             "{}{}",
-            counted(confirmed.result.score.cases, "fresh case"),
-            wording::caution(&confirmed.result.score)
+            counted(confirmed.result.score.cases, &self.manifest.terms.reword("fresh case")),
+            self.manifest.terms.reword(&wording::caution(&confirmed.result.score))
         );
         let score = wording::difference(&confirmed.result.score, metric);
         document.note(match &confirmed.result.improvement {
             _ if confirmed.result.score.cases == 0 => {
-                format!("{baseline} solved none of the fresh cases, so nothing has a score.")
+                format!("{baseline} solved none of the fresh {}, so nothing has a score.", self.manifest.terms.cases())
             }
             Some(improvement) => format!(
                 "Against {baseline} on {cases}, with failures penalised: tuned is {score}, and untuned is {}.",
@@ -212,8 +223,12 @@ impl TuningRun {
             );
         }
         document.notes(self.limits_note(confirmed, objective));
-        document
-            .notes(on_raced_maps.map(|raced| on_maps("the race's maps", &headline(raced, label, metric))));
+        document.notes(on_raced_maps.map(|raced| {
+            on_maps(
+                &self.manifest.terms.reword("the race's maps"),
+                &headline(raced, label, metric, self.manifest.terms),
+            )
+        }));
         document.notes(self.carry_on_note());
         document.notes(self.error_note());
         document.notes(self.state_note());
@@ -237,7 +252,11 @@ impl TuningRun {
                 counted(repeated, "map")
             ),
         };
-        Some(format!("The race's first {} come from an earlier tuning. {cases}", counted(inherited, "trial")))
+        Some(format!(
+            "The race's first {} come from an earlier tuning. {}",
+            counted(inherited, "trial"),
+            self.manifest.terms.reword(&cases)
+        ))
     }
 
     fn limits_note(&self, confirmed: &Confirmed, objective: &Objective) -> Option<String> {
@@ -249,7 +268,10 @@ impl TuningRun {
             let untuned =
                 confirmed.result.untuned_breach.map(|breach| breach_in_words(breach, &self.manifest));
             let untuned = untuned.map(|breach| format!("; the untuned variant {breach}")).unwrap_or_default();
-            return Some(format!("The winner keeps within {limits} on the fresh cases{untuned}."));
+            return Some(format!(
+                "The winner keeps within {limits} on the fresh {}{untuned}.",
+                self.manifest.terms.cases()
+            ));
         };
         let standing = &confirmed.winner.standing;
         let advice = if standing.error.is_some() {
@@ -259,7 +281,11 @@ impl TuningRun {
         } else {
             "No finalist kept the limits in the race either; loosen them, or widen the ranges"
         };
-        Some(format!("On the fresh cases the winner {}. {advice}.", breach_in_words(breach, &self.manifest)))
+        Some(format!(
+            "On the fresh {} the winner {}. {advice}.",
+            self.manifest.terms.cases(),
+            breach_in_words(breach, &self.manifest)
+        ))
     }
 
     pub fn to_json(&self) -> Result<Value> {
@@ -283,7 +309,7 @@ impl TuningRun {
     }
 }
 
-fn headline(result: &Performance, label: &str, metric: &Metric) -> String {
+fn headline(result: &Performance, label: &str, metric: &Metric, terms: Terms) -> String {
     let breaks_limit = result.breach.is_some() && result.score.cases > 0;
     let warning = if breaks_limit { " The winner breaks a limit." } else { "" };
     let Some(Improvement { gain, untuned_tally, tuned_tally, .. }) = &result.improvement else {
@@ -305,7 +331,8 @@ fn headline(result: &Performance, label: &str, metric: &Metric) -> String {
         format!("The tuned {label} keeps the limits, but is otherwise no better than untuned: {figure}.")
     } else {
         format!(
-            "Tuning found no gain: on fresh cases the tuned {label} is no better than untuned; {figure}.{warning}"
+            "Tuning found no gain: on fresh {} the tuned {label} is no better than untuned; {figure}.{warning}",
+            terms.cases()
         )
     }
 }

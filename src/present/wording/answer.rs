@@ -168,7 +168,7 @@ impl Answer<'_> {
         } else if !phrasing.is_brief {
             parts.push("none failed".into());
         }
-        Some(parts.join(", ") + &caution(&main.comparison))
+        Some(parts.join(", ") + &self.manifest.terms.reword(&caution(&main.comparison)))
     }
 
     /// For example `time 5.5x slower (3.5x to 28x slower by map)`.
@@ -186,7 +186,11 @@ impl Answer<'_> {
             Verdict::Better | Verdict::Worse => difference(comparison, metric),
         };
         if let Some(over_maps) = self.range_over_maps(variant, id) {
-            remarks.push(format!("{} by map", range(over_maps, comparison, metric)));
+            remarks.push(format!(
+                "{} by {}",
+                range(over_maps, comparison, metric),
+                self.manifest.terms.map()
+            ));
         }
         remarks.extend(time_marks(row, self.manifest, self.spec.baseline).into_iter().map(String::from));
         let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join("; ")) };
@@ -249,13 +253,14 @@ impl Answer<'_> {
             "most of the tied variants"
         };
         let each = if self.scope.maps(self.manifest).len() > 1 { " per map" } else { "" };
-        Some(match self.cases_needed()? {
+        let advice: String = match self.cases_needed()? {
             _ if self.scope.cases(self.manifest).nth(1).is_none() => "One case settles nothing.".into(),
             MAX_USEFUL_CASES.. => {
                 "They are as good as equal; a million cases would not separate them.".into()
             }
             cases => format!("To separate {tied}, run about {}{each}.", counted(roughly(cases), "case")),
-        })
+        };
+        Some(self.manifest.terms.reword(&advice))
     }
 
     fn exceptions_in_words(&self) -> Option<String> {
@@ -266,7 +271,7 @@ impl Answer<'_> {
             sentences.push(format!("On {map} the best is {best}."));
         }
         if exceptions.len() > MAX_NAMED {
-            let maps = counted(exceptions.len() - MAX_NAMED, "more map");
+            let maps = counted(exceptions.len() - MAX_NAMED, &self.manifest.terms.reword("more map"));
             sentences.push(format!("On {maps} the best is also another variant."));
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))

@@ -139,7 +139,7 @@ pub(super) fn maps_started(scope: Scope, manifest: &Manifest, summary: &Summary)
     let (started, maps) = (summary.coverage.started, manifest.maps.len());
     let stand_ins = if manifest.maps.iter().any(|map| map.stand_in) { ", with stand-ins" } else { "" };
     (scope == Scope::AllMaps && started < maps)
-        .then(|| format!("{started} of {maps} maps started{stand_ins}"))
+        .then(|| manifest.terms.reword(&format!("{started} of {maps} maps started{stand_ins}")))
 }
 
 #[cfg(test)]

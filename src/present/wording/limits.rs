@@ -8,7 +8,8 @@ use crate::results::Manifest;
 
 /// For example `time 5x and failed 1%`.
 pub fn limits_in_words(objective: &Objective, manifest: &Manifest) -> Option<String> {
-    let in_words = |limit: &Limit| format!("{} {}", limit.key(&manifest.metrics), limit.bound());
+    let in_words =
+        |limit: &Limit| format!("{} {}", limit.key(&manifest.metrics), limit.bound(&manifest.metrics));
     let limits: Vec<_> = objective.limits.iter().map(in_words).collect();
     (!limits.is_empty()).then(|| listed(&limits))
 }
@@ -34,6 +35,6 @@ pub fn breach_in_words(LimitCheck { limit, found, .. }: LimitCheck, manifest: &M
     format!(
         "{figure}, {} the limit of {}",
         if better == Better::Lower { "over" } else { "under" },
-        limit.bound()
+        limit.bound(&manifest.metrics)
     )
 }

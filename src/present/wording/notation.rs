@@ -1,7 +1,7 @@
 //! The two ways to write a table's figures: with words for a screen, or as plain numbers for a paper.
 
 use super::differences::{difference, gain_in_words, interval};
-use super::numbers::{NONE, number, quantity, time_unit};
+use super::numbers::{NONE, number, quantity};
 use crate::model::metric::{Better, Metric};
 use crate::stats::{self, Comparison, Verdict};
 
@@ -78,29 +78,26 @@ impl DifferenceColumn<'_> {
 pub struct ValueColumn<'a> {
     notation: Notation,
     metric: &'a Metric,
-    /// The size and the name of the one unit that a column of times has in numbers.
-    unit: Option<(f64, &'static str)>,
+    /// The name and the size of the one unit that a column of times or of memory has in numbers.
+    unit: Option<(&'static str, f64)>,
 }
 
 impl<'a> ValueColumn<'a> {
     /// The unit suits the median of `values`.
     pub fn new(notation: Notation, metric: &'a Metric, values: impl IntoIterator<Item = f64>) -> Self {
         let median = stats::percentile(&mut Vec::from_iter(values), 0.5).unwrap_or_default();
-        Self {
-            notation,
-            metric,
-            unit: (notation == Notation::Numbers && metric.is_time()).then(|| time_unit(median)),
-        }
+        let units = metric.unit.of_resource().filter(|_| notation == Notation::Numbers);
+        Self { notation, metric, unit: units.map(|units| units.fitting(median)) }
     }
 
     /// For example `time (ms)`.
     pub fn heading(&self, name: &str) -> String {
-        self.unit.map_or(name.into(), |(_, unit)| format!("{name} ({unit})"))
+        self.unit.map_or(name.into(), |(unit, _)| format!("{name} ({unit})"))
     }
 
     pub fn value(&self, value: Option<f64>) -> String {
         match (self.notation, value) {
-            (Notation::Numbers, Some(value)) => number(value / self.unit.map_or(1.0, |(size, _)| size)),
+            (Notation::Numbers, Some(value)) => number(value / self.unit.map_or(1.0, |(_, size)| size)),
             _ => quantity(value, self.metric),
         }
     }

@@ -51,22 +51,13 @@ pub fn number(value: f64) -> String {
 /// A mean or a single value, with its unit if it has one.
 pub fn quantity(value: Option<f64>, metric: &Metric) -> String {
     let Some(value) = value else { return NONE.into() };
-    if !metric.is_time() {
-        return number(value);
-    }
-
-    let (size, unit) = time_unit(value);
+    let Some(units) = metric.unit.of_resource() else { return number(value) };
+    let (unit, size) = units.fitting(value);
     format!(
         "{:.*} {unit}",
         usize::from(value < 100.0 * size) + usize::from(value < 10.0 * size),
         value / size
     )
-}
-
-/// The unit that suits a time, as its size in nanoseconds and its name.
-pub(super) fn time_unit(nanoseconds: f64) -> (f64, &'static str) {
-    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "us")];
-    units.into_iter().find(|(size, _)| nanoseconds >= *size).unwrap_or((1.0, "ns"))
 }
 
 /// A variant's mean on one case, or `failed` if it solved no repeat.

@@ -15,7 +15,7 @@ pub fn resume_command(root: &Path) -> String {
 pub fn trial_name(run: &Run, number: usize) -> String {
     let id = run.layout.id(number);
     let map = run.manifest.maps[id.map].title();
-    format!("{map}, case {}, {}", id.case, run.manifest.variants[id.variant].name)
+    format!("{map}, {} {}, {}", run.manifest.terms.case(), id.case, run.manifest.variants[id.variant].name)
 }
 
 /// A sentence for each reason to doubt a run's results.
@@ -43,6 +43,7 @@ pub fn flaw(flaw: &Flaw, root: &Path) -> String {
             resume_command(root)
         ),
         Flaw::TimesMissing => format!("{} is missing, so there are no times", path(files::TIMES)),
+        Flaw::OutputMissing => format!("{} is missing, so no output can be shown", path(files::OUTPUT)),
         Flaw::PathsMissing => format!("{} is missing, so there are no paths", path(files::PATHS)),
         Flaw::ProgramChanged(file) => {
             format!("{file} was changed during the run, which mixes the results of two programs")

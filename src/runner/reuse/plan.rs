@@ -137,7 +137,12 @@ impl<'a> ReusePlan<'a> {
         if source_run.run.manifest.format < 3 {
             return Some("that version of exp did not record all of a program's files".into());
         }
-        if let Some(name) = earlier.files.keys().find(|&name| changed_files.contains(name)) {
+        // A changed file that belongs to no program is an instance, which every variant has run on.
+        let variants = &source_run.run.manifest.variants;
+        let is_instance = |name: &String| variants.iter().all(|variant| !variant.files.contains_key(name));
+        if let Some(name) =
+            changed_files.iter().find(|&name| earlier.files.contains_key(name) || is_instance(name))
+        {
             return Some(format!("{name} was changed during that run"));
         }
         if earlier.files.is_empty() && !is_listed {
@@ -218,5 +223,7 @@ fn same_cases(target: &TrialContext, source_run: &SourceRun) -> Result<Vec<(Case
             }
         }
     }
-    if pairs.is_empty() { Err("it has none of these cases on the same maps".into()) } else { Ok(pairs) }
+    let terms = target.manifest.terms;
+    let place = if terms.has_maps() { " on the same maps" } else { "" };
+    if pairs.is_empty() { Err(format!("it has none of these {}s{place}", terms.case())) } else { Ok(pairs) }
 }

@@ -9,7 +9,8 @@ use rand::seq::IndexedRandom;
 
 use super::plan::ReusePlan;
 use crate::algorithms::random;
-use crate::results::{Folder, Record, TrialId};
+use crate::model::trial::Status;
+use crate::results::{Folder, Manifest, Record, TrialId};
 use crate::runner::executor::Executor;
 use crate::runner::lazy_map::OpenMap;
 use crate::runner::{LazyMap, lock, panics};
@@ -38,10 +39,10 @@ pub fn differences(plan: &ReusePlan, folder: &Folder, jobs: usize) -> Result<BTr
         for (number, source) in differing(plan, map.open(plan.target, folder)?, trials, jobs)? {
             let TrialId { map, case, variant, .. } = layout.id(number);
             let map = plan.target.manifest.maps[map].title();
-            let source = &plan.sources[source].name;
+            let (source, noun) = (&plan.sources[source].name, plan.target.manifest.terms.case());
             found
                 .entry(variant)
-                .or_insert(format!("case {case} of {map} now gives a different result than in {source}"));
+                .or_insert(format!("{noun} {case} of {map} now gives a different result than in {source}"));
         }
     }
     Ok(found)
@@ -66,6 +67,7 @@ fn sample(plan: &ReusePlan) -> Vec<Sampled> {
 
 /// Runs `trials` again, and returns those whose results differ from the saved ones.
 fn differing(plan: &ReusePlan, map: &OpenMap, trials: &[Sampled], jobs: usize) -> Result<BTreeSet<Sampled>> {
+    let manifest = &plan.target.manifest;
     let queue = Mutex::new(trials.iter().copied());
     let next = || lock(&queue).next();
     let work = || {
@@ -74,9 +76,7 @@ fn differing(plan: &ReusePlan, map: &OpenMap, trials: &[Sampled], jobs: usize) -
         while let Some((number, source)) = next() {
             let saved = plan.record(number)?;
             let (outcome, _) = executor.attempt(saved.id);
-            if !Record::new(saved.id, outcome, saved.times, &plan.target.manifest.metrics)
-                .equals_when_saved(&saved)
-            {
+            if !agree(Record::new(saved.id, outcome, saved.times, &manifest.metrics), saved, manifest) {
                 differing.push((number, source));
             }
         }
@@ -97,4 +97,13 @@ fn differing(plan: &ReusePlan, map: &OpenMap, trials: &[Sampled], jobs: usize) -
         }
         Ok(all)
     })
+}
+
+/// Whether two runs of one trial gave the same result. A trial near a limit may fall on either side of it.
+fn agree(new: Record, saved: Record, manifest: &Manifest) -> bool {
+    let hit_a_limit = |record: &Record| matches!(record.status, Status::Timeout | Status::OutOfMemory);
+    if new.status != Status::Error && (hit_a_limit(&new) || hit_a_limit(&saved)) {
+        return true;
+    }
+    new.without_machine_dependence(manifest).equals_when_saved(&saved.without_machine_dependence(manifest))
 }

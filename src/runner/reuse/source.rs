@@ -51,10 +51,11 @@ impl SourceRun {
         }
     }
 
-    /// The indices of this run's maps that have the same content as `map`.
+    /// The indices of this run's maps that have the same content as `map`. An instance may be in any group.
     pub fn same_maps(&self, map: &MapInfo) -> impl Iterator<Item = usize> {
         let own = &self.run.manifest.maps;
-        (0..own.len()).filter(move |&index| own[index].sha256 == map.sha256)
+        (0..own.len())
+            .filter(move |&index| !self.run.manifest.terms.has_maps() || own[index].sha256 == map.sha256)
     }
 
     /// The indices of this run's variants, grouped by their [setting](Variant::setting). A parameter that was

@@ -47,7 +47,10 @@ pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     );
 
     let tab = |(number, tab): (usize, Tab)| {
-        Span::styled(format!(" {number} {tab:?} "), if tab == state.tab { SELECTED } else { Style::new() })
+        Span::styled(
+            format!(" {number} {} ", tab.name(state.diff.manifest().terms)),
+            if tab == state.tab { SELECTED } else { Style::new() },
+        )
     };
     put((1..).zip(TABS).map(tab).collect::<Line>(), 0, 0, tabs, buffer);
 
@@ -68,6 +71,7 @@ pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
             "←→ case  + - 0 zoom  hjkl pan"
         }
     };
+    let keys = state.diff.manifest().terms.reword(keys);
     put(Span::styled(format!(" {keys}  1 2 3 tab  q leave"), DIM), 0, 0, hints, buffer);
 }
 
@@ -118,7 +122,7 @@ fn variants(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     let title = format!(
         "B against A on {}, {}",
         state.diff.title(state.scope),
-        cases.map_or("no cases".into(), wording::counted_cases)
+        state.diff.manifest().terms.reword(&cases.map_or("no cases".into(), wording::counted_cases))
     );
     let inner = framed(&title, bars::legend("A", "B", state.theme), area, buffer);
     let visible = visible_range(groups.len(), state.group, usize::from(inner.height).saturating_sub(1));
@@ -168,9 +172,10 @@ fn variants(state: &DiffState, area: Rect, buffer: &mut Buffer) {
 }
 
 fn cases(state: &DiffState, area: Rect, buffer: &mut Buffer) {
-    let inner = framed(CHANGED_CASES_HEADING, Line::default(), area, buffer);
+    let inner =
+        framed(&state.diff.manifest().terms.reword(CHANGED_CASES_HEADING), Line::default(), area, buffer);
     if state.pictures.is_empty() {
-        return put(NO_CHANGED_CASES, 1, 0, inner, buffer);
+        return put(state.diff.manifest().terms.reword(NO_CHANGED_CASES), 1, 0, inner, buffer);
     }
 
     let name_width = usize::from(inner.width).saturating_sub(54);
@@ -182,7 +187,23 @@ fn cases(state: &DiffState, area: Rect, buffer: &mut Buffer) {
             padded(metric, 11)
         )
     };
-    put(Span::styled(line(["map", "variant", "metric", "case", "A", "B"]), DIM), 1, 0, inner, buffer);
+    put(
+        Span::styled(
+            line([
+                state.diff.manifest().terms.map(),
+                "variant",
+                "metric",
+                state.diff.manifest().terms.case(),
+                "A",
+                "B",
+            ]),
+            DIM,
+        ),
+        1,
+        0,
+        inner,
+        buffer,
+    );
     for (y, index) in (1..).zip(visible_range(
         state.pictures.len(),
         state.picture,
@@ -208,7 +229,10 @@ fn picture(state: &DiffState, area: Rect, buffer: &mut Buffer) {
         Picture::Case(changed) => {
             let ChangedCaseText { map, variant, metric, case, before, after } =
                 state.diff.changed_case_text(changed);
-            format!("{map}, case {case}, {variant}: {metric} {before} → {after}")
+            format!(
+                "{map}, {} {case}, {variant}: {metric} {before} → {after}",
+                state.diff.manifest().terms.case()
+            )
         }
     });
     let keys = state

@@ -48,7 +48,7 @@ impl<'a> DiffState<'a> {
             pictures: edits.chain(diff.outcomes.changed_most.iter().map(Picture::Case)).collect(),
             picture: 0,
             camera: Camera::default(),
-            scene: Err(anyhow!("no case changed in quality")),
+            scene: Err(anyhow!("no {} changed in quality", diff.manifest().terms.case())),
         }
     }
 

@@ -22,7 +22,10 @@ pub fn render(snapshot: &Snapshot, lines: Vec<Line>, area: Rect, buffer: &mut Bu
         && let Some(row) = analysis.row(best.variant, analysis.objective())
     {
         let style = if row.comparison.has_few_cases() { ALARM } else { DIM };
-        footnote.push(Span::styled(wording::counted_cases(&row.comparison), style));
+        footnote.push(Span::styled(
+            snapshot.manifest().terms.reword(&wording::counted_cases(&row.comparison)),
+            style,
+        ));
     }
     if analysis.run.state() != State::Finished {
         footnote.push(Span::styled(", estimates so far", DIM));
@@ -36,7 +39,10 @@ pub fn render(snapshot: &Snapshot, lines: Vec<Line>, area: Rect, buffer: &mut Bu
 pub fn lines(snapshot: &Snapshot, width: usize, verbosity: Verbosity) -> Vec<Line<'static>> {
     let sentences = answer::summary(snapshot.analysis, snapshot.ui.variant, verbosity, width / 2);
     if sentences.is_empty() {
-        return vec![Line::styled("The baseline has solved no case yet.", DIM)];
+        return vec![Line::styled(
+            snapshot.manifest().terms.reword("The baseline has solved no case yet."),
+            DIM,
+        )];
     }
 
     let max_lines = if verbosity == Verbosity::Long { 3 } else { 2 };

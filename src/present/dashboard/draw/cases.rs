@@ -28,10 +28,17 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let trial = snapshot.trial();
     let scale = if metric.is_time() { " (log)" } else { "" };
     let order = if snapshot.ui.worst_first { ", worst first" } else { "" };
-    let title = format!("{}{scale} by case{order}", wording::metric_name(metric));
+    let title =
+        format!("{}{scale} by {}{order}", wording::metric_name(metric), snapshot.manifest().terms.case());
     let inner = framed(&title, legend(snapshot, area.width.into()), area, buffer);
     if rows.is_empty() {
-        return put(" The two variants have not run the same case yet.", 0, 0, inner, buffer);
+        return put(
+            snapshot.manifest().terms.reword(" The two variants have not run the same case yet."),
+            0,
+            0,
+            inner,
+            buffer,
+        );
     }
     let selected = rows.iter().position(|row| row.case == (trial.map, trial.case)).unwrap_or_default();
 
@@ -120,7 +127,7 @@ fn case_caption(snapshot: &Snapshot, row: &CaseRow) -> Line<'static> {
     };
     let (map, case) = row.case;
     Line::from(vec![
-        Span::styled(format!("case {case}"), BOLD),
+        Span::styled(format!("{} {case}", snapshot.manifest().terms.case()), BOLD),
         Span::raw(format!(" of {}: ", fit(&snapshot.manifest().maps[map].title(), 28))),
         Span::styled(baseline, snapshot.theme.style(Ink::Baseline)),
         Span::raw(" against "),
@@ -135,7 +142,8 @@ fn mean_caption(snapshot: &Snapshot) -> Line<'static> {
         return Line::default();
     };
     let metric = snapshot.manifest().metric(snapshot.ui.metric);
-    let mut line = Line::from(cases::mean_in_words(&row.comparison, metric));
+    let mut line =
+        Line::from(snapshot.manifest().terms.reword(&cases::mean_in_words(&row.comparison, metric)));
     if row.tally.failed > 0 {
         line.push_span(Span::styled(format!("  {} failed", count(row.tally.failed)), ALARM));
     }

@@ -88,7 +88,7 @@ pub fn hint(key: &str, meaning: &str) -> [Span<'static>; 2] {
 pub fn tabs(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let tab = |(number, tab): (usize, Tab)| {
         Span::styled(
-            format!(" {number} {tab:?} "),
+            format!(" {number} {} ", tab.name(snapshot.manifest().terms)),
             if tab == snapshot.ui.tab { SELECTED } else { Style::new() },
         )
     };
@@ -168,11 +168,17 @@ pub fn hints(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let has_nothing_to_pause =
         |binding: &Binding| binding.keys[0].1 == Action::Pause && snapshot.watched.run.activity.living == 0;
     let applies = |binding: &&Binding| {
-        !binding.hint.is_empty() && binding.tabs.contains(&snapshot.ui.tab) && !has_nothing_to_pause(binding)
+        !binding.hint.is_empty()
+            && binding.applies_to(snapshot.manifest().terms)
+            && binding.tabs.contains(&snapshot.ui.tab)
+            && !has_nothing_to_pause(binding)
     };
 
-    let mut hints: Vec<_> =
-        BINDINGS.iter().filter(applies).map(|binding| hint(binding.label, binding.hint)).collect();
+    let mut hints: Vec<_> = BINDINGS
+        .iter()
+        .filter(applies)
+        .map(|binding| hint(binding.label, &snapshot.manifest().terms.reword(binding.hint)))
+        .collect();
     if snapshot.ui.is_follow_up {
         hints.insert(0, hint("Esc", "back to the race"));
     }

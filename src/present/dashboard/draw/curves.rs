@@ -28,7 +28,7 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let [top, bottom] = Layout::vertical([Fill(1), Fill(1)]).areas(above);
     let [time, size] = match &charts.convergence {
         Some(convergence) => {
-            draw_chart(convergence, convergence.caption, snapshot.theme, top, buffer);
+            draw_chart(convergence, &convergence.caption, snapshot.theme, top, buffer);
             Layout::horizontal([Fill(1), Fill(1)]).areas(bottom)
         }
         None => [top, bottom],

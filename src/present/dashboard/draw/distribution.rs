@@ -23,9 +23,16 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let figure =
         |value: f64| if *are_percentages { wording::change(value, metric) } else { format!("{value:+.2}") };
     let row = snapshot.analysis.row(snapshot.ui.variant, objective);
-    let skew = row.and_then(|row| wording::skew(&row.comparison, metric)).unwrap_or_default();
+    let skew = snapshot
+        .manifest()
+        .terms
+        .reword(&row.and_then(|row| wording::skew(&row.comparison, metric)).unwrap_or_default());
     let inner = framed(
-        &format!("cases by their difference in {}", wording::metric_name(metric)),
+        &format!(
+            "{} by their difference in {}",
+            snapshot.manifest().terms.cases(),
+            wording::metric_name(metric)
+        ),
         skew.into(),
         area,
         buffer,

@@ -30,7 +30,12 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         Repeats::All => format!(", all {} repeats", variant.repeats),
     };
 
-    let title = format!("{}, case {}{repeat}", snapshot.manifest().maps[trial.map].title(), trial.case);
+    let title = format!(
+        "{}, {} {}{repeat}",
+        snapshot.manifest().maps[trial.map].title(),
+        snapshot.manifest().terms.case(),
+        trial.case
+    );
     let zoom = snapshot.ui.camera.magnification();
     let zoom = if zoom > 1.0 { format!("zoom {zoom}x") } else { String::new() };
     let scene = match snapshot.player {
@@ -74,7 +79,7 @@ pub fn thumbnail(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let legend: Line =
         keys.flat_map(|(ink, meaning)| legend_entry(snapshot.theme, *ink, meaning, 10)).collect();
     let map = snapshot.manifest().maps[trial.map].title();
-    let case = format!("case {}", trial.case);
+    let case = format!("{} {}", snapshot.manifest().terms.case(), trial.case);
     let has_room = map.len() + case.len() + 6 <= area.width.into();
     let inner = framed(&if has_room { format!("{map}, {case}") } else { case }, legend, area, buffer);
     draw(snapshot.theme, scene, Camera::default(), inner, buffer);

@@ -8,6 +8,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::Snapshot;
 use super::text::{framed, padded, put_wrapped};
+use crate::model::terms::Terms;
 use crate::present::dashboard::ViewerRole;
 use crate::present::dashboard::keys::{BINDINGS, Tab};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
@@ -18,7 +19,9 @@ use crate::present::wording;
 pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let Some(overlay) = snapshot.ui.overlay else { return };
     let (title, lines) = match overlay {
-        Overlay::Help => ("Keys", help(snapshot.ui.role, snapshot.ui.tab, area.height)),
+        Overlay::Help => {
+            ("Keys", help(snapshot.ui.role, snapshot.ui.tab, snapshot.manifest().terms, area.height))
+        }
         Overlay::Errors => ("Errors", errors(snapshot)),
         Overlay::ConfirmQuit => return confirm_quit(area, buffer),
     };
@@ -40,11 +43,11 @@ fn open_box(title: &str, lines: Vec<Line>, footnote: &str, area: Rect, buffer: &
 }
 
 /// The lines of the help. If not all keys fit in `height`, only those of `tab` are listed.
-fn help(role: ViewerRole, tab: Tab, height: u16) -> Vec<Line<'static>> {
+fn help(role: ViewerRole, tab: Tab, terms: Terms, height: u16) -> Vec<Line<'static>> {
     let line = |keys: &str, help: &str, tabs: &[Tab]| {
         // A key that works on most tabs does not name them.
         let named_tabs = if tabs.len() <= 2 { tabs } else { &[] };
-        let names: Vec<_> = named_tabs.iter().map(|tab| format!("{tab:?}")).collect();
+        let names: Vec<_> = named_tabs.iter().map(|tab| tab.name(terms)).collect();
         let spans = [
             Span::styled(format!(" {}", padded(keys, 19)), BOLD),
             Span::raw(padded(help, 42)),
@@ -61,8 +64,8 @@ fn help(role: ViewerRole, tab: Tab, height: u16) -> Vec<Line<'static>> {
     let all_fit = BINDINGS.len() + 3 <= height.into();
     let bound = BINDINGS
         .iter()
-        .filter(|binding| all_fit || binding.tabs.contains(&tab))
-        .map(|binding| line(binding.label, binding.help, binding.tabs));
+        .filter(|binding| binding.applies_to(terms) && (all_fit || binding.tabs.contains(&tab)))
+        .map(|binding| line(binding.label, &terms.reword(binding.help), binding.tabs));
     bound.chain([line("Ctrl-C", interrupt, &[])]).collect()
 }
 

@@ -30,7 +30,8 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         return put_wrapped(" This run has no contenders to compare.", inner, buffer);
     };
 
-    let mut footnote = Line::from(wording::counted_cases(&first.comparison));
+    let mut footnote =
+        Line::from(snapshot.manifest().terms.reword(&wording::counted_cases(&first.comparison)));
     if first.tally.failed > 0 {
         footnote.push_span(Span::styled(
             format!(", {} of {} failed", count(first.tally.failed), counted(first.tally.trials, "trial")),

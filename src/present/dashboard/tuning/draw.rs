@@ -47,8 +47,16 @@ impl TuningSnapshot<'_> {
         let (phase, done, total) = self.run.progress();
         let (name, state) = (&self.run.manifest.name, self.run.state());
         let details = format!("  {}", counted(self.run.race.candidates.len(), "candidate"));
-        StatusLine { name, state, activity: phase.in_words(), done, total, details, failed: 0 }
-            .render(status, buffer);
+        StatusLine {
+            name,
+            state,
+            activity: phase.in_words(self.run.manifest.terms),
+            done,
+            total,
+            details,
+            failed: 0,
+        }
+        .render(status, buffer);
         put_lines(messages, 1, top, buffer);
         self.progress(left, buffer);
         self.entrants(right, buffer);
@@ -63,7 +71,9 @@ impl TuningSnapshot<'_> {
         ];
         let applying = keys.into_iter().filter(|&(_, _, applies)| applies);
         put(
-            applying.flat_map(|(key, hint, _)| chrome::hint(key, hint)).collect::<Line>(),
+            applying
+                .flat_map(|(key, hint, _)| chrome::hint(key, &self.run.manifest.terms.reword(hint)))
+                .collect::<Line>(),
             0,
             0,
             hints,

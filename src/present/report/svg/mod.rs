@@ -12,6 +12,7 @@ pub use pen::*;
 pub use text::{LINE_HEIGHT, text_width, wrapped};
 
 use crate::algorithms::geometry::Point;
+use crate::present::wording::fit;
 
 /// The canvas is 85 mm wide. At that size, the letters are nearly 8 points high.
 const WIDTH: f64 = 340.0;
@@ -58,6 +59,21 @@ impl Svg {
 
     pub fn note(&mut self, text: &str) {
         self.notes.push(text.into());
+    }
+
+    /// Writes lines of a program's output in a small monospace font. A line that is too long is cut.
+    pub fn listing(&mut self, lines: &[String]) {
+        const FONT_SIZE: f64 = 7.0;
+        // A monospace letter is about 0.6 times as wide as the font's size.
+        let columns = ((RIGHT - LEFT) / (0.6 * FONT_SIZE)) as usize;
+        self.raw(&format!(r#"<g font-family="monospace" font-size="{FONT_SIZE}">"#));
+        for line in lines {
+            let [top, _] = self.grow(FONT_SIZE + 2.0);
+            // SVG would collapse a run of ordinary spaces.
+            let line = fit(line.trim_end(), columns).replace("  ", "\u{a0}\u{a0}");
+            self.text(Point::new(LEFT, top + 3.0), Anchor::Start, BLACK, &line);
+        }
+        self.raw("</g>");
     }
 
     fn lines(&mut self, x: f64, anchor: Anchor, colour: Rgb, lines: &[String]) {
