@@ -98,8 +98,14 @@ class Case:
         self.seed: int = message["seed"]
         self.params = params
         self.trace: bool = message.get("trace", False)
+        # The experiment's `time_limit` in seconds, or None.
+        self.time_limit: float | None = message["time_limit_ns"] / 1e9 if "time_limit_ns" in message else None
         self._reply: Message = {}
         self._started = time.perf_counter_ns()
+
+    def is_out_of_time(self) -> bool:
+        """Whether the planner should now return its best path so far. It is never true without a `time_limit`."""
+        return self.time_limit is not None and self._elapsed() >= self.time_limit * 1e9
 
     def report(self, **values: float) -> None:
         """Reports `expansions`, `evaluations`, `repairs`, or metrics that the experiment declares."""

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{AnalysisSpec, Answer, Band, Depth, Findings, Sample, Scope, SummaryRow};
+use super::{AnalysisSpec, Answer, Band, DetailLevel, Findings, Sample, Scope, SummaryRow};
 use crate::model::metric::MetricId;
 use crate::results::Run;
 
@@ -28,8 +28,13 @@ impl<'a> Analysis<'a> {
         let count = (sample.cases().count() / MIN_CASES_PER_BAND).clamp(2, MAX_BANDS);
         let analysis = |band| {
             let spec = AnalysisSpec { band: Some(band), ..self.spec.clone() };
-            let findings =
-                Findings::part(self.run, &spec, &[scope], &self.run.manifest.all_metrics(), Depth::Full);
+            let findings = Findings::part(
+                self.run,
+                &spec,
+                &[scope],
+                &self.run.manifest.all_metrics(),
+                DetailLevel::Full,
+            );
             (band, Self { run: self.run, spec, findings })
         };
         sample.bands(metric, count).into_iter().map(analysis).collect()

@@ -1,11 +1,11 @@
 //! The answer to an experiment: what may be concluded from its findings, in one scope.
 
-use super::{AnalysisSpec, Exception, Findings, ParameterEffect, RankingRow, Scope};
+use super::{AnalysisSpec, Findings, MapWinner, ParameterEffect, RankingRow, Scope};
 use crate::model::metric::{MetricId, Stat};
 use crate::model::precision;
 use crate::model::trial::Variant;
 use crate::results::Manifest;
-use crate::stats::{Comparison, Interval, Rival};
+use crate::stats::{Comparison, Interval, VersusLeader};
 
 /// For time, the range over the maps is shown if one map's ratio to the baseline is at least this many times
 /// another map's.
@@ -66,13 +66,13 @@ impl<'a> Answer<'a> {
 
     /// How many of the tied variants have the same result as the first-ranked variant on every case.
     pub fn twins(&self) -> usize {
-        self.ties.iter().filter(|row| row.rival == Some(Rival::Twin)).count()
+        self.ties.iter().filter(|row| row.rival == Some(VersusLeader::Identical)).count()
     }
 
     /// About how many cases per map would separate the first-ranked variant from most of those tied with it.
     pub fn cases_needed(&self) -> Option<u64> {
         let needed = |row: &&RankingRow| match row.rival? {
-            Rival::Close { cases_needed } => Some(cases_needed.unwrap_or(u64::MAX)),
+            VersusLeader::Tied { cases_needed } => Some(cases_needed.unwrap_or(u64::MAX)),
             _ => None,
         };
         let mut needs: Vec<_> = self.ties.iter().filter_map(needed).collect();
@@ -125,7 +125,7 @@ impl<'a> Answer<'a> {
 
     /// The variant that the conclusion recommends: the first, or the fastest of those with the same results.
     pub fn recommended(&self) -> &'a RankingRow {
-        let twins = self.ties.iter().copied().filter(|row| row.rival == Some(Rival::Twin));
+        let twins = self.ties.iter().copied().filter(|row| row.rival == Some(VersusLeader::Identical));
         self.fastest([self.first].into_iter().chain(twins)).unwrap_or(self.first)
     }
 
@@ -179,8 +179,8 @@ impl<'a> Answer<'a> {
     }
 
     /// The maps on which the leader over all maps is not the best. Empty for the answer of a single map.
-    pub fn exceptions(&self) -> &'a [Exception] {
-        if self.scope == Scope::AllMaps { &self.findings.exceptions } else { &[] }
+    pub fn exceptions(&self) -> &'a [MapWinner] {
+        if self.scope == Scope::AllMaps { &self.findings.map_winners } else { &[] }
     }
 
     /// The kind's warning if comparing `metric` with this baseline is unfair.

@@ -5,7 +5,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{AnalysisSpec, Answer, Conclusion, Depth, Findings, Scope};
+use super::{AnalysisSpec, Answer, Conclusion, DetailLevel, Findings, Scope};
 use crate::model::metric::Metric;
 use crate::results::{self, Folder, Run, files};
 use crate::stats::Comparison;
@@ -46,7 +46,7 @@ impl BriefAnswer {
         let findings = Findings::cached(run, &spec).unwrap_or_else(|| {
             let mut metrics = run.manifest.headline_metrics_and([spec.objective.metric]);
             metrics.sort_unstable();
-            Findings::part(run, &spec, &[Scope::widest(&run.manifest)], &metrics, Depth::Verdicts)
+            Findings::part(run, &spec, &[Scope::widest(&run.manifest)], &metrics, DetailLevel::Verdicts)
         });
         Ok(Self::of(run, &spec, &findings))
     }

@@ -1,73 +1,101 @@
-//! Convergence curves: how good each traced variant's answers are after a number of evaluations.
+//! Convergence curves: how good each variant's answers are after some evaluations, or after some time.
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnalysisSpec, CaseResult, Depth, Sample, Scope, Scorer};
+use super::{AnalysisSpec, CaseResult, DetailLevel, Sample, Scope, Scorer};
 use crate::model::metric::MetricId;
 use crate::model::objective::Objective;
-use crate::model::trace::{self, Trace};
+use crate::model::trace::{self, Step, Trace};
 use crate::model::trial::Status;
 use crate::results::{Cell, Column, TableRow};
 use crate::stats;
+
+/// What a curve is drawn against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Evaluations,
+    Time,
+}
 
 /// One point of one variant's curve, over the cases that the baseline solved.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CurveRow {
     pub scope: Scope,
     pub variant: usize,
-    pub evaluations: u64,
+    /// The evaluations so far or, in a curve against time, the nanoseconds.
+    pub effort: u64,
     /// The percentage of the trials that have a solution by now.
     pub solved_pct: f64,
     /// The quartiles of those trials' values, each divided by the baseline's value on its case. Present only at
-    /// [`Depth::Full`].
+    /// [`DetailLevel::Full`].
     pub quartiles: Option<[f64; 3]>,
     /// The score that the variant would have if it had stopped here, with unsolved trials priced as failures. It is by
     /// the traced metric. If that is the objective's, a curve's last score is the variant's score in the ranking.
     pub score: Option<f64>,
 }
 
-impl TableRow for CurveRow {
-    const COLUMNS: &[Column<Self>] = &[
-        ("map", |row, run| Cell::Text(row.scope.name(run))),
-        ("variant", |row, run| Cell::Text(&run.variants[row.variant].name)),
-        ("evaluations", |row, _| Cell::Count(row.evaluations as usize)),
-        ("solved_pct", |row, _| Cell::percent(Some(row.solved_pct))),
-        ("p25", |row, _| Cell::Amount(row.quartiles.map(|[lower, _, _]| lower))),
-        ("p50", |row, _| Cell::Amount(row.quartiles.map(|[_, median, _]| median))),
-        ("p75", |row, _| Cell::Amount(row.quartiles.map(|[_, _, upper]| upper))),
-        ("score", |row, _| Cell::percent(row.score)),
-    ];
+/// A row of a curve against time. It differs from a [`CurveRow`] only in the heading of one column.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TimeCurveRow(pub CurveRow);
+
+impl AsRef<CurveRow> for CurveRow {
+    fn as_ref(&self) -> &CurveRow {
+        self
+    }
 }
 
-/// A row of a curve that is by time. Its `evaluations` are nanoseconds.
-pub(super) struct TimeCurveRow(pub CurveRow);
+impl AsRef<CurveRow> for TimeCurveRow {
+    fn as_ref(&self) -> &CurveRow {
+        &self.0
+    }
+}
+
+impl TableRow for CurveRow {
+    const COLUMNS: &[Column<Self>] = &columns("evaluations");
+}
 
 impl TableRow for TimeCurveRow {
-    const COLUMNS: &[Column<Self>] = &[
-        ("map", |row, run| Cell::Text(row.0.scope.name(run))),
-        ("variant", |row, run| Cell::Text(&run.variants[row.0.variant].name)),
-        ("time_ns", |row, _| Cell::Count(row.0.evaluations as usize)),
-        ("solved_pct", |row, _| Cell::percent(Some(row.0.solved_pct))),
-        ("p25", |row, _| Cell::Amount(row.0.quartiles.map(|[lower, _, _]| lower))),
-        ("p50", |row, _| Cell::Amount(row.0.quartiles.map(|[_, median, _]| median))),
-        ("p75", |row, _| Cell::Amount(row.0.quartiles.map(|[_, _, upper]| upper))),
-        ("score", |row, _| Cell::percent(row.0.score)),
-    ];
+    const COLUMNS: &[Column<Self>] = &columns("time_ns");
+}
+
+const fn columns<R: AsRef<CurveRow>>(effort: &'static str) -> [Column<R>; 8] {
+    [
+        ("map", |row, run| Cell::Text(row.as_ref().scope.name(run))),
+        ("variant", |row, run| Cell::Text(&run.variants[row.as_ref().variant].name)),
+        (effort, |row, _| Cell::Count(row.as_ref().effort as usize)),
+        ("solved_pct", |row, _| Cell::percent(Some(row.as_ref().solved_pct))),
+        ("p25", |row, _| Cell::Amount(row.as_ref().quartiles.map(|[lower, _, _]| lower))),
+        ("p50", |row, _| Cell::Amount(row.as_ref().quartiles.map(|[_, median, _]| median))),
+        ("p75", |row, _| Cell::Amount(row.as_ref().quartiles.map(|[_, _, upper]| upper))),
+        ("score", |row, _| Cell::percent(row.as_ref().score)),
+    ]
 }
 
 impl CurveRow {
-    /// Sorted by variant, and then by evaluations. Empty unless the run is traced.
-    pub fn all(sample: Sample, depth: Depth) -> Vec<Self> {
-        let Some(metric) = sample.run.manifest.traced_metric() else { return Vec::new() };
+    /// Sorted by variant, and then by effort. Empty unless the run is traced.
+    ///
+    /// Against time, a variant whose traces have no times gets one row, with its mean time and its final answers.
+    pub fn all(sample: Sample, effort: Effort, level: DetailLevel) -> Vec<Self> {
+        let run = sample.run;
+        let is_known = match effort {
+            Effort::Evaluations => run.manifest.counts_evaluations(),
+            Effort::Time => run.has_times(),
+        };
+        let Some(metric) = run.manifest.traced_metric().filter(|_| is_known) else { return Vec::new() };
         let objective = Objective { metric, limits: Vec::new(), ..sample.spec.objective };
         let spec = AnalysisSpec { objective, ..sample.spec.clone() };
         let sample = Sample { spec: &spec, ..sample };
         let scorer = sample.scorer();
 
         let mut rows = Vec::new();
-        for variant in 0..sample.run.manifest.variants.len() {
-            let curve = Curve::new(sample, variant, metric);
-            rows.extend(curve.evaluation_counts().into_iter().map(|count| curve.row(count, &scorer, depth)));
+        for variant in 0..run.manifest.variants.len() {
+            let curve = Curve::new(sample, variant, metric, effort);
+            let points = curve.points();
+            rows.extend(points.iter().map(|&spent| curve.row(spent, &scorer, level)));
+            if let Some(mean_time) = curve.mean_time().filter(|_| points.is_empty() && effort == Effort::Time)
+            {
+                rows.push(CurveRow { effort: mean_time, ..curve.row(u64::MAX, &scorer, level) });
+            }
         }
         rows
     }
@@ -78,70 +106,101 @@ struct Curve<'a> {
     sample: Sample<'a>,
     variant: usize,
     metric: MetricId,
+    effort: Effort,
     /// The numbers of the finished trials on the cases that the baseline solved, each with the baseline's value.
     trials: Vec<(usize, f64)>,
 }
 
 impl<'a> Curve<'a> {
-    fn new(sample: Sample<'a>, variant: usize, metric: MetricId) -> Self {
+    fn new(sample: Sample<'a>, variant: usize, metric: MetricId, effort: Effort) -> Self {
         let run = sample.run;
         let trials = sample.solved_by_baseline(metric).flat_map(|((map, case), baseline)| {
             let done =
                 run.layout.repeats(map, case, variant).filter(|&number| run.trials.status(number).is_some());
             done.map(move |number| (number, baseline))
         });
-        Self { sample, variant, metric, trials: trials.collect() }
+        Self { sample, variant, metric, effort, trials: trials.collect() }
     }
 
-    /// A trial's best value after this many evaluations. A user's planner may answer an easy case without a trace,
-    /// and that answer counts from the start.
-    fn value_after(&self, number: usize, evaluations: u64) -> Option<f64> {
-        let trials = &self.sample.run.trials;
-        match trials.trace(number) {
-            Some(trace) => trace.value_after(evaluations),
-            None => trials.mean(number..number + 1, self.metric),
+    fn wall_ns(&self, number: usize) -> Option<u64> {
+        Some(self.sample.run.trials.times(number)?.wall)
+    }
+
+    fn mean_time(&self) -> Option<u64> {
+        let times = self.trials.iter().filter_map(|&(number, _)| Some(self.wall_ns(number)? as f64));
+        stats::mean(times).map(|mean| mean as u64)
+    }
+
+    /// How many times as long the trial took as the call that made its trace. A trace that counts evaluations comes
+    /// from an extra call, so its times are stretched to end at the trial's own time.
+    fn time_scale(&self, number: usize, trace: &Trace) -> f64 {
+        let end = trace.steps().last().and_then(|step| step.time_ns);
+        match self.wall_ns(number).zip(end).filter(|_| self.sample.run.manifest.counts_evaluations()) {
+            Some((wall, end)) => wall.max(1) as f64 / end.max(1) as f64,
+            None => 1.0,
         }
     }
 
-    /// The checkpoints from the first evaluated answer on, and the most evaluations that any trial made.
-    fn evaluation_counts(&self) -> Vec<u64> {
-        let traces = || self.trials.iter().filter_map(|&(number, _)| self.sample.run.trials.trace(number));
-        let counts = || traces().flat_map(Trace::evaluations);
-        let Some(last) = counts().max() else { return Vec::new() };
-        let first = counts().filter(|&evaluations| evaluations > 0).min().unwrap_or(last);
-        let checkpoints: Vec<_> = if self.sample.run.manifest.is_traced_by_time() {
-            trace::time_checkpoints().collect()
-        } else {
-            trace::checkpoints().collect()
-        };
-        checkpoints
-            .into_iter()
-            .filter(|checkpoint| (first..last).contains(checkpoint))
-            .chain([last.max(1)])
-            .collect()
+    /// A trial's best value after this much effort.
+    fn value_after(&self, number: usize, spent: u64) -> Option<f64> {
+        let trials = &self.sample.run.trials;
+        let final_value = || trials.mean(number..number + 1, self.metric);
+        match (self.effort, trials.trace(number)) {
+            (Effort::Evaluations, Some(trace)) => trace.value_after(spent),
+            // A user's planner may answer an easy case without a trace, and that answer counts from the start.
+            (Effort::Evaluations, None) => final_value(),
+            (Effort::Time, _) if spent >= self.wall_ns(number)? => final_value(),
+            (Effort::Time, trace) => trace?.value_at((spent as f64 / self.time_scale(number, trace?)) as u64),
+        }
     }
 
-    fn row(&self, evaluations: u64, scorer: &Scorer, depth: Depth) -> CurveRow {
+    /// The efforts at which the curve has a point: the checkpoints from the first answer on, and the most that any
+    /// trial spent. Empty if no trace records this kind of effort.
+    fn points(&self) -> Vec<u64> {
+        let efforts_of = |&(number, _): &(usize, f64)| {
+            let trace = self.sample.run.trials.trace(number)?;
+            let scale = self.time_scale(number, trace);
+            let spent = move |step: &Step| match self.effort {
+                Effort::Evaluations => Some(step.evaluations),
+                Effort::Time => Some((step.time_ns? as f64 * scale) as u64),
+            };
+            Some(trace.steps().iter().filter_map(spent))
+        };
+        let efforts = || self.trials.iter().filter_map(efforts_of).flatten();
+        let Some(last) = efforts().max() else { return Vec::new() };
+        let first = efforts().filter(|&spent| spent > 0).min().unwrap_or(last);
+        let (checkpoints, last): (Vec<_>, _) = match self.effort {
+            Effort::Evaluations => (trace::checkpoints().collect(), last),
+            Effort::Time => {
+                let times = self.trials.iter().filter_map(|&(number, _)| self.wall_ns(number));
+                (trace::time_checkpoints().collect(), times.max().unwrap_or(last))
+            }
+        };
+        let within = checkpoints.into_iter().filter(|checkpoint| (first..last).contains(checkpoint));
+        within.chain([last.max(1)]).collect()
+    }
+
+    fn row(&self, spent: u64, scorer: &Scorer, level: DetailLevel) -> CurveRow {
         let ratio = |&(number, baseline): &(usize, f64)| {
-            self.value_after(number, evaluations)
+            self.value_after(number, spent)
                 .map(|value| if value == baseline { 1.0 } else { value / baseline })
         };
         let ratios: Vec<_> = self.trials.iter().filter_map(ratio).collect();
         CurveRow {
             scope: self.sample.scope,
             variant: self.variant,
-            evaluations,
+            effort: spent,
             solved_pct: ratios.len() as f64 / self.trials.len() as f64 * 100.0,
-            quartiles: if depth == Depth::Full { quartiles(ratios) } else { None },
-            score: scorer.score_of(&self.results_after(evaluations)),
+            quartiles: if level == DetailLevel::Full { quartiles(ratios) } else { None },
+            score: scorer.score_of(&self.results_after(spent)),
         }
     }
 
-    /// The result on each case if every trial had stopped after this many evaluations.
-    fn results_after(&self, evaluations: u64) -> Vec<CaseResult> {
+    /// The result on each case if every trial had stopped after this much effort.
+    fn results_after(&self, spent: u64) -> Vec<CaseResult> {
         let run = self.sample.run;
         let trial = |number| {
-            let value = self.value_after(number, evaluations);
+            let value = self.value_after(number, spent);
             (if value.is_some() { Status::Ok } else { Status::NoPath }, value)
         };
         let result = |(map, case)| {

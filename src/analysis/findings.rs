@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::defaults::default_variants;
 use super::{
-    AnalysisSpec, CurveRow, Depth, Exception, ParameterEffect, RankingRow, Sample, Scope, Summary,
-    VariationRow,
+    AnalysisSpec, CurveRow, DetailLevel, Effort, MapWinner, OperatorRow, ParameterEffect, RankingRow, Sample,
+    Scope, Summary, TimeCurveRow, VariationRow,
 };
 use crate::input::printable;
 use crate::model::metric::MetricId;
@@ -19,7 +19,7 @@ use crate::results::{Manifest, Run};
 
 /// Opens a run to analyse it with the experiment file's baseline and objective. If the run has usable cached
 /// findings, as a very large run does, its trials are not read.
-pub fn skim(root: &Path) -> Result<Run> {
+pub fn open_with_cached_findings(root: &Path) -> Result<Run> {
     let run = Run::open_cached(root)?;
     if run.trials.are_read() || Findings::cached(&run, &AnalysisSpec::of(&run.manifest)?).is_some() {
         Ok(run)
@@ -34,7 +34,7 @@ pub struct Findings {
     /// Sorted by scope, and then by rank.
     pub ranking: Vec<RankingRow>,
     /// The maps on which the leader over all maps is not the best.
-    pub exceptions: Vec<Exception>,
+    pub map_winners: Vec<MapWinner>,
     /// The swept variants that have their planner's default settings.
     pub default_variants: Vec<usize>,
     /// Sorted by scope, and then by metric.
@@ -42,6 +42,10 @@ pub struct Findings {
     pub variation: Vec<VariationRow>,
     /// Sorted by scope, then variant, then number of evaluations.
     pub curves: Vec<CurveRow>,
+    /// Sorted by scope, then variant, then time.
+    pub time_curves: Vec<TimeCurveRow>,
+    /// Sorted by scope, and then by variant.
+    pub operators: Vec<OperatorRow>,
 }
 
 impl Findings {
@@ -51,7 +55,8 @@ impl Findings {
             return Ok(cached);
         }
         let manifest = &run.manifest;
-        let findings = Self::part(run, spec, &Scope::every(manifest), &manifest.all_metrics(), Depth::Full);
+        let findings =
+            Self::part(run, spec, &Scope::every(manifest), &manifest.all_metrics(), DetailLevel::Full);
         Ok(Self { variation: VariationRow::all(run)?, ..findings })
     }
 
@@ -61,28 +66,31 @@ impl Findings {
         spec: &AnalysisSpec,
         scopes: &[Scope],
         metrics: &[MetricId],
-        depth: Depth,
+        level: DetailLevel,
     ) -> Self {
         let samples: Vec<_> = scopes.iter().map(|&scope| Sample { run, spec, scope }).collect();
         let by_metric: Vec<_> =
             samples.iter().flat_map(|&sample| metrics.iter().map(move |&metric| (sample, metric))).collect();
+        let curves = |effort| in_parallel(&samples, |&sample| CurveRow::all(sample, effort, level)).concat();
         let mut findings = Self {
-            summary: Summary::of(run, spec, scopes, metrics, depth),
+            summary: Summary::of(run, spec, scopes, metrics, level),
             ranking: in_parallel(&samples, |&sample| {
                 RankingRow::all(&sample.scorer(), &spec.variants, sample.scope)
             })
             .concat(),
             effects: in_parallel(&by_metric, |&(sample, metric)| ParameterEffect::all(sample, metric))
                 .concat(),
-            curves: in_parallel(&samples, |&sample| CurveRow::all(sample, depth)).concat(),
+            curves: curves(Effort::Evaluations),
+            time_curves: curves(Effort::Time).into_iter().map(TimeCurveRow).collect(),
+            operators: samples.iter().flat_map(|&sample| OperatorRow::all(sample)).collect(),
             default_variants: default_variants(&run.manifest),
             ..Self::default()
         };
         if let Some(leader) = findings.ranking_in(Scope::AllMaps).first().filter(|first| first.can_win()) {
             let on_map = |&sample: &Sample| {
-                Exception::on_map(sample, findings.ranking_in(sample.scope), leader.variant)
+                MapWinner::on_map(sample, findings.ranking_in(sample.scope), leader.variant)
             };
-            findings.exceptions = samples.iter().filter_map(on_map).collect();
+            findings.map_winners = samples.iter().filter_map(on_map).collect();
         }
         findings
     }
@@ -103,12 +111,14 @@ impl Findings {
         if AnalysisSpec::of(&run.manifest).ok()? != *spec {
             return None;
         }
-        Self::deserialize(&run.cache.as_ref()?.findings).ok().filter(|findings| findings.fit(&run.manifest))
+        Self::deserialize(&run.cache.as_ref()?.findings)
+            .ok()
+            .filter(|findings| findings.is_valid_for(&run.manifest))
     }
 
     /// Whether every map, variant and metric in the findings exists in the run. This is checked because a
     /// cache may come from an untrusted source.
-    fn fit(&self, manifest: &Manifest) -> bool {
+    fn is_valid_for(&self, manifest: &Manifest) -> bool {
         let scopes = Scope::every(manifest);
         let metrics = manifest.all_metrics();
         let exists = |scope, variant| scopes.contains(&scope) && variant < manifest.variants.len();
@@ -130,9 +140,14 @@ impl Findings {
             && self.effects.iter().all(|effect| {
                 scopes.contains(&effect.scope) && metrics.contains(&effect.metric) && is_printable(effect)
             })
-            && self.exceptions.iter().all(|found| exists(Scope::Map(found.map), found.variant))
+            && self.map_winners.iter().all(|found| exists(Scope::Map(found.map), found.variant))
             && self.default_variants.iter().all(|&variant| variant < manifest.variants.len())
             && self.curves.iter().all(|row| exists(row.scope, row.variant))
+            && self.time_curves.iter().all(|TimeCurveRow(row)| exists(row.scope, row.variant))
+            && self
+                .operators
+                .iter()
+                .all(|row| exists(row.scope, row.variant) && printable(&row.operator) == row.operator)
             && self.variation.iter().all(|row| exists(Scope::Map(row.map), row.variant))
     }
 }

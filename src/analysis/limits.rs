@@ -40,7 +40,7 @@ impl Scorer<'_> {
     }
 
     /// For each limit, the share of it that a variant uses. A share over 1 breaks the limit.
-    pub fn loads(&self, variant: usize) -> Vec<Option<f64>> {
+    pub fn limit_utilisations(&self, variant: usize) -> Vec<Option<f64>> {
         self.checks(variant).map(|check| check.found.map(|_| 1.0 + check.excess)).collect()
     }
 
@@ -64,7 +64,7 @@ impl Scorer<'_> {
     }
 
     fn amount(&self, variant: usize, metric: MetricId, stat: Stat) -> Option<f64> {
-        let paired = self.figures(variant, metric, stat).map(|figures| figures.contender);
+        let paired = self.statistic(variant, metric, stat).map(|figures| figures.contender);
         // The baseline may not give the metric at all.
         paired.or_else(|| {
             let means = self.results(variant, metric).iter().filter_map(|result| result.mean());
@@ -75,12 +75,12 @@ impl Scorer<'_> {
     /// Two figures of 0 are equal, and any other figure is a very large multiple of 0.
     fn multiple_of_baseline(&self, variant: usize, metric: MetricId, stat: Stat) -> Option<f64> {
         let drift = self.drift(metric, self.baseline, variant);
-        let Pair { baseline, contender } = drift.taken_out_of(self.figures(variant, metric, stat)?);
+        let Pair { baseline, contender } = drift.taken_out_of(self.statistic(variant, metric, stat)?);
         Some(if contender == baseline { 1.0 } else { (contender / baseline).clamp(-1e9, 1e9) })
     }
 
     /// The baseline's and the variant's `stat`, over the same cases.
-    fn figures(&self, variant: usize, metric: MetricId, stat: Stat) -> Option<Pair> {
+    fn statistic(&self, variant: usize, metric: MetricId, stat: Stat) -> Option<Pair> {
         let values = |variant| self.values_at_usual(variant, metric);
         let pairs = Pair::zip(&values(self.baseline), &values(variant));
         let figure =

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 
 use super::run_settings::{Keep, keep_differences};
-use super::{BriefAnswer, RunSetting, skim};
+use super::{BriefAnswer, RunSetting, open_with_cached_findings};
 use crate::input::printable;
 use crate::model::parallel::in_parallel;
 use crate::results::live::{Activity, QueueProbe, State};
@@ -59,15 +59,15 @@ pub fn list_runs(parent: &Path, probe: QueueProbe) -> Result<Vec<ListedRun>> {
     Ok(runs)
 }
 
-/// Adds `path` if it is a result folder, even a damaged one. Otherwise looks `depth` levels into it.
-fn find_runs(path: &Path, depth: usize, roots: &mut Vec<PathBuf>) {
+/// Adds `path` if it is a result folder, even a damaged one. Otherwise looks `level` levels into it.
+fn find_runs(path: &Path, level: usize, roots: &mut Vec<PathBuf>) {
     let folder = Folder::at(path);
     if folder.has(files::MANIFEST) || (folder.has(files::CASES) && folder.has(files::VARIANTS)) {
         roots.push(path.into());
-    } else if depth > 0 {
+    } else if level > 0 {
         let entries = fs::read_dir(path).into_iter().flatten().flatten();
         for entry in entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
-            find_runs(&entry.path(), depth - 1, roots);
+            find_runs(&entry.path(), level - 1, roots);
         }
     }
 }
@@ -102,7 +102,7 @@ impl RunDetails {
             } else {
                 folder.clone()
             };
-            let compute = || BriefAnswer::compute(&skim(folder.root())?);
+            let compute = || BriefAnswer::compute(&open_with_cached_findings(folder.root())?);
             answer = Some(BriefAnswer::saved(&result).map_or_else(compute, Ok)?);
         } else {
             activity.refresh(folder);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{LimitCheck, Scope, Scorer, Tally};
 use crate::model::precision;
 use crate::results::{Cell, Column, TableRow};
-use crate::stats::{self, Comparison, Rival, Verdict};
+use crate::stats::{self, Comparison, Verdict, VersusLeader};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RankingRow {
@@ -25,7 +25,7 @@ pub struct RankingRow {
     /// The limit that the variant breaks by the most.
     pub breach: Option<LimitCheck>,
     /// How the variant compares with the leader. `None` unless both can win.
-    pub rival: Option<Rival>,
+    pub rival: Option<VersusLeader>,
 }
 
 impl TableRow for RankingRow {
@@ -76,7 +76,7 @@ impl RankingRow {
 
     /// Whether the variant is the leader, or is not significantly worse than the leader.
     pub fn is_tied_with_best(&self) -> bool {
-        self.rival.is_some_and(|rival| rival != Rival::Beaten)
+        self.rival.is_some_and(|rival| rival != VersusLeader::Beaten)
     }
 
     pub fn beats_baseline(&self) -> bool {
@@ -98,7 +98,7 @@ fn sorted(rows: Vec<RankingRow>, scorer: &Scorer) -> Vec<RankingRow> {
             return score(row);
         }
         let is_outdone_by = |other: &&RankingRow| {
-            other.tally.failed < row.tally.failed && scorer.adds_nothing_to(row.variant, other.variant)
+            other.tally.failed < row.tally.failed && scorer.solves_subset_of(row.variant, other.variant)
         };
         rows.iter().filter(is_outdone_by).map(score).fold(score(row), f64::min)
     };
@@ -124,13 +124,13 @@ fn find_rivals(rows: &mut [RankingRow], scorer: &Scorer) {
         // If either variant is the baseline, reuse the comparison with the baseline, so that the tie and the
         // verdict never contradict each other.
         row.rival = Some(if leader == scorer.baseline {
-            Rival::of(&row.against_baseline)
+            VersusLeader::of(&row.against_baseline)
         } else if row.variant == scorer.baseline {
-            Rival::of(&leader_against_baseline)
+            VersusLeader::of(&leader_against_baseline)
         } else if sample.is_significant(family) {
-            Rival::Beaten
+            VersusLeader::Beaten
         } else {
-            Rival::of(&sample.compare(family))
+            VersusLeader::of(&sample.compare(family))
         });
     }
 }

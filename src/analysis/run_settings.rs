@@ -51,7 +51,7 @@ impl RunSetting {
             let limits = objective
                 .limits
                 .iter()
-                .map(|limit| format!("{}:{}", limit.key(&manifest.metrics), limit.bound()));
+                .map(|limit| format!("{}:{}", limit.key(&manifest.metrics), limit.bound(&manifest.metrics)));
             list.add("", "limits", &distinct(limits));
             list.add("", "penalty", &objective.penalty.to_string());
         }

@@ -4,7 +4,7 @@
 //! the baseline's. With the default penalty of 2, a failure on that case counts as 260. The rule is that a failure
 //! counts as the penalty times the worse of the baseline's value and the variant's usual value.
 //!
-//! Times are different if trials have a time limit. A failure then counts as the penalty times that limit, for the
+//! Times are different if trials have a timeout. A failure then counts as the penalty times the timeout, for the
 //! baseline too, so a variant gains by solving a case that the baseline did not.
 //!
 //! The scorer works on plain values for each case, so a finished run, a round of a tuning and a unit test all use it
@@ -124,7 +124,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// Whether `variant` has the same value as `other` on every case that it solved, and fails wherever `other` does.
-    pub(super) fn adds_nothing_to(&self, variant: usize, other: usize) -> bool {
+    pub(super) fn solves_subset_of(&self, variant: usize, other: usize) -> bool {
         let is_covered = |(own, other): (&CaseResult, &CaseResult)| {
             let is_equal = |(baseline, contender)| Pair { baseline, contender }.is_tie();
             own.failed >= other.failed
@@ -184,7 +184,7 @@ impl<'a> Scorer<'a> {
             |baseline: f64| usual_values.iter().map(|usual| usual.at(baseline)).fold(baseline, worse_of);
         let sizes = baseline.clone().map(|baseline| worst(baseline).abs().max(baseline.abs()));
         let scale = stats::mean(sizes).filter(|&size| size > 0.0).unwrap_or(1.0);
-        baseline.map(|baseline| self.objective.price_of_failure(worst(baseline), scale, better)).collect()
+        baseline.map(|baseline| self.objective.penalised_value(worst(baseline), scale, better)).collect()
     }
 
     fn fixed_price(&self, metric: MetricId) -> Option<f64> {

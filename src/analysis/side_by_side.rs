@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::diff::Pairing;
 use super::run_settings::{Keep, keep_differences};
-use super::{Analysis, AnalysisSpec, Depth, Findings, RunSetting, Scope};
+use super::{Analysis, AnalysisSpec, DetailLevel, Findings, RunSetting, Scope};
 use crate::model::trial::{BASELINE, MAX_TRIALS, Role, Variant};
 use crate::results::{Manifest, MapInfo, MergeSource, Run};
 
@@ -83,7 +83,7 @@ impl<'a> SideBySide<'a> {
             );
         }
         let findings =
-            Findings::part(run, &spec, &Scope::every(manifest), &manifest.all_metrics(), Depth::Full);
+            Findings::part(run, &spec, &Scope::every(manifest), &manifest.all_metrics(), DetailLevel::Full);
         Ok(Analysis { run, spec, findings })
     }
 }
@@ -154,7 +154,7 @@ fn shared_cases(runs: &[Run]) -> Result<Vec<MergeSource<'_>>> {
 
 /// Whether two runs' baselines have the same settings, and the same results on every shared case.
 fn has_same_baseline(a: &MergeSource, b: &MergeSource) -> bool {
-    let setting = |source: &MergeSource| source.run.manifest.variants[BASELINE].setting();
+    let setting = |source: &MergeSource| source.run.manifest.variants[BASELINE].canonical_key();
     let agrees = |metric| {
         let Ok(in_b) = b.run.manifest.metric_named(&a.run.manifest.metric(metric).name) else { return true };
         let values = |source: &MergeSource, metric| {

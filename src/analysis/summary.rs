@@ -18,11 +18,11 @@ pub struct SummaryRow {
     pub tally: Tally,
     pub baseline_tally: Tally,
     pub comparison: Comparison,
-    /// Vargha and Delaney's effect size. Present only at [`Depth::Full`].
+    /// Vargha and Delaney's effect size. Present only at [`DetailLevel::Full`].
     pub a12: Option<f64>,
     /// Whether some of the times on either side were measured in an earlier run.
     pub has_reused_times: bool,
-    /// The baseline's percentiles and the variant's, over the same cases. Present only at [`Depth::Full`].
+    /// The baseline's percentiles and the variant's, over the same cases. Present only at [`DetailLevel::Full`].
     percentiles: Option<[Percentiles; 2]>,
 }
 
@@ -32,7 +32,7 @@ impl SummaryRow {
     }
 
     /// The baseline's and the variant's value of a statistic.
-    pub fn figures(&self, stat: Stat) -> Option<Pair> {
+    pub fn statistic(&self, stat: Stat) -> Option<Pair> {
         self.percentiles
             .map(|[baseline, own]| Pair { baseline: baseline.get(stat), contender: own.get(stat) })
     }
@@ -77,7 +77,7 @@ pub struct Summary {
 
 /// Whether to work out percentiles and the figures about the typical case, which take longer than all the rest.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Depth {
+pub enum DetailLevel {
     Verdicts,
     Full,
 }
@@ -99,7 +99,13 @@ impl Run {
 }
 
 impl Summary {
-    pub fn of(run: &Run, spec: &AnalysisSpec, scopes: &[Scope], metrics: &[MetricId], depth: Depth) -> Self {
+    pub fn of(
+        run: &Run,
+        spec: &AnalysisSpec,
+        scopes: &[Scope],
+        metrics: &[MetricId],
+        level: DetailLevel,
+    ) -> Self {
         let families: Vec<_> =
             scopes.iter().flat_map(|&scope| metrics.iter().map(move |&metric| (scope, metric))).collect();
         let variants = 0..run.manifest.variants.len();
@@ -115,7 +121,7 @@ impl Summary {
         let tallies: BTreeMap<_, Vec<_>> = in_parallel(scopes, tallies).into_iter().collect();
 
         let family =
-            |&(scope, metric): &_| family(Sample { run, spec, scope }, metric, &tallies[&scope], depth);
+            |&(scope, metric): &_| family(Sample { run, spec, scope }, metric, &tallies[&scope], level);
         let mut rows = in_parallel(&families, family).concat();
         rows.sort_by_key(SummaryRow::key);
 
@@ -152,7 +158,7 @@ impl Summary {
 
     /// Whether CSV and JSON may include a scope. They cannot say that `(all)` lacks some maps, so they leave that scope
     /// out until every map has started.
-    pub fn suits_programs(&self, scope: Scope, manifest: &Manifest) -> bool {
+    pub fn is_exportable(&self, scope: Scope, manifest: &Manifest) -> bool {
         scope != Scope::AllMaps || self.coverage.started == manifest.maps.len()
     }
 }
@@ -164,7 +170,7 @@ fn own_mean(sample: Sample, variant: usize, metric: MetricId) -> Option<f64> {
 }
 
 /// Every contender's row for one scope and metric. These rows are one family of comparisons.
-fn family(sample: Sample, metric: MetricId, tallies: &[Tally], depth: Depth) -> Vec<SummaryRow> {
+fn family(sample: Sample, metric: MetricId, tallies: &[Tally], level: DetailLevel) -> Vec<SummaryRow> {
     let Sample { run, spec: &AnalysisSpec { baseline, .. }, scope } = sample;
     let contenders = (0..tallies.len()).filter(|&variant| variant != baseline);
     let paired = |variant| PairedSample {
@@ -183,7 +189,7 @@ fn family(sample: Sample, metric: MetricId, tallies: &[Tally], depth: Depth) -> 
             comparison.mean = own_mean(sample, variant, metric);
         }
         let (mut percentiles, mut a12) = (None, None);
-        if depth == Depth::Full {
+        if level == DetailLevel::Full {
             let of = |side: fn(&Pair) -> f64| Percentiles::of(paired.pairs.iter().map(side));
             percentiles = of(|pair| pair.baseline).zip(of(|pair| pair.contender)).map(Into::into);
             comparison.typical = paired.typical_case();

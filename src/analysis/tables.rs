@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::curves::TimeCurveRow;
 use super::{AnalysisSpec, BriefAnswer, Findings, ParameterEffect, SummaryRow};
 use crate::results::{self, Checksums, FindingsCache, Run, TableRow, files, write_table};
 
@@ -80,14 +79,9 @@ fn write_derived(run: &Run, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<&'st
         writer.write(files::PREPARATION, &preparations)?;
     }
     writer.write_if_any(files::VARIATION, &findings.variation)?;
-    if run.manifest.is_traced_by_time() {
-        writer.write_if_any(
-            files::TIME_CURVES,
-            &findings.curves.iter().cloned().map(TimeCurveRow).collect::<Vec<_>>(),
-        )?;
-    } else {
-        writer.write_if_any(files::CURVES, &findings.curves)?;
-    }
+    writer.write_if_any(files::CURVES, &findings.curves)?;
+    writer.write_if_any(files::TIME_CURVES, &findings.time_curves)?;
+    writer.write_if_any(files::OPERATORS, &findings.operators)?;
 
     if run.has_times() && (writer.is_wanted)(files::ANSWER) {
         BriefAnswer::of(run, &spec, &findings).save(&run.folder)?;

@@ -10,7 +10,7 @@ use crate::experiment::Outline;
 use crate::model::setting;
 use crate::model::tuning::{Condition, Domain, Parameter, Tuning};
 use crate::present::Document;
-use crate::present::wording::{count, counted, fit};
+use crate::present::wording::{count, counted, elide};
 use crate::runner;
 
 pub fn check(args: &ExperimentArgs) -> Result<Exit> {
@@ -101,13 +101,13 @@ fn describe_tuning(experiment: &Outline, tuning: &Tuning, document: &mut Documen
 }
 
 fn domain_in_words(domain: &Domain) -> String {
-    let values: Vec<_> = domain.landmarks().iter().map(setting::show).collect();
+    let values: Vec<_> = domain.ends_or_choices().iter().map(setting::show).collect();
     match domain {
         Domain::Range(span) => {
             let whole = if span.is_whole { ", whole" } else { "" };
             let log = if span.is_log { ", log" } else { "" };
             format!("{}{whole}{log}", values.join(" to "))
         }
-        Domain::Choice(_) => fit(&values.join(", "), 48),
+        Domain::Choice(_) => elide(&values.join(", "), 48),
     }
 }

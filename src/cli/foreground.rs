@@ -19,7 +19,7 @@ use crate::tuning::TuningRun;
 pub fn run(root: &Path, options: Options) -> Result<Exit> {
     let interrupt = Interrupt::catch()?;
     let Some(running) = runner::start(root, options)? else {
-        let exit = print_summary(&crate::analysis::skim(root)?)?;
+        let exit = print_summary(&crate::analysis::open_with_cached_findings(root)?)?;
         log("The run was finished already; nothing is missing.");
         return Ok(exit);
     };
@@ -42,7 +42,7 @@ pub fn run(root: &Path, options: Options) -> Result<Exit> {
     let resume = resume_command(root);
     log(progress_log.describe(progress));
     match (ending, options.shard) {
-        (Ok(RunEnd::Done), None) => print_summary(&crate::analysis::skim(root)?),
+        (Ok(RunEnd::Done), None) => print_summary(&crate::analysis::open_with_cached_findings(root)?),
         (Ok(RunEnd::Done), Some(shard)) => {
             if !Folder::at(root).is_finished() {
                 log(format!(

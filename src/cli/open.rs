@@ -17,8 +17,11 @@ pub fn open_run(
 ) -> Result<(Run, AnalysisSpec)> {
     let manifest = Manifest::of_result(root)?.1;
     let spec = make_spec(&manifest)?;
-    let run =
-        if spec == AnalysisSpec::of(&manifest)? { crate::analysis::skim(root)? } else { Run::open(root)? };
+    let run = if spec == AnalysisSpec::of(&manifest)? {
+        crate::analysis::open_with_cached_findings(root)?
+    } else {
+        Run::open(root)?
+    };
     Ok((slurm::follow_jobs(run), spec))
 }
 

@@ -76,7 +76,7 @@ fn repair_folder(root: &Path) -> Result<()> {
                 tuning.follow_ups().try_for_each(|run| repair_folder(run.folder.root()))?;
                 tuning.restore_tables()?
             }
-            None => analysis::restore_tables(&analysis::skim(root)?)?,
+            None => analysis::restore_tables(&analysis::open_with_cached_findings(root)?)?,
         };
         for name in restored {
             log(format!("Wrote {} from the trials.", folder.path(name).display()));

@@ -126,12 +126,13 @@ impl Tried<'_> {
     /// Why the trial failed, and how its answer improved.
     fn remarks(&self, manifest: &Manifest) -> impl Iterator<Item = String> {
         let Outcome { error, reason, trace, .. } = &self.outcome;
-        let curve = trace.evaluations().last().map(|last| {
-            let points = counted(trace.evaluations().count(), "point");
-            let end = if manifest.is_traced_by_time() {
-                quantity(Some(last as f64), &Metric::TIME)
+        let trace = if manifest.counts_evaluations() { &trace.without_times() } else { trace };
+        let curve = trace.steps().last().map(|last| {
+            let points = counted(trace.steps().len(), "point");
+            let end = if manifest.counts_evaluations() {
+                counted(last.evaluations as usize, "evaluation")
             } else {
-                counted(last as usize, "evaluation")
+                quantity(last.time_ns.map(|time| time as f64), &Metric::TIME)
             };
             format!("its convergence curve has {points}, and ends at {end}")
         });

@@ -54,7 +54,7 @@ fn values_of(parent: &Parameter, written: &Value, validate: Validate) -> Result<
 
     let checked = |value: &Value| {
         let value = validate(key, value)?;
-        if parent.domain.share_of(&value).is_none() {
+        if parent.domain.to_unit_interval(&value).is_none() {
             let shown = printable(&show(&value));
             return Err(SettingError::new(format!(
                 "`{key}` is never {shown:.40}; use one of its tuned values"
@@ -82,7 +82,7 @@ fn range_of(Parameter { key, domain, .. }: &Parameter, range: Range) -> Result<D
     let overlaps = match domain {
         Domain::Range(span) => span.from <= accepted.to && accepted.from <= span.to,
         Domain::Choice(values) => {
-            values.iter().any(|value| Domain::Range(accepted).share_of(value).is_some())
+            values.iter().any(|value| Domain::Range(accepted).to_unit_interval(value).is_some())
         }
     };
     if !overlaps {

@@ -109,7 +109,8 @@ impl Draft {
         } else {
             &declared.baseline
         };
-        let variant_set = VariantSet::read(kind, baseline, &declared.contenders, repeats, file)?;
+        let variant_set =
+            VariantSet::read(kind, baseline, &declared.contenders, repeats, declared.time_limit, file)?;
         let budget = overrides.budget.or(declared.budget.map(Whole::get));
         let mut tuning = tune_settings::check_tuning(
             kind,

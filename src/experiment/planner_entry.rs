@@ -13,6 +13,7 @@ use crate::input::{self, PathSegment, SettingError, Settings, WithKey, typed};
 use crate::kinds::{Kind, PlannerInfo};
 use crate::model::requirement::Requirement;
 use crate::model::setting::{get, put, remove, show};
+use crate::model::time_limit::{TIME_LIMIT, TimeLimit};
 use crate::model::trial::{Role, Variant};
 use crate::model::tuning::{Parameter, inactive_keys};
 
@@ -20,6 +21,8 @@ use crate::model::tuning::{Parameter, inactive_keys};
 pub struct Context<'a> {
     pub kind: &'a dyn Kind,
     pub repeats: u32,
+    /// The default for each planner that takes a time limit.
+    pub time_limit: Option<TimeLimit>,
     /// The folder of the experiment file.
     pub base: &'a Path,
     /// Whether the experiment file is the one that a result folder saved.
@@ -69,7 +72,8 @@ impl PlannerEntry {
         let requirements =
             requirements::read(&entries.shift_remove("require").unwrap_or_default()).under("require")?;
         let sweep = entries.shift_remove("sweep").unwrap_or_default();
-        let blocks = Block::read_all(&sweep, &schema_keys::generate(info.schema)).under("sweep")?;
+        let blocks = Block::read_all(&sweep, &schema_keys::generate(|generator| info.schema(generator)))
+            .under("sweep")?;
         let mut fixed = Settings::new();
         // Plain keys go first, so that a dotted one can add to the mappings that they set.
         for dotted in [false, true] {
@@ -84,6 +88,10 @@ impl PlannerEntry {
         let mut entry = Self { info, fixed, blocks, tune, requirements };
         if let Some(axis) = entry.always_swept().find(|axis| get(&entry.fixed, &axis.key).is_some()) {
             return Err(at_axis(axis, SettingError::new("this is both set and swept; keep one of the two")));
+        }
+        let lacks_limit = info.takes_time_limit() && !entry.always_swept().any(|axis| axis.key == TIME_LIMIT);
+        if let Some(limit) = context.time_limit.filter(|_| lacks_limit) {
+            entry.fixed.entry(TIME_LIMIT).or_insert(json!(limit));
         }
         if context.is_frozen {
             entry.add_newer_parameters();
@@ -120,8 +128,9 @@ impl PlannerEntry {
         let is_given = |key: &String| {
             self.fixed.contains_key(key) || self.always_swept().any(|axis| overlap(&axis.key, key))
         };
-        let missing: Vec<_> =
-            schema_keys::of(self.info.schema).into_iter().filter(|key| !is_given(key)).collect();
+        let mut missing = schema_keys::of(|generator| self.info.schema(generator));
+        // `time_limit` is saved only if it is set.
+        missing.retain(|key| !is_given(key) && key != TIME_LIMIT);
         if missing.iter().all(|key| former.contains_key(key)) {
             self.fixed.extend(former.into_iter().filter(|(key, _)| missing.contains(key)));
         }
@@ -141,7 +150,7 @@ impl PlannerEntry {
             put(&mut settings, key, value.clone());
             context.kind.resolve_params(self.info.name, settings, context.base)
         };
-        let schema = &schema_keys::generate(self.info.schema);
+        let schema = &schema_keys::generate(|generator| self.info.schema(generator));
         DomainReader { contender, schema, untuned, params_with }.read(written).under("tune")
     }
 
@@ -331,6 +340,14 @@ impl PlannerEntry {
                 put(&mut params, &axis.key, unquoted(value, get(&unswept.params, &axis.key)));
             }
         }
+
+        // A time limit changes some defaults, so in a sweep of the limit they may differ between variants.
+        params.retain(|key, value| {
+            let is_shared = |variant: &Variant| variant.params.get(key) == Some(&*value);
+            let is_swept =
+                self.blocks.iter().flat_map(|block| &block.axes).any(|axis| overlap(&axis.key, key));
+            is_swept || self.fixed.contains_key(key) || variants.iter().all(is_shared)
+        });
 
         let mut frozen = json!({"use": self.info.name});
         for (key, value) in params {

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::algorithms::params::{Real, Whole};
 use crate::input::SettingError;
-use crate::model::tuning::Span;
+use crate::model::tuning::NumericRange;
 
 /// The same as the limit on variants.
 const MAX_VALUES: u32 = 10_000;
@@ -44,7 +44,7 @@ impl Range {
     }
 
     /// The whole interval, for tuning.
-    pub fn span(&self, is_whole: bool) -> Result<Span, SettingError> {
+    pub fn span(&self, is_whole: bool) -> Result<NumericRange, SettingError> {
         let (from, to) = self.ends()?;
         if from >= to {
             return Err(SettingError::new(format!(
@@ -56,7 +56,7 @@ impl Range {
                 "this parameter takes whole numbers, so `from` and `to` must be whole",
             ));
         }
-        Ok(Span { from, to, is_log: self.scale == Scale::Log, is_whole })
+        Ok(NumericRange { from, to, is_log: self.scale == Scale::Log, is_whole })
     }
 
     fn ends(&self) -> Result<(f64, f64), SettingError> {

@@ -44,7 +44,8 @@ pub fn check_keys(
     let check_key = |key: &str| {
         let set = variants.iter().filter_map(|variant| get(&variant.params, key)).cloned();
         let domains = tuned.iter().filter(|parameter| parameter.key == key);
-        let values: Vec<_> = set.chain(domains.flat_map(|parameter| parameter.domain.landmarks())).collect();
+        let values: Vec<_> =
+            set.chain(domains.flat_map(|parameter| parameter.domain.ends_or_choices())).collect();
         if values.is_empty() {
             let mut known = dotted_keys(&variants[0].params);
             known.extend(tuned.iter().map(|parameter| parameter.key.clone()));

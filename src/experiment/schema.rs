@@ -127,7 +127,7 @@ fn experiment_schema(kind: &dyn Kind) -> Value {
 }
 
 fn planner_schema(info: &PlannerInfo) -> Value {
-    let declared = generate(info.schema);
+    let declared = generate(|generator| info.schema(generator));
     let mut params = properties(&declared);
     for (key, group) in properties(&declared) {
         params

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::algorithms::params::Whole;
+use crate::model::time_limit::TimeLimit;
 use crate::model::tuning::MAX_BUDGET;
 
 /// The top-level keys that every kind has.
@@ -29,6 +30,8 @@ pub struct TopLevel {
     pub timings: Option<Whole<1, 99>>,
     /// Whether to record how iterative planners improve their answers, for `curves.csv`.
     pub trace: bool,
+    /// The time after which each planner that iterates returns its best answer so far, such as 2ms.
+    pub time_limit: Option<TimeLimit>,
     /// What variants are ranked by: the name of a metric, or the keys `metric`, `penalty` and `limits`.
     pub objective: Value,
     /// For `exp tune`: the maximum number of trials that the contenders get in the race; 1,000 by default.

@@ -94,7 +94,7 @@ impl DomainReader<'_> {
             return self.choice(key, &range.values(is_whole)?);
         }
         let domain = Domain::Range(range.span(is_whole)?);
-        for value in domain.landmarks() {
+        for value in domain.ends_or_choices() {
             self.validated(key, &value)?;
         }
         Ok(domain)

@@ -13,6 +13,7 @@ use super::{placeholders, requirements, schema_keys, tune_settings};
 use crate::input::{self, SettingError, Settings, WithKey, typed};
 use crate::kinds::Kind;
 use crate::model::requirement::Requirement;
+use crate::model::time_limit::{TIME_LIMIT, TimeLimit};
 use crate::model::trial::{BASELINE, Role, Variant};
 use crate::model::tuning::Parameter;
 use crate::results::Folder;
@@ -42,12 +43,19 @@ impl VariantSet {
         baseline: &Value,
         contenders: &Value,
         repeats: u32,
+        time_limit: Option<TimeLimit>,
         file: &Path,
     ) -> Result<Self, SettingError> {
         let kind_info = kind.info();
         let (locations, warnings) = locate_programs(file)?;
         let base = &locations.base;
-        let context = Context { kind, repeats, base, is_frozen: Folder::of_experiment_file(file).is_some() };
+        let context = Context {
+            kind,
+            repeats,
+            time_limit,
+            base,
+            is_frozen: Folder::of_experiment_file(file).is_some(),
+        };
         let mut set = Self { warnings, ..Self::default() };
         let has_baseline = kind.has_built_in_planners() || !baseline.is_null();
         if has_baseline {
@@ -60,6 +68,9 @@ impl VariantSet {
             set.use_first_as_baseline()?;
         }
         set.check_names_are_unique().under("contenders")?;
+        if time_limit.is_some() {
+            set.check_time_limit_applies(kind).under(TIME_LIMIT)?;
+        }
         for variant in &mut set.variants {
             variant.locations = locations.clone();
         }
@@ -126,7 +137,7 @@ impl VariantSet {
             ));
         }
 
-        let schema = schema_keys::generate(entry.info.schema);
+        let schema = schema_keys::generate(|generator| entry.info.schema(generator));
         for parameter in &tuned {
             if let Some(warning) = tune_settings::warning(&schema, &variants[0], parameter) {
                 self.warnings.push(format!("{label}'s `{}` {warning}", parameter.key));
@@ -140,6 +151,18 @@ impl VariantSet {
         self.variants.extend(variants);
         self.contenders.insert(label.into(), frozen);
         Ok(())
+    }
+
+    fn check_time_limit_applies(&self, kind: &dyn Kind) -> Result<(), SettingError> {
+        let is_used = |planner: &str| self.variants.iter().any(|variant| variant.planner == planner);
+        if kind.planners().iter().any(|info| info.takes_time_limit() && is_used(info.name)) {
+            return Ok(());
+        }
+        Err(SettingError::new(if kind.has_built_in_planners() {
+            "none of these planners iterates, so none can stop early; remove this key"
+        } else {
+            "exp cannot ask a program for its best answer so far; to end a slow program, use `timeout`"
+        }))
     }
 
     fn check_names_are_unique(&self) -> Result<(), SettingError> {

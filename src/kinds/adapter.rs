@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Measures, PlannerEntry};
+use super::{Call, Measures, PlannerEntry};
 use crate::algorithms::random::Rng;
 use crate::input::SettingError;
 use crate::maps::{LoadedMap, MapContext, MapFile};
@@ -35,7 +35,7 @@ pub enum Detail {
     /// Waypoints, which can be compared between repeats.
     Route,
     /// The end of a program's output. It may differ from run to run, so it is kept under `timing/` and never compared.
-    /// Traces are read from the output too, and so they are by time.
+    /// Traces are read from the output too, and so they have times but no counts of evaluations.
     Output,
     /// Text that only the kind can parse. The value is the column's heading.
     Other(&'static str),
@@ -178,7 +178,7 @@ pub trait Adapter: Sized + Send + Sync + 'static {
 
     /// Called on the worker's thread before each trial, and not timed as part of it. Returns whether the planner had
     /// to load the map. If it did, the time of this call counts as preparation.
-    fn before_trial(&self, _planner: &Self::Planner) -> Result<bool> {
+    fn before_trial(&self, _planner: &Self::Planner, _call: Call) -> Result<bool> {
         Ok(false)
     }
 
@@ -188,7 +188,7 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         planner: &Self::Planner,
         prepared: &Self::Prepared,
         case: &Self::Case,
-        seed: u64,
+        call: Call,
         scratch: &mut Self::Scratch<'_>,
     ) -> Result<Self::Answer>;
 
@@ -207,14 +207,14 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         None
     }
 
-    /// Solves a case again, untimed, and records how the answer's `metric` improves. This is called only for a planner that is
-    /// [`iterating`](PlannerEntry::iterating).
+    /// Solves a case again, apart from the trial's timing, and records how the answer's `metric` improves. This is called
+    /// only for a planner that is [`iterating`](PlannerEntry::iterating).
     fn trace(
         &self,
         _planner: &Self::Planner,
         _prepared: &Self::Prepared,
         _case: &Self::Case,
-        _seed: u64,
+        _call: Call,
         _metric: &Metric,
         _scratch: &mut Self::Scratch<'_>,
     ) -> Result<Trace> {
@@ -226,7 +226,7 @@ pub trait Adapter: Sized + Send + Sync + 'static {
 
     /// Runs a trial again as an animation, or returns `None` if there is nothing to animate. This must never run a
     /// user's program.
-    fn replay(&self, _planner: &Self::Planner, _case: &Self::Case, _seed: u64) -> Option<Replay> {
+    fn replay(&self, _planner: &Self::Planner, _case: &Self::Case, _call: Call) -> Option<Replay> {
         None
     }
 }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 use super::planner_entry::to_settings;
 use super::{
-    Adapter, CaseFile, KindInfo, MeasureContext, Measures, Placeholders, PlannerEntry, PlannerInfo,
+    Adapter, Call, CaseFile, KindInfo, MeasureContext, Measures, Placeholders, PlannerEntry, PlannerInfo,
     SavedTrial,
 };
 use crate::algorithms::random::Rng;
@@ -75,6 +76,8 @@ pub struct BuiltPlanner {
     pub is_random: bool,
     /// Whether the planner can be traced.
     pub iterates: bool,
+    /// The time after which the planner must return its best answer so far.
+    pub time_limit: Option<Duration>,
     /// Whether the user wrote the planner, as a program or in Rust.
     pub is_users_own: bool,
     /// The user's own program, if the planner runs one.
@@ -105,7 +108,8 @@ pub trait DynMap: Send + Sync {
     fn prepare(&self, planner: &BuiltPlanner) -> Result<DynPrepared>;
     fn solver<'a>(&'a self) -> Box<dyn Solver<'a> + 'a>;
     fn scene(&self, case: &[f64], trials: &[SavedTrial]) -> Result<Scene>;
-    fn replay(&self, planner: &BuiltPlanner, case: &[f64], seed: u64) -> Result<Option<Replay>>;
+    /// See [`Adapter::replay`].
+    fn replay(&self, planner: &BuiltPlanner, case: &[f64], call: Call) -> Result<Option<Replay>>;
 }
 
 /// Runs trials on one thread, in three steps so that the runner can time `solve` alone.
@@ -212,17 +216,17 @@ impl<A: Adapter> Kind for ErasedKind<A> {
         written: Settings,
         base: &Path,
     ) -> Result<Settings, SettingError> {
-        let (_, filled_in) = (self.entry(planner)?.build)(&Value::Object(written), base)?;
+        let (_, filled_in) = self.entry(planner)?.build(written, base)?;
         Ok(filled_in)
     }
 
     fn build(&self, variant: &Variant) -> Result<BuiltPlanner> {
         let entry = self.entry(&variant.planner)?;
-        let mut params = Value::Object(variant.params.clone());
-        let (mut planner, _) = (entry.build)(&params, Path::new(""))?;
+        let mut params = variant.params.clone();
+        let (mut planner, _) = entry.build(params.clone(), Path::new(""))?;
         if let Some(directory) = variant.directory().filter(|_| A::program(&planner).is_some()) {
-            params[DIRECTORY] = variant.locations.resolve(directory).to_string_lossy().into();
-            (planner, _) = (entry.build)(&params, Path::new(""))?;
+            params.insert(DIRECTORY.into(), variant.locations.resolve(directory).to_string_lossy().into());
+            (planner, _) = entry.build(params, Path::new(""))?;
             A::set_experiment_folder(&mut planner, &variant.locations.base);
         }
         let program = A::program(&planner);
@@ -233,6 +237,7 @@ impl<A: Adapter> Kind for ErasedKind<A> {
                 .as_ref()
                 .map_or(entry.info.uses_seed(&variant.params), |placeholders| placeholders.has_seed),
             iterates: entry.info.iterates,
+            time_limit: variant.time_limit().filter(|_| entry.info.takes_time_limit()),
             is_users_own: entry.info.is_users_own || program.is_some(),
             program,
             placeholders,
@@ -315,8 +320,8 @@ impl<A: Adapter> DynMap for ErasedMap<A> {
         Ok(self.map.scene(&self.map.case(case)?, trials))
     }
 
-    fn replay(&self, planner: &BuiltPlanner, case: &[f64], seed: u64) -> Result<Option<Replay>> {
-        Ok(self.map.replay(downcast(&*planner.value)?, &self.map.case(case)?, seed))
+    fn replay(&self, planner: &BuiltPlanner, case: &[f64], call: Call) -> Result<Option<Replay>> {
+        Ok(self.map.replay(downcast(&*planner.value)?, &self.map.case(case)?, call))
     }
 }
 
@@ -332,7 +337,7 @@ struct Trial<'a, A: Adapter> {
     planner: &'a A::Planner,
     prepared: &'a A::Prepared,
     case: A::Case,
-    seed: u64,
+    call: Call,
     traced: Option<&'a Metric>,
 }
 
@@ -345,16 +350,17 @@ impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
         seed: u64,
     ) -> Result<bool> {
         let traced = self.traced.filter(|_| planner.iterates);
+        let call = Call { time_limit: planner.time_limit, ..Call::new(seed) };
         let planner = downcast(&*planner.value)?;
         let prepared = downcast(&*prepared.value)?;
-        self.trial = Some(Trial { planner, prepared, case: self.map.case(case)?, seed, traced });
+        self.trial = Some(Trial { planner, prepared, case: self.map.case(case)?, call, traced });
         self.answer = None;
-        self.map.before_trial(planner)
+        self.map.before_trial(planner, call)
     }
 
     fn solve(&mut self) {
-        if let Some(Trial { planner, prepared, case, seed, .. }) = &self.trial {
-            self.answer = Some(self.map.solve(planner, prepared, case, *seed, &mut self.scratch));
+        if let Some(Trial { planner, prepared, case, call, .. }) = &self.trial {
+            self.answer = Some(self.map.solve(planner, prepared, case, *call, &mut self.scratch));
         }
     }
 
@@ -366,8 +372,10 @@ impl<'a, A: Adapter> Solver<'a> for ErasedSolver<'a, A> {
         let (trial, answer) = self.trial.take().zip(self.answer.take()).context("no trial was run")?;
         let mut outcome = self.map.judge(trial.planner, &trial.case, answer?)?;
         if let Some(metric) = trial.traced.filter(|_| outcome.trace.is_empty()) {
-            let Trial { planner, prepared, case, seed, .. } = trial;
-            let trace = self.map.trace(planner, prepared, &case, seed, metric, &mut self.scratch);
+            let Trial { planner, prepared, case, call, .. } = trial;
+            let recorded_evaluations = outcome.reading(&Metric::EVALUATIONS).map(|count| count as u64);
+            let call = Call { recorded_evaluations, ..call };
+            let trace = self.map.trace(planner, prepared, &case, call, metric, &mut self.scratch);
             outcome.trace = trace.context("the extra call for the trace failed")?;
         }
         Ok(outcome)

@@ -21,7 +21,7 @@ pub struct Measures {
     /// Pairs of metrics that have the same value on a map without terrain costs.
     pub equal_without_costs: Vec<[String; 2]>,
     /// The time after which any trial is stopped, and counts as a time-out.
-    pub time_limit: Option<Duration>,
+    pub timeout: Option<Duration>,
 }
 
 impl Measures {
@@ -34,7 +34,7 @@ impl Measures {
             traceable: Vec::new(),
             over_repeats: Vec::new(),
             equal_without_costs: Vec::new(),
-            time_limit: None,
+            timeout: None,
         }
     }
 

@@ -2,6 +2,7 @@
 //! exp sees only the type-erased [`Kind`], which deals in cases, trials, named metrics and scenes.
 
 mod adapter;
+mod call;
 mod catalogue;
 mod duel;
 mod erased;
@@ -13,11 +14,13 @@ mod program;
 mod routes;
 mod siege;
 mod towers;
+mod trace_recorder;
 mod validation;
 
 pub use adapter::{
     Adapter, CaseFile, Detail, KindInfo, MeasureContext, NoSettings, Placeholders, SavedTrial,
 };
+pub use call::Call;
 pub use catalogue::{all, named, register};
 pub use erased::{BuiltPlanner, DynMap, DynPrepared, Kind, Solver, kind};
 pub use measures::Measures;

@@ -5,9 +5,10 @@ use std::path::Path;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::input::{SettingError, Settings, typed};
+use crate::input::{SettingError, Settings, WithKey, typed};
+use crate::model::time_limit::{TIME_LIMIT, TimeLimit};
 
 #[derive(Clone, Copy)]
 pub struct PlannerInfo {
@@ -20,13 +21,31 @@ pub struct PlannerInfo {
     pub iterates: bool,
     /// Whether the user wrote the planner in Rust.
     pub is_users_own: bool,
-    pub schema: fn(&mut SchemaGenerator) -> Schema,
+    /// The schema of the planner's own parameters.
+    own_schema: fn(&mut SchemaGenerator) -> Schema,
+    /// Present if the planner takes `time_limit`. It is a JSON object of the defaults that a time limit changes.
+    defaults_under_time_limit: Option<&'static str>,
     /// A JSON object of the parameters that were added after the planner's first release. Each has the value that
     /// gives the planner's earlier behaviour.
     former: &'static str,
 }
 
 impl PlannerInfo {
+    pub fn takes_time_limit(&self) -> bool {
+        self.defaults_under_time_limit.is_some()
+    }
+
+    /// The schema of all the planner's parameters.
+    pub fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        let mut schema = (self.own_schema)(generator);
+        if self.takes_time_limit() {
+            let mut limit = Option::<TimeLimit>::json_schema(generator);
+            limit.insert("default".into(), Value::Null);
+            schema.ensure_object().entry("properties").or_insert(json!({}))[TIME_LIMIT] = limit.to_value();
+        }
+        schema
+    }
+
     /// Whether the planner uses its seed with these parameters. Only then are its trials repeated.
     pub fn uses_seed(&self, params: &Settings) -> bool {
         self.is_random
@@ -42,13 +61,12 @@ impl PlannerInfo {
     }
 }
 
-/// Builds a planner from the parameters that the user wrote, and the folder that relative paths start from. Also
-/// returns the parameters with every default filled in.
+/// Like [`PlannerEntry::build`], for the planner's own parameters.
 type Build<P> = Box<dyn Fn(&Value, &Path) -> Result<(P, Settings), SettingError> + Send + Sync>;
 
 pub struct PlannerEntry<P> {
     pub(super) info: PlannerInfo,
-    pub(super) build: Build<P>,
+    build_own: Build<P>,
 }
 
 impl<P: 'static> PlannerEntry<P> {
@@ -82,10 +100,35 @@ impl<P: 'static> PlannerEntry<P> {
             random_parameter: None,
             iterates: false,
             is_users_own: false,
-            schema: T::json_schema,
+            own_schema: T::json_schema,
+            defaults_under_time_limit: None,
             former: "{}",
         };
-        Self { info, build: Box::new(build) }
+        Self { info, build_own: Box::new(build) }
+    }
+
+    /// Builds a planner from the parameters that the user wrote, and the folder that relative paths start from. Also
+    /// returns the parameters with every default filled in. `time_limit` is among them only if it is set.
+    pub(super) fn build(&self, mut written: Settings, base: &Path) -> Result<(P, Settings), SettingError> {
+        let mut time_limit = None::<TimeLimit>;
+        if let Some(defaults) = self.info.defaults_under_time_limit {
+            time_limit = typed(&written.shift_remove(TIME_LIMIT).unwrap_or_default()).under(TIME_LIMIT)?;
+            if time_limit.is_some() {
+                let defaults: Settings = serde_json::from_str(defaults).expect("the defaults are JSON");
+                written = defaults.into_iter().chain(written).collect();
+            }
+        }
+
+        let (planner, mut filled_in) = (self.build_own)(&Value::Object(written), base)?;
+        filled_in.extend(time_limit.map(|limit| (TIME_LIMIT.into(), json!(limit))));
+        Ok((planner, filled_in))
+    }
+
+    /// Declares that the planner obeys [`Call::time_limit`](super::Call::time_limit), and gives it that parameter.
+    /// Under a time limit, `defaults` replace the planner's usual ones, so that it does not stop before its time is up.
+    pub fn with_time_limit(mut self, defaults: &'static str) -> Self {
+        self.info.defaults_under_time_limit = Some(defaults);
+        self
     }
 
     /// Declares that the planner uses its seed.

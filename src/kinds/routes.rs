@@ -17,14 +17,14 @@ pub fn draw_routes(scene: &mut Scene, trials: &[SavedTrial], start: Point, goal:
         scene.shapes.push(Shape::Route { points: read_route(&trial.detail), ink: Ink::of(trial.role) });
     }
     for trial in trials {
-        scene.explain(Ink::of(trial.role), &trial.name);
+        scene.add_legend_entry(Ink::of(trial.role), &trial.name);
     }
     if [Role::Baseline, Role::Contender].iter().all(|&role| trials.iter().any(|trial| trial.role == role)) {
-        scene.explain(Ink::Shared, "both");
+        scene.add_legend_entry(Ink::Shared, "both");
     }
 
     for (at, ink, letter, meaning) in [(start, Ink::Start, 'S', "start"), (goal, Ink::Goal, 'G', "goal")] {
         scene.mark(at, if scene.has_cells() { 0.5 } else { 0.0 }, ink, letter);
-        scene.explain(ink, meaning);
+        scene.add_legend_entry(ink, meaning);
     }
 }

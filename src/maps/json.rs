@@ -12,7 +12,7 @@ use crate::input::{self, typed};
 const MAX_FILE_KIB: u64 = 64;
 
 /// The map as a result folder saves it.
-pub fn frozen(map: &impl Serialize) -> MapFile {
+pub fn to_map_file(map: &impl Serialize) -> MapFile {
     MapFile::new("json", serde_json::to_string(map).expect("a map is a struct of plain values") + "\n")
 }
 
@@ -27,9 +27,13 @@ where
 {
     let load = |path: &Path| {
         let map: T = parse(&input::read_text(path, MAX_FILE_KIB)?).with_context(|| {
-            format!("{} should contain a map such as {}", path.display(), frozen(example).text.trim_end())
+            format!(
+                "{} should contain a map such as {}",
+                path.display(),
+                to_map_file(example).text.trim_end()
+            )
         })?;
-        Ok(LoadedMap::from_path(path, frozen(&map)))
+        Ok(LoadedMap::from_path(path, to_map_file(&map)))
     };
     sources.files(written)?.iter().map(|path| load(path)).collect()
 }

@@ -181,6 +181,9 @@ impl Metric {
     /// The most memory that a user's program had at once.
     pub const PEAK_MEMORY: Self = Self::count("peak_memory").in_unit(Unit::Bytes);
 
+    /// How many candidate answers a planner evaluated.
+    pub const EVALUATIONS: Self = Self::count("evaluations");
+
     /// Checks the name of a metric that a user declares. `built_in` are the names that the kind has taken.
     pub fn check_own_name<'a>(name: &str, built_in: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
         let is_valid = name.len() <= 40

@@ -11,6 +11,7 @@ pub mod scene;
 pub mod setting;
 pub mod table;
 pub mod terms;
+pub mod time_limit;
 pub mod trace;
 pub mod trial;
 pub mod tuning;

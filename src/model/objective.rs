@@ -21,7 +21,7 @@ pub struct Objective {
     pub penalty: f64,
     pub limits: Vec<Limit>,
     /// The time after which a trial is stopped, if every variant has the same limit.
-    pub time_limit_ns: Option<u64>,
+    pub timeout_ns: Option<u64>,
 }
 
 /// The worst value that a variant may have: a maximum if lower is better, and a minimum if higher is better.
@@ -73,7 +73,7 @@ impl Objective {
                 .under("metric")?,
             penalty: long_form.penalty.map_or(DEFAULT_PENALTY, Real::get),
             limits: Vec::new(),
-            time_limit_ns: None,
+            timeout_ns: None,
         };
         for (key, bound) in long_form.limits.iter().flatten() {
             let bound = typed::<Option<String>>(bound).under(key.as_str()).under("limits")?;
@@ -132,14 +132,14 @@ impl Objective {
     /// What every failed trial counts as in `metric`, if that is a time and trials have a time limit. With a penalty
     /// of 10, the mean of such times is known as PAR10.
     pub fn fixed_price(&self, metric: &Metric) -> Option<f64> {
-        self.time_limit_ns.filter(|_| metric.is_time()).map(|limit| self.penalty * limit as f64)
+        self.timeout_ns.filter(|_| metric.is_time()).map(|limit| self.penalty * limit as f64)
     }
 
     /// What a failed trial counts as, where `value` is what a solved one would have had.
     ///
     /// No multiple of 0 is worse than 0. So for a `value` of 0, the price is as far from it as the penalty would move
     /// a value of size `scale`.
-    pub fn price_of_failure(&self, value: f64, scale: f64, better: Better) -> f64 {
+    pub fn penalised_value(&self, value: f64, scale: f64, better: Better) -> f64 {
         let worse = if better == Better::Lower { 1.0 } else { -1.0 };
         if value == 0.0 {
             worse * scale * (self.penalty - 1.0)
@@ -262,7 +262,7 @@ mod tests {
 
     #[test]
     fn a_failure_is_worse_than_the_baseline_whichever_way_is_better() {
-        let price = |baseline, better| read(Value::Null).unwrap().price_of_failure(baseline, 3.0, better);
+        let price = |baseline, better| read(Value::Null).unwrap().penalised_value(baseline, 3.0, better);
         assert_eq!([price(10.0, Better::Lower), price(10.0, Better::Higher)], [20.0, 5.0]);
         assert_eq!([price(-10.0, Better::Lower), price(-10.0, Better::Higher)], [-5.0, -20.0]);
         assert_eq!([price(0.0, Better::Lower), price(0.0, Better::Higher)], [3.0, -3.0]);

@@ -13,8 +13,8 @@ pub enum Ink {
     Floor,
     /// Floor that costs less than 1, in one of [`CHEAP_SHADES`]. A higher shade costs more.
     Cheap(u8),
-    /// Floor that costs more than 1, in one of [`DEAR_SHADES`].
-    Dear(u8),
+    /// Floor that costs more than 1, in one of [`COSTLY_SHADES`].
+    Costly(u8),
     /// The edges between a mesh's faces.
     Seam,
     Wall,
@@ -34,16 +34,16 @@ pub enum Ink {
 }
 
 pub const CHEAP_SHADES: usize = 2;
-pub const DEAR_SHADES: usize = 4;
+pub const COSTLY_SHADES: usize = 4;
 
 impl Ink {
     /// The ink for each of the map's [kinds](Map::kinds) of cell. Costs share a shade only if there are too few shades.
     pub fn of_ground(map: &Map) -> Vec<Self> {
         let costs = map.costs();
         let cheap = costs.partition_point(|&cost| cost < 1.0);
-        let first_dear = costs.partition_point(|&cost| cost <= 1.0);
-        let ink = |index: usize| match index.checked_sub(first_dear) {
-            Some(rank) => Self::Dear((rank * DEAR_SHADES / (costs.len() - first_dear)) as u8),
+        let first_costly = costs.partition_point(|&cost| cost <= 1.0);
+        let ink = |index: usize| match index.checked_sub(first_costly) {
+            Some(rank) => Self::Costly((rank * COSTLY_SHADES / (costs.len() - first_costly)) as u8),
             None if index < cheap => Self::Cheap((index * CHEAP_SHADES / cheap) as u8),
             None => Self::Floor,
         };
@@ -151,7 +151,7 @@ impl Scene {
     }
 
     /// Adds an entry to the legend, unless this ink has one.
-    pub fn explain(&mut self, ink: Ink, meaning: &str) {
+    pub fn add_legend_entry(&mut self, ink: Ink, meaning: &str) {
         if self.legend.iter().all(|(known, _)| *known != ink) {
             self.legend.push((ink, meaning.into()));
         }
@@ -173,21 +173,34 @@ fn cost_legend(map: &Map) -> Vec<(Ink, String)> {
 #[derive(Clone, Debug, Default)]
 pub struct Replay {
     pub frames: Vec<Scene>,
-    /// A value for each frame, such as the best cost so far. `curve_name` says what it is.
-    pub curve: Vec<f64>,
-    pub curve_name: &'static str,
+    pub curves: Vec<ReplayCurve>,
     /// The trial's detail in this replay. The replay is shown only if that equals the saved detail.
     pub detail: String,
 }
 
+/// A figure that changes during a replay, such as the best cost so far.
+#[derive(Clone, Debug)]
+pub struct ReplayCurve {
+    pub name: &'static str,
+    /// One value for each frame.
+    pub values: Vec<f64>,
+}
+
+impl Replay {
+    /// A replay with one curve.
+    pub fn new(frames: Vec<Scene>, name: &'static str, values: Vec<f64>, detail: String) -> Self {
+        Self { frames, curves: vec![ReplayCurve { name, values }], detail }
+    }
+}
+
 /// Keeps an evenly spaced sample of a sequence whose length is not known in advance.
-pub struct Sampler<T> {
+pub struct Decimator<T> {
     kept: Vec<T>,
     seen: usize,
     stride: usize,
 }
 
-impl<T> Sampler<T> {
+impl<T> Decimator<T> {
     const MAX_KEPT: usize = 1024;
 
     pub fn new() -> Self {
@@ -222,15 +235,15 @@ mod tests {
             cost_legend(&map.with_costs(|cell| costs[usize::from(cell.x)]).unwrap())
         };
         let inks = key(&[8.0, 0.5, 1.0, 3.0]).into_iter().map(|(ink, _)| ink);
-        assert!(inks.eq([Ink::Cheap(0), Ink::Floor, Ink::Dear(0), Ink::Dear(2)]));
+        assert!(inks.eq([Ink::Cheap(0), Ink::Floor, Ink::Costly(0), Ink::Costly(2)]));
         let meanings = key(&[2.0, 3.0, 4.0, 5.0, 6.0]).into_iter().map(|(_, meaning)| meaning);
         assert!(meanings.eq(["cost 2 to 3", "cost 4", "cost 5", "cost 6"]));
     }
 
     #[test]
     fn a_long_sequence_is_thinned_evenly() {
-        let mut sampler = Sampler::new();
-        (0..5000).for_each(|_| sampler.offer(|index| index));
-        assert!(sampler.into_vec().into_iter().eq((0..5000).step_by(8)));
+        let mut decimator = Decimator::new();
+        (0..5000).for_each(|_| decimator.offer(|index| index));
+        assert!(decimator.into_vec().into_iter().eq((0..5000).step_by(8)));
     }
 }

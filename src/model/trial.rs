@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
 use super::locations::{DIRECTORY, Locations};
 use super::metric::Metric;
+use super::time_limit::{TIME_LIMIT, TimeLimit};
 use super::trace::Trace;
 use super::{precision, setting};
 use crate::algorithms::geometry::round6;
@@ -69,8 +71,13 @@ impl Variant {
         self.params.get(DIRECTORY)?.as_str()
     }
 
+    /// If this is set, the variant's results depend on the machine.
+    pub fn time_limit(&self) -> Option<Duration> {
+        Some(TimeLimit::deserialize(self.params.get(TIME_LIMIT)?).ok()?.0)
+    }
+
     /// The planner and its parameters, as text that is the same however they were written and named.
-    pub fn setting(&self) -> String {
+    pub fn canonical_key(&self) -> String {
         let mut params = Value::Object(self.params.clone());
         params.sort_all_objects();
         format!("{} {params}", self.planner)
@@ -121,7 +128,7 @@ pub enum Status {
     /// The best path found still hits a wall.
     Collides,
     NoPath,
-    /// A program was stopped at its time limit.
+    /// A program was stopped at its timeout.
     Timeout,
     /// A program exceeded its memory limit.
     OutOfMemory,

@@ -96,7 +96,7 @@ pub fn inactive_keys<'a, 'v>(
     loop {
         let holds = |Condition { key, values }: &Condition| {
             !inactive.contains(&key.as_str())
-                && value_of(key).is_some_and(|value| values.share_of(value).is_some())
+                && value_of(key).is_some_and(|value| values.to_unit_interval(value).is_some())
         };
         let Some(index) = active.iter().position(|parameter| !parameter.when.iter().all(holds)) else {
             return inactive;
@@ -110,13 +110,13 @@ pub fn inactive_keys<'a, 'v>(
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Domain {
-    Range(Span),
+    Range(NumericRange),
     /// Numbers come in rising order.
     Choice(Vec<Value>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Span {
+pub struct NumericRange {
     pub from: f64,
     pub to: f64,
     pub is_log: bool,
@@ -193,9 +193,9 @@ impl Domain {
     }
 
     /// A value's position in the domain. `None` if the domain does not contain the value.
-    pub fn share_of(&self, value: &Value) -> Option<f64> {
+    pub fn to_unit_interval(&self, value: &Value) -> Option<f64> {
         match self {
-            Self::Range(span) => span.share_of(value.as_f64()?),
+            Self::Range(span) => span.to_unit_interval(value.as_f64()?),
             Self::Choice(values) => {
                 let index = values.iter().position(|known| setting::is_same(known, value))?;
                 Some((index as f64 + 0.5) / values.len() as f64)
@@ -204,7 +204,7 @@ impl Domain {
     }
 
     /// The two ends of a range, or every choice.
-    pub fn landmarks(&self) -> Vec<Value> {
+    pub fn ends_or_choices(&self) -> Vec<Value> {
         match self {
             Self::Range(span) => vec![span.written(span.from), span.written(span.to)],
             Self::Choice(values) => values.clone(),
@@ -213,7 +213,7 @@ impl Domain {
 
     /// Whether the values are numbers, and so have an order.
     pub fn is_ordered(&self) -> bool {
-        self.landmarks().iter().all(Value::is_number)
+        self.ends_or_choices().iter().all(Value::is_number)
     }
 
     /// The domain as an experiment file would have it.
@@ -229,7 +229,7 @@ impl Domain {
     }
 }
 
-impl Span {
+impl NumericRange {
     fn scaled(self, value: f64) -> f64 {
         if self.is_log { libm::log(value) } else { value }
     }
@@ -251,7 +251,7 @@ impl Span {
         self.written(tidy.max(self.from).min(self.to))
     }
 
-    fn share_of(self, value: f64) -> Option<f64> {
+    fn to_unit_interval(self, value: f64) -> Option<f64> {
         let (low, high) = self.ends();
         (self.from..=self.to).contains(&value).then(|| (self.scaled(value) - low) / (high - low))
     }
@@ -267,7 +267,7 @@ mod tests {
     use super::*;
 
     fn range(from: f64, to: f64, is_log: bool, is_whole: bool) -> Domain {
-        Domain::Range(Span { from, to, is_log, is_whole })
+        Domain::Range(NumericRange { from, to, is_log, is_whole })
     }
 
     #[test]
@@ -304,9 +304,9 @@ mod tests {
             choice,
         ] {
             for value in (0..=50).map(|step| domain.value_at(f64::from(step) / 50.0)) {
-                assert_eq!(domain.value_at(domain.share_of(&value).unwrap()), value);
+                assert_eq!(domain.value_at(domain.to_unit_interval(&value).unwrap()), value);
             }
-            assert_eq!(domain.share_of(&json!(1e4)), None);
+            assert_eq!(domain.to_unit_interval(&json!(1e4)), None);
         }
     }
 }

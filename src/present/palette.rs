@@ -3,7 +3,7 @@
 //! Blue and orange suggest neither good nor bad. Readers who cannot tell red from green can tell them apart, and
 //! they differ enough in lightness for a page in greyscale.
 
-use crate::model::scene::{CHEAP_SHADES, DEAR_SHADES};
+use crate::model::scene::{CHEAP_SHADES, COSTLY_SHADES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct XtermColour(pub u8);
@@ -16,7 +16,7 @@ pub const FLOOR: XtermColour = XtermColour(253);
 pub const WALL: XtermColour = XtermColour(238);
 /// The shades of ground with a cost, from the cheapest. Costlier ground is darker.
 pub const CHEAP: [XtermColour; CHEAP_SHADES] = [XtermColour(223), XtermColour(230)];
-pub const DEAR: [XtermColour; DEAR_SHADES] =
+pub const COSTLY: [XtermColour; COSTLY_SHADES] =
     [XtermColour(151), XtermColour(108), XtermColour(73), XtermColour(66)];
 
 impl XtermColour {
@@ -84,7 +84,7 @@ mod tests {
                         "{side:?} on {against:?}: {distance:.0}, {contrast:.2}"
                     );
                 }
-                assert!(CHEAP.iter().chain(&DEAR).all(|&ground| distance(side, ground, sight) > 35.0));
+                assert!(CHEAP.iter().chain(&COSTLY).all(|&ground| distance(side, ground, sight) > 35.0));
                 assert!(distance(side, SHARED, sight) > 40.0);
             }
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::analysis::diff::{ChangedCase, Diff, MapEdit, Side};
-use crate::kinds::{DynMap, Kind, SavedTrial};
-
+use crate::kinds::{Call, DynMap, Kind, SavedTrial};
+use crate::model::metric::Metric;
 use crate::model::scene::{Ink, Replay, Scene, Shape};
 use crate::model::trial::Role;
 use crate::results::{Cases, Run, TrialId};
@@ -132,15 +132,23 @@ impl SceneLoader {
         id: TrialId,
     ) -> Result<impl FnOnce() -> Result<Replay> + Send + use<>> {
         let number = run.layout.number(id).filter(|&number| run.trials.status(number).is_some());
-        let saved = run.detail(number.context("this trial has not run yet")?)?;
+        let number = number.context("this trial has not run yet")?;
+        let saved = run.detail(number)?;
         let dyn_map = self.dyn_map(run, id.map)?;
         let case = self.cases.row(id.map, id.case).to_vec();
-        let seed = self.cases.seed(&run.manifest, id);
         let variant = &run.manifest.variants[id.variant];
         let planner = self.kind.build(variant)?;
         let name = variant.planner.clone();
+        let evaluations = run.manifest.metric_named(&Metric::EVALUATIONS.name).ok();
+        let call = Call {
+            seed: self.cases.seed(&run.manifest, id),
+            time_limit: planner.time_limit,
+            recorded_evaluations: evaluations
+                .and_then(|metric| run.trials.value(number, metric))
+                .map(|count| count as u64),
+        };
         Ok(move || {
-            let replay = dyn_map.replay(&planner, &case, seed)?.filter(|replay| !replay.frames.is_empty());
+            let replay = dyn_map.replay(&planner, &case, call)?.filter(|replay| !replay.frames.is_empty());
             let replay = replay.with_context(|| format!("this trial of {name} has nothing to replay"))?;
             ensure!(
                 replay.detail == saved,

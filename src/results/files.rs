@@ -25,6 +25,7 @@ pub const TIME_EFFECTS: &str = "timing/effects.csv";
 pub const PREPARATION: &str = "timing/preparation.csv";
 pub const VARIATION: &str = "variation.csv";
 pub const CURVES: &str = "curves.csv";
+pub const OPERATORS: &str = "operators.csv";
 pub const TIME_CURVES: &str = "timing/curves.csv";
 pub const FINDINGS: &str = "timing/findings.json";
 pub const ANSWER: &str = "timing/answer.json";
@@ -63,6 +64,7 @@ pub const DERIVED: &[&str] = &[
     PREPARATION,
     VARIATION,
     CURVES,
+    OPERATORS,
     TIME_CURVES,
     FINDINGS,
     ANSWER,

@@ -51,7 +51,7 @@ pub struct Manifest {
     pub terms: Terms,
     /// The time after which any trial is stopped, and counts as a time-out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub time_limit_ns: Option<u64>,
+    pub timeout_ns: Option<u64>,
     /// The objective, written as in an experiment file.
     #[serde(default)]
     pub objective: Value,
@@ -145,7 +145,7 @@ impl Manifest {
     pub fn objective(&self) -> Result<Objective> {
         let objective =
             Objective::read(&self.objective, &self.metrics, &self.metric(self.first_quality()).name)?;
-        Ok(Objective { time_limit_ns: self.time_limit_ns, ..objective })
+        Ok(Objective { timeout_ns: self.timeout_ns, ..objective })
     }
 
     /// Whether a trial's detail is a program's output. See [`Detail::Output`].
@@ -153,9 +153,9 @@ impl Manifest {
         self.detail == Detail::Output.column()
     }
 
-    /// Whether traces count nanoseconds, and not evaluations.
-    pub fn is_traced_by_time(&self) -> bool {
-        self.keeps_output()
+    /// Whether traces count evaluations. A trace that is read from a program's output has only times.
+    pub fn counts_evaluations(&self) -> bool {
+        !self.keeps_output()
     }
 
     /// The table of the trials' details.

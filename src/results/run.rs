@@ -95,6 +95,7 @@ impl Run {
             details: Details::default(),
             integrity: Integrity::of_frozen(&folder, &manifest),
             journals: JournalReader::default(),
+            measurer: RepeatMeasurer::default(),
             layout: Layout::of(&manifest),
             folder,
             manifest,

@@ -14,12 +14,16 @@ use super::{Folder, Layout, Manifest, Times, TimingSession, TrialId};
 use crate::model::metric::Metric;
 use crate::model::parallel::in_parallel;
 use crate::model::table::{self, Row};
+use crate::model::trace::Trace;
 use crate::model::trial::Status;
 
 const KEY: [&str; 4] = ["map", "case", "variant", "repeat"];
 
 /// The column of `timing/trials.csv` that follows the times. Folders from exp 0.1 may lack it.
 const REUSED: &str = "reused";
+
+/// The last column of the tables of traces. Formats 1 and 2 lack it.
+const OPERATORS: &str = "operators";
 
 const CPU: &str = "cpu_ns";
 
@@ -64,7 +68,7 @@ fn judged(manifest: &Manifest) -> impl Iterator<Item = (usize, &Metric)> {
 }
 
 pub fn trace_columns() -> Vec<&'static str> {
-    [&KEY[..], &["trace"]].concat()
+    [&KEY[..], &["trace", OPERATORS]].concat()
 }
 
 pub fn detail_columns(manifest: &Manifest) -> Vec<&str> {
@@ -159,12 +163,27 @@ fn read_traces(folder: &Folder, manifest: &Manifest, layout: &Layout, trials: &m
     let names = NameIndex::of(manifest);
     for name in [TRACES, TIMED_TRACES] {
         let Some(file) = folder.open_optional(name)? else { continue };
-        table::read(&file, &folder.path(name), &trace_columns(), |row| {
-            trials.set_trace(names.trial(layout, &row)?, row.parse(KEY.len())?);
+        let has_operators = has_column(&file, OPERATORS)?;
+        let mut columns = trace_columns();
+        columns.retain(|&name| has_operators || name != OPERATORS);
+        table::read(&file, &folder.path(name), &columns, |row| {
+            let mut trace: Trace = row.parse(KEY.len())?;
+            if has_operators {
+                trace.operators = row.parse::<Trace>(KEY.len() + 1)?.operators;
+            }
+            trials.set_trace(names.trial(layout, &row)?, trace);
             Ok(())
         })?;
     }
     Ok(())
+}
+
+fn has_column(mut file: &File, name: &str) -> Result<bool> {
+    let found = csv::Reader::from_reader(file)
+        .headers()
+        .is_ok_and(|header| header.iter().any(|column| column == name));
+    file.rewind()?;
+    Ok(found)
 }
 
 fn read_outcomes(folder: &Folder, manifest: &Manifest, layout: &Layout) -> Result<Trials> {
@@ -198,10 +217,7 @@ fn read_times(
     let mut trials = Trials::new(layout.total(), resources.len());
     let names = NameIndex::of(manifest);
     let mut has_row = vec![false; layout.total()];
-    let has_reused_column = csv::Reader::from_reader(&file)
-        .headers()
-        .is_ok_and(|header| header.iter().any(|name| name == REUSED));
-    (&file).rewind()?;
+    let has_reused_column = has_column(&file, REUSED)?;
     let mut columns = time_columns(manifest);
     columns.retain(|&name| has_reused_column || name != REUSED);
     let resource_indices = columns.len()..columns.len() + resources.len();

@@ -7,6 +7,7 @@ use super::trial_tables::{
 };
 use super::{Run, Times, Writer, files, write_atomically, write_trial_rows};
 use crate::model::metric::MetricId;
+use crate::model::trace::Trace;
 use crate::model::trial::Status;
 
 /// Writes each table atomically. An interruption loses nothing, because the journals still exist.
@@ -36,16 +37,15 @@ pub fn write_trial_tables(run: &Run) -> Result<()> {
         ))
     })?;
 
-    if trials.have_traces() {
-        let name = if manifest.is_traced_by_time() { files::TIMED_TRACES } else { files::TRACES };
-        write(run, name, &trace_columns(), |number| {
-            Ok(trials.trace(number).map(|trace| [trace.without_times().to_string()]))
+    if trials.have_traces() && manifest.counts_evaluations() {
+        write(run, files::TRACES, &trace_columns(), |number| {
+            Ok(trials.trace(number).map(|trace| trace.without_times().to_cells()))
         })?;
     }
     let timed_trace = |number| trials.trace(number).filter(|trace| trace.has_times());
     if trials.have_traces() && (0..trials.total()).any(|number| timed_trace(number).is_some()) {
         write(run, files::TIMED_TRACES, &trace_columns(), |number| {
-            Ok(timed_trace(number).map(|trace| [trace.to_string()]))
+            Ok(timed_trace(number).map(Trace::to_cells))
         })?;
     }
     if run.has_all_details() {

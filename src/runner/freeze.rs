@@ -76,7 +76,7 @@ pub(super) fn manifest_and_cases(
         length: measures.length,
         traced,
         terms,
-        time_limit_ns: measures.time_limit.map(|limit| limit.as_nanos() as u64),
+        timeout_ns: measures.timeout.map(|limit| limit.as_nanos() as u64),
         detail: kind.detail.column().into(),
         objective: experiment.objective.clone(),
         variants: experiment.variants.clone(),

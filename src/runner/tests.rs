@@ -14,7 +14,7 @@ use crate::algorithms::random::Rng;
 use crate::experiment::{Experiment, PlannedMap};
 use crate::input::{SettingError, Settings};
 use crate::kinds::{
-    self, Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial,
+    self, Adapter, Call, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial,
 };
 use crate::maps::{LoadedMap, MapContext, MapFile};
 use crate::model::metric::{Metric, MetricId};
@@ -90,7 +90,7 @@ impl Adapter for Doubling {
         size_of_val(factor)
     }
 
-    fn solve(&self, (): &(), factor: &f64, number: &f64, _: u64, (): &mut ()) -> Result<f64> {
+    fn solve(&self, (): &(), factor: &f64, number: &f64, _: Call, (): &mut ()) -> Result<f64> {
         assert!(*number != 7.0 || IS_FIXED.load(Relaxed), "unlucky\t{number}");
         if *number == 13.0 {
             std::thread::sleep(Duration::from_millis(25));

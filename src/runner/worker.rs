@@ -98,7 +98,9 @@ impl<'a> Worker<'a> {
         failures::record(self.shared, id, &outcome, &stderr);
 
         let record = Record::new(id, outcome, timing.times, &self.shared.context.manifest.metrics);
-        let may_run_again = self.shared.needs_times && !is_program && record.status != Status::Error;
+        // Under a time limit, another call would do other work and might give another answer.
+        let is_repeatable = !is_program && self.shared.context.planners[id.variant].time_limit.is_none();
+        let may_run_again = self.shared.needs_times && is_repeatable && record.status != Status::Error;
         let trial = PendingTrial::new(
             record,
             timing,

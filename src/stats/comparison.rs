@@ -176,7 +176,7 @@ impl Comparison {
 
     /// The number of cases that contradict the mean, such as the cases lost when the mean gain is positive.
     /// `None` unless they are the majority.
-    pub fn dissent(&self) -> Option<usize> {
+    pub fn opposing_majority(&self) -> Option<usize> {
         let against = match self.gain? {
             0.0 => 0,
             ..0.0 => self.won,

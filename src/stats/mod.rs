@@ -24,5 +24,5 @@ pub use effects::{Design, Effect, Evidence};
 pub use friedman::{Friedman, ranks};
 pub use interval::Interval;
 pub use pair::Pair;
-pub use rivals::Rival;
+pub use rivals::VersusLeader;
 pub use typical::{TypicalCase, correct_by_holm};

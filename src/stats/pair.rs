@@ -48,7 +48,7 @@ impl Pair {
     }
 
     /// A key that sorts cases from the contender's worst to its best, even where the baseline is 0.
-    pub fn standing(self, better: Better) -> f64 {
+    pub fn sort_key(self, better: Better) -> f64 {
         self.percent(better).unwrap_or_else(|| self.lead(better) * 100.0)
     }
 

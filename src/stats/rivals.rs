@@ -13,25 +13,25 @@ const CASES_FOR_POWER: f64 = 1.8;
 
 /// How a variant compares with the leader.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Rival {
+pub enum VersusLeader {
     Beaten,
     /// It has the same result as the leader on every case.
-    Twin,
+    Identical,
     /// It is not significantly different from the leader.
-    Close {
+    Tied {
         /// About how many cases would separate the two, if the difference is as large as it seems.
         cases_needed: Option<u64>,
     },
 }
 
-impl Rival {
+impl VersusLeader {
     /// Classifies a variant by its comparison with the leader. Either of the two may be that comparison's
     /// baseline.
     pub fn of(comparison: &Comparison) -> Self {
         match comparison.verdict() {
             Verdict::Better | Verdict::Worse | Verdict::Unknown => Self::Beaten,
-            _ if comparison.tied == comparison.cases => Self::Twin,
-            _ => Self::Close { cases_needed: cases_needed(comparison) },
+            _ if comparison.tied == comparison.cases => Self::Identical,
+            _ => Self::Tied { cases_needed: cases_needed(comparison) },
         }
     }
 }
@@ -63,14 +63,17 @@ mod tests {
         (0..variants).map(|variant| sizes.iter().map(|&size| length(variant, size)).collect()).collect()
     }
 
-    fn rivals(lengths: &[Vec<f64>]) -> Vec<Rival> {
+    fn rivals(lengths: &[Vec<f64>]) -> Vec<VersusLeader> {
         let total = |lengths: &&Vec<f64>| lengths.iter().sum::<f64>();
         let leader = lengths.iter().min_by(|a, b| total(a).total_cmp(&total(b))).unwrap();
         let compare = |own: &Vec<f64>| {
             let pairs = leader.iter().zip(own).map(|(&baseline, &contender)| Pair { baseline, contender });
             PairedSample::new(pairs.collect(), Better::Lower)
         };
-        compare_jointly(&lengths.iter().map(compare).collect::<Vec<_>>()).iter().map(Rival::of).collect()
+        compare_jointly(&lengths.iter().map(compare).collect::<Vec<_>>())
+            .iter()
+            .map(VersusLeader::of)
+            .collect()
     }
 
     #[test]
@@ -79,7 +82,7 @@ mod tests {
         for (variants, gap) in [(2, 1e-4), (5, 1e-4), (13, 1e-4), (40, 1e-4), (13, 0.03)] {
             let samples: Vec<_> = (0..500).map(|_| rivals(&lengths(variants, 100, gap, rng))).collect();
             let kept = |variant: usize| {
-                samples.iter().filter(|rivals| rivals[variant] != Rival::Beaten).count() as f64 / 5.0
+                samples.iter().filter(|rivals| rivals[variant] != VersusLeader::Beaten).count() as f64 / 5.0
             };
             println!("{variants} variants, {gap} apart: the best is kept in {}%", kept(0));
             assert!(kept(0) >= 93.0 && (gap < 0.01 || kept(variants - 1) < 5.0));
@@ -91,7 +94,7 @@ mod tests {
         let rng = &mut random::seeded(0);
         let needed = |_| {
             rivals(&lengths(2, 100, 0.03, rng)).into_iter().find_map(|rival| match rival {
-                Rival::Close { cases_needed } => cases_needed,
+                VersusLeader::Tied { cases_needed } => cases_needed,
                 _ => None,
             })
         };
@@ -99,7 +102,7 @@ mod tests {
         guesses.sort_unstable();
         let typical = guesses[guesses.len() / 2] as usize;
         let settled =
-            (0..100).filter(|_| rivals(&lengths(2, typical, 0.03, rng))[1] == Rival::Beaten).count();
+            (0..100).filter(|_| rivals(&lengths(2, typical, 0.03, rng))[1] == VersusLeader::Beaten).count();
         assert!(typical < 3000 && settled >= 70, "{typical} cases settle {settled} of 100");
     }
 }

@@ -125,7 +125,7 @@ fn a_verdict_follows_the_mean_even_when_most_cases_go_the_other_way() {
     let differences: Vec<_> = (0..200).map(|case| if case < 177 { 0.1 } else { -5.0 }).collect();
     let comparison = full(&from_differences(&differences));
     assert_eq!((comparison.won, comparison.tied, comparison.lost), (23, 0, 177));
-    assert_eq!((comparison.verdict(), comparison.dissent()), (Verdict::Better, Some(177)));
+    assert_eq!((comparison.verdict(), comparison.opposing_majority()), (Verdict::Better, Some(177)));
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::input::{printable, shell_word};
 use crate::model::hash::sha256;
 use crate::model::objective::Objective;
 use crate::model::setting::show;
+use crate::model::time_limit::TIME_LIMIT;
 use crate::model::trial::Variant;
 use crate::model::tuning::{Parameter, Tuning};
 use crate::results::{Folder, Manifest, files};
@@ -66,6 +67,11 @@ impl EarlierTuning {
             shell_word(folder.root())
         );
         self.0.check_race_is_intact()?;
+        ensure!(
+            manifest.variants.iter().all(|variant| variant.time_limit().is_none())
+                && tuning.parameters.iter().all(|parameter| parameter.key != TIME_LIMIT),
+            "results under a `time_limit` depend on the machine and its load; leave out --reuse"
+        );
         let objective = Objective::read(&experiment.objective, &experiment.metrics, "")?;
         ensure!(folder.has(files::RACE_TRIALS), "its {} is missing", files::RACE_TRIALS);
         ensure!(
@@ -106,8 +112,9 @@ impl EarlierTuning {
         ensure!(manifest.variants.len() == experiment.variants.len(), "it has other contenders");
         for (before, now) in manifest.variants.iter().zip(&experiment.variants) {
             let params = kind.resolve_params(&before.planner, before.params.clone(), "".as_ref());
-            let is_same =
-                params.is_ok_and(|params| Variant { params, ..before.clone() }.setting() == now.setting());
+            let is_same = params.is_ok_and(|params| {
+                Variant { params, ..before.clone() }.canonical_key() == now.canonical_key()
+            });
             ensure!(is_same, "its `{}` has other settings outside `tune`", before.label);
             ensure!(
                 before.repeats == now.repeats || !manifest.has_metrics_over_repeats(),
@@ -141,7 +148,9 @@ impl EarlierTuning {
 /// Checks that `experiment` could have had this candidate.
 fn check_is_allowed(candidate: &Candidate, experiment: &Experiment, tuning: &Tuning) -> Result<()> {
     for Parameter { key, domain, .. } in tuning.parameters_of(candidate.contender) {
-        if let Some(value) = candidate.values.get(key).filter(|value| domain.share_of(value).is_none()) {
+        if let Some(value) =
+            candidate.values.get(key).filter(|value| domain.to_unit_interval(value).is_none())
+        {
             bail!("it tried {key}={}, which is now outside the range", printable(&show(value)));
         }
     }

@@ -92,9 +92,9 @@ impl Race {
         let contenders = 1..manifest.variants.len();
         let is_valid = |(index, Candidate { contender, values, .. }): (usize, &Candidate)| {
             let is_in_domain = |(key, value): (&String, &Value)| {
-                tuning
-                    .parameters_of(*contender)
-                    .any(|parameter| parameter.key == *key && parameter.domain.share_of(value).is_some())
+                tuning.parameters_of(*contender).any(|parameter| {
+                    parameter.key == *key && parameter.domain.to_unit_interval(value).is_some()
+                })
             };
             let is_untuned = contenders.contains(&(index + 1));
             if is_untuned {

@@ -32,7 +32,7 @@ pub struct Scores {
     /// How many of the cases the baseline solved.
     pub cases: usize,
     /// For each limit, the share of it that is used. A share over 1 breaks the limit.
-    pub limit_usage: Vec<Option<f64>>,
+    pub limit_utilisations: Vec<Option<f64>>,
 }
 
 impl RaceTrials {
@@ -155,6 +155,10 @@ impl RaceTrials {
             within_limits: scorer.breach(CANDIDATE).is_none(),
             error: first_error.map(|record| printable(&record.error)),
         };
-        Ok(Scores { standing, cases: scorer.scored_cases(), limit_usage: scorer.loads(CANDIDATE) })
+        Ok(Scores {
+            standing,
+            cases: scorer.scored_cases(),
+            limit_utilisations: scorer.limit_utilisations(CANDIDATE),
+        })
     }
 }

@@ -114,7 +114,7 @@ impl<'a> Racing<'a> {
         if index + 1 >= manifest.variants.len() {
             planners.add(index + 1, kind.build(&variant)?)?;
         }
-        self.settings.insert(variant.setting());
+        self.settings.insert(variant.canonical_key());
         self.points.push(self.spaces.point_of(&candidate, manifest));
         self.run.race.candidates.push(candidate);
         Ok(index)
@@ -127,7 +127,11 @@ impl<'a> Racing<'a> {
         let candidate = self.spaces.candidate_at(point);
         let variant = variant_of(&candidate, String::new(), *kind, manifest).ok()?;
         kind.check_supported(&kind.build(&variant).ok()?, &manifest.settings, manifest.has_costs).ok()?;
-        if self.settings.contains(&variant.setting()) { None } else { self.add_candidate(candidate).ok() }
+        if self.settings.contains(&variant.canonical_key()) {
+            None
+        } else {
+            self.add_candidate(candidate).ok()
+        }
     }
 
     /// Saves a new round. If no entrant uses randomness, the round uses each case at most once.
@@ -171,19 +175,23 @@ impl<'a> Racing<'a> {
         let recent = optimizer::recent_rounds(round + 1);
         let entrants = self.run.race.rounds[recent.clone()].iter().flat_map(|round| &round.entrants);
         let candidates = strategy.calibration_set(&entrants.copied().collect());
-        let limit_usage = self.score(recent, |candidate| candidates.contains(&candidate))?.limit_usage;
-        let mut result =
-            RoundResult { cases: 0, entrants: Vec::new(), pooled: PooledUsage { candidates, limit_usage } };
+        let limit_utilisations =
+            self.score(recent, |candidate| candidates.contains(&candidate))?.limit_utilisations;
+        let mut result = RoundResult {
+            cases: 0,
+            entrants: Vec::new(),
+            pooled: PooledUsage { candidates, limit_utilisations },
+        };
         let mut solved_nothing = Vec::new();
         for candidate in self.run.race.rounds[round].entrants.clone() {
-            let Scores { standing, cases, limit_usage } =
+            let Scores { standing, cases, limit_utilisations } =
                 self.score(round..round + 1, |other| other == candidate)?;
             result.cases = result.cases.max(cases);
             if let Some(score) = standing.score {
                 if standing.failed == standing.trials {
                     solved_nothing.push(result.entrants.len());
                 }
-                result.entrants.push(EntrantResult { candidate, score, limit_usage });
+                result.entrants.push(EntrantResult { candidate, score, limit_utilisations });
             }
             self.run.race.candidates[candidate].standing =
                 self.score(0..round + 1, |other| other == candidate)?.standing;

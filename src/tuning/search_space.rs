@@ -29,7 +29,11 @@ impl SearchSpaces {
 
     pub fn axes(&self) -> Vec<Vec<Axis>> {
         let axis = |Parameter { domain, .. }: &Parameter| {
-            if domain.is_ordered() { Axis::Ordered } else { Axis::Categorical(domain.landmarks().len()) }
+            if domain.is_ordered() {
+                Axis::Ordered
+            } else {
+                Axis::Categorical(domain.ends_or_choices().len())
+            }
         };
         self.0.iter().map(|parameters| parameters.iter().map(axis).collect()).collect()
     }
@@ -41,7 +45,7 @@ impl SearchSpaces {
             if inactive.contains(&key.as_str()) {
                 return Some(INACTIVE);
             }
-            domain.share_of(candidate.value(key, manifest)?)
+            domain.to_unit_interval(candidate.value(key, manifest)?)
         };
         match self.0[space].iter().map(coordinate).collect() {
             Some(coordinates) => UnitPoint { space, coordinates },

@@ -392,7 +392,10 @@ contenders:
     let said = sandbox.exp("tune e.yaml --allow-commands --out r").exits(0).says("tuned solver is better");
     assert_no_word_of_paths(&said.out);
     assert!(sandbox.table("r/race.csv").iter().all(|row| row["status"] == "ok" && row["map"] == "small"));
-    assert!(sandbox.read("r/best.yaml").contains("\ninstances:") && sandbox.read("r/best.yaml").contains("mode: fast"));
+    assert!(
+        sandbox.read("r/best.yaml").contains("\ninstances:")
+            && sandbox.read("r/best.yaml").contains("mode: fast")
+    );
     sandbox.exp("run r/best.yaml --allow-commands --out best").exits(0);
 }
 

@@ -2,7 +2,7 @@
 
 use super::population::{Member, Population};
 use super::problem::Problem;
-use super::statistics::Statistics;
+use super::statistics::CountsByOperator;
 use crate::algorithms::random::{Rng, chance};
 
 pub struct Breeding<G> {
@@ -10,8 +10,8 @@ pub struct Breeding<G> {
     pub mutation_rate: f64,
     /// Working memory for the child's genome.
     pub genome: Vec<G>,
-    /// Where the operators are counted, if an observer wants the counts.
-    pub statistics: Option<Statistics>,
+    /// Where the operators are counted, if the caller wants the counts.
+    pub counts: Option<CountsByOperator>,
 }
 
 impl<G: Copy + Eq> Breeding<G> {
@@ -25,7 +25,7 @@ impl<G: Copy + Eq> Breeding<G> {
         cutoff: f64,
         rng: &mut Rng,
     ) -> Member {
-        let may_skip_crossover = first.cross_is_copy(second) & self.statistics.is_none();
+        let may_skip_crossover = first.cross_is_copy(second) & self.counts.is_none();
         // `&` has no branch. With `&&`, the random draw would be a branch that is often mispredicted.
         let is_crossed = chance(rng, self.crossover_rate) & !may_skip_crossover;
         if is_crossed {
@@ -57,15 +57,15 @@ impl<G: Copy + Eq> Breeding<G> {
         problem: &mut P,
         rng: &mut Rng,
     ) {
-        let cost_before = self.statistics.is_some().then(|| cost_of_copy(problem, &self.genome));
+        let cost_before = self.counts.is_some().then(|| cost_of_copy(problem, &self.genome));
         if let (Some(name), Some(cost_before)) = (operator(problem, &mut self.genome, rng), cost_before) {
             self.count(name, cost_before, problem);
         }
     }
 
     fn count<P: Problem<Gene = G>>(&mut self, operator: &'static str, cost_before: f64, problem: &mut P) {
-        if let Some(statistics) = &mut self.statistics {
-            statistics.count(operator, cost_before, cost_of_copy(problem, &self.genome));
+        if let Some(counts) = &mut self.counts {
+            counts.entry(operator).or_default().record(cost_before, cost_of_copy(problem, &self.genome));
         }
     }
 }

@@ -68,6 +68,9 @@ pub fn evolve<P: Problem>(
             break;
         }
     }
+    if let Some((wanted, counts)) = hooks.operator_counts.zip(evolution.breeding.counts) {
+        *wanted = counts;
+    }
     (best.genome, evolution.evaluations)
 }
 
@@ -120,7 +123,7 @@ impl<'a, P: Problem> Evolution<'a, P> {
                 crossover_rate: settings.crossover_rate,
                 mutation_rate: settings.mutation_rate,
                 genome: Vec::new(),
-                statistics: hooks.on_statistics.is_some().then(Statistics::default),
+                counts: hooks.operator_counts.as_deref().cloned(),
             },
             children: vec![Member::default(); size.saturating_sub(settings.elites)],
             evaluations: size as u64,
@@ -187,10 +190,8 @@ impl<'a, P: Problem> Evolution<'a, P> {
             let individuals = ranked.map(|(genome, cost)| Individual { genome: genome.to_vec(), cost });
             observer(&individuals.collect::<Vec<_>>(), self.evaluations);
         }
-        if let (Some(observer), Some(statistics)) = (&mut hooks.on_statistics, &mut self.breeding.statistics)
-        {
-            statistics.measure(&self.population.ranked_genomes(self.problem), self.evaluations);
-            observer(statistics);
+        if let Some(observer) = &mut hooks.on_statistics {
+            observer(&Statistics::of(&self.population.ranked_genomes(self.problem), self.evaluations));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! How a caller limits an evolution, and observes it.
 
 use super::budget::Budget;
-use super::statistics::Statistics;
+use super::statistics::{CountsByOperator, Statistics};
 
 /// A budget and optional observers, for an evolution whose genes have the type `G`. No observer changes the
 /// result, but an observer's time counts towards a deadline.
@@ -33,12 +33,15 @@ pub struct Hooks<'a, G> {
     pub on_generation: Option<Observer<'a, G>>,
     /// Called after each generation, including the initial one. This observer slows the evolution most.
     pub on_statistics: Option<&'a mut dyn FnMut(&Statistics)>,
+    /// Each application of an operator is added to these counts. That takes extra evaluations, which slow the
+    /// evolution but do not count towards its limits.
+    pub operator_counts: Option<&'a mut CountsByOperator>,
 }
 
 impl<G> Hooks<'_, G> {
     /// A budget, and no observers.
     pub fn within(budget: Budget) -> Self {
-        Self { budget, on_improvement: None, on_generation: None, on_statistics: None }
+        Self { budget, on_improvement: None, on_generation: None, on_statistics: None, operator_counts: None }
     }
 }
 
@@ -64,14 +67,3 @@ pub type ImprovementObserver<'a, G> = &'a mut dyn FnMut(&[G], u64);
 
 /// A callback that receives a generation, best first, and the number of evaluations so far.
 pub type Observer<'a, G> = &'a mut dyn FnMut(&[Individual<G>], u64);
-
-/// Makes an [`Observer`] that calls `on_improvement` with each new best genome and the evaluations so far.
-pub fn on_improvement<G>(mut on_improvement: impl FnMut(&Vec<G>, u64)) -> impl FnMut(&[Individual<G>], u64) {
-    let mut best_cost = f64::INFINITY;
-    move |ranked, evaluations| {
-        if ranked[0].cost < best_cost {
-            best_cost = ranked[0].cost;
-            on_improvement(&ranked[0].genome, evaluations);
-        }
-    }
-}

@@ -17,11 +17,10 @@ mod tests;
 
 pub use budget::Budget;
 pub(crate) use generations::{EvolutionSettings, evolve};
-pub(crate) use hooks::on_improvement;
 pub use hooks::{Hooks, ImprovementObserver, Individual, Observer};
 pub(crate) use problem::Problem;
 pub use selection::Selection;
-pub use statistics::{OperatorCounts, Statistics};
+pub use statistics::{CountsByOperator, OperatorCounts, Statistics};
 
 use crate::algorithms::grid::Cell;
 
@@ -39,6 +38,3 @@ pub struct Evolved {
     /// The number of cells expanded by the searches that seeded or repaired paths.
     pub expansions: u64,
 }
-
-/// A callback that receives each generation of paths, and the number of evaluations so far.
-pub(crate) type PathObserver<'a> = Observer<'a, Cell>;

@@ -18,10 +18,10 @@ pub struct Statistics {
     /// The mean pairwise Hamming distance: the number of positions at which 2 genomes differ, averaged over
     /// all pairs. A position that only the longer genome has counts as a difference.
     pub diversity: f64,
-    /// The counts for `crossover` and for each mutation, by name, summed over all generations so far. An
-    /// operator that has never been applied is absent.
-    pub operators: BTreeMap<&'static str, OperatorCounts>,
 }
+
+/// The counts for `crossover` and for each mutation, by name. An operator that was never applied is absent.
+pub type CountsByOperator = BTreeMap<&'static str, OperatorCounts>;
 
 /// How often an operator was applied, and how often it helped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,21 +34,24 @@ pub struct OperatorCounts {
     pub improved: u64,
 }
 
-impl Statistics {
-    pub(super) fn count(&mut self, operator: &'static str, cost_before: f64, cost_after: f64) {
+impl OperatorCounts {
+    pub(super) fn record(&mut self, cost_before: f64, cost_after: f64) {
         // An extra waypoint on a straight line can change the last digits of a cost.
         const ROUNDING: f64 = 1e-12;
-        let counts = self.operators.entry(operator).or_default();
-        counts.applied += 1;
-        counts.improved += u64::from(cost_after < cost_before - ROUNDING * cost_before.abs());
+        self.applied += 1;
+        self.improved += u64::from(cost_after < cost_before - ROUNDING * cost_before.abs());
     }
+}
 
+impl Statistics {
     /// Measures a generation, which is given as genomes with their costs, best first.
-    pub(super) fn measure<G: Eq + Hash>(&mut self, ranked: &[(&[G], f64)], evaluations: u64) {
-        self.evaluations = evaluations;
-        self.best_cost = ranked[0].1;
-        self.mean_cost = ranked.iter().map(|&(_, cost)| cost).sum::<f64>() / ranked.len() as f64;
-        self.diversity = mean_hamming_distance(&ranked.iter().map(|&(genome, _)| genome).collect::<Vec<_>>());
+    pub(super) fn of<G: Eq + Hash>(ranked: &[(&[G], f64)], evaluations: u64) -> Self {
+        Self {
+            evaluations,
+            best_cost: ranked[0].1,
+            mean_cost: ranked.iter().map(|&(_, cost)| cost).sum::<f64>() / ranked.len() as f64,
+            diversity: mean_hamming_distance(&ranked.iter().map(|&(genome, _)| genome).collect::<Vec<_>>()),
+        }
     }
 }
 

@@ -149,7 +149,10 @@ fn statistics_describe_each_generation_and_count_each_operator() {
         (1000.0, 1010.0, 5.0 / 6.0)
     );
 
-    let [crossover, up, down] = ["crossover", "up", "down"].map(|name| history[50].operators[name]);
+    let mut counts = CountsByOperator::new();
+    problem.parents.clear();
+    problem.evolve(SETTINGS, Hooks { operator_counts: Some(&mut counts), ..Hooks::default() });
+    let [crossover, up, down] = ["crossover", "up", "down"].map(|name| counts[name]);
     assert_eq!((crossover.applied * 2, crossover.improved), (problem.parents.len() as u64, 0));
     assert_eq!((up.applied + down.applied, up.improved, down.improved), (50 * 2, 0, down.applied));
 }

@@ -37,21 +37,7 @@ impl Params {
     }
 }
 
-pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
-    plan_with_progress(side, params, seed, |_, _| {})
-}
-
-/// Like [`plan`], but calls `on_improvement` with the score and the evaluation count of each new best board.
-pub fn plan_with_progress(
-    side: Side,
-    params: &Params,
-    seed: u64,
-    on_improvement: impl FnMut(u32, u64),
-) -> Solution {
-    run(side, params, seed, Budget::OwnLimits, on_improvement)
-}
-
-/// Like [`plan_with_progress`], with a budget such as a deadline.
+/// Anneals a board. `on_improvement` receives the score and the evaluation count of each new best board.
 ///
 /// If the budget lifts the limit on steps, the planner reheats: it repeats the cooling schedule every `steps`
 /// steps, from the current board. The temperature never depends on the clock, so the run can be repeated.

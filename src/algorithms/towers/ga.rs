@@ -71,27 +71,7 @@ impl Params {
     }
 }
 
-pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
-    run(side, params, seed, Hooks::default())
-}
-
-/// Like [`plan`], but calls `on_progress` with the score and the evaluation count of each new best move
-/// list.
-pub fn plan_with_progress(
-    side: Side,
-    params: &Params,
-    seed: u64,
-    mut on_progress: impl FnMut(u32, u64),
-) -> Solution {
-    let mut board = Board::empty(side);
-    let on_improvement = &mut |moves: &[Move], evaluations| {
-        board.play(moves);
-        on_progress(board.score(), evaluations);
-    };
-    run(side, params, seed, Hooks { on_improvement: Some(on_improvement), ..Hooks::default() })
-}
-
-/// Like [`plan`], with a budget such as a deadline, and with observers. A cost is a negated fitness.
+/// Evolves a list of moves. In what the observers receive, a cost is a negated fitness.
 pub fn run(side: Side, params: &Params, seed: u64, hooks: Hooks<Move>) -> Solution {
     let mut lists = MoveLists { board: Board::empty(side), append_ratio: params.append_ratio.get() };
     let (moves, evaluations) = evolve(&mut lists, &params.settings(), &mut random::seeded(seed), hooks);

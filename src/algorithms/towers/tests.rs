@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use super::Level::{Blue, Empty, Green, Red, Yellow};
 use super::backward_search::BackwardSearch;
 use super::*;
-use crate::algorithms::evolve::{Budget, Hooks, Selection, Statistics};
+use crate::algorithms::evolve::{Budget, CountsByOperator, Hooks, Selection};
 use crate::algorithms::params::{Real, Whole};
 use crate::algorithms::random;
 
@@ -110,7 +110,12 @@ fn the_moves_found_by_backward_search_lead_to_the_board() {
 
 #[test]
 fn anneal_reaches_the_best_known_scores() {
-    let score = |side, seed| checked_score(side, &anneal::plan(Side::of(side), &Default::default(), seed));
+    let score = |side, seed| {
+        checked_score(
+            side,
+            &anneal::run(Side::of(side), &Default::default(), seed, Budget::OwnLimits, |_, _| {}),
+        )
+    };
     for seed in 0..3 {
         assert_eq!([2, 3, 4].map(|side| score(side, seed)), [9, 27, 49]);
     }
@@ -127,13 +132,15 @@ fn anneal_works_on_the_largest_board_and_at_any_temperature() {
             start_temperature: temperature,
             end_temperature: temperature,
         };
-        assert!(checked_score(16, &anneal::plan(Side::of(16), &params, 1)) > 256);
+        assert!(
+            checked_score(16, &anneal::run(Side::of(16), &params, 1, Budget::OwnLimits, |_, _| {})) > 256
+        );
     }
 }
 
 #[test]
 fn the_ga_has_a_median_of_65_and_never_falls_under_55() {
-    let score = |seed| checked_score(5, &ga::plan(Side::of(5), &Default::default(), seed));
+    let score = |seed| checked_score(5, &ga::run(Side::of(5), &Default::default(), seed, Hooks::default()));
     let mut scores: Vec<_> = (0..22).map(score).collect();
     scores.sort_unstable();
     assert!(scores[0] >= 55 && scores[10] >= 65, "{scores:?}");
@@ -167,20 +174,18 @@ fn a_run_that_a_deadline_stopped_is_repeated_from_its_evaluations() {
 #[test]
 fn observing_the_ga_changes_no_result() {
     let params = ga::Params { generations: Whole::of(30), ..Default::default() };
-    let mut operators = Vec::new();
-    let on_statistics =
-        &mut |statistics: &Statistics| operators = statistics.operators.keys().copied().collect();
+    let mut counts = CountsByOperator::new();
     let observed =
-        ga::run(Side::of(5), &params, 1, Hooks { on_statistics: Some(on_statistics), ..Hooks::default() });
-    assert_eq!(observed, ga::plan(Side::of(5), &params, 1));
-    assert_eq!(operators, ["append", "crossover", "replace"]);
+        ga::run(Side::of(5), &params, 1, Hooks { operator_counts: Some(&mut counts), ..Hooks::default() });
+    assert_eq!(observed, ga::run(Side::of(5), &params, 1, Hooks::default()));
+    assert_eq!(Vec::from_iter(counts.into_keys()), ["append", "crossover", "replace"]);
 }
 
 #[test]
 fn more_random_walks_find_a_better_board() {
     let score = |walks| {
         let params = walk::Params { walks: Whole::of(walks), ..Default::default() };
-        checked_score(5, &walk::plan(Side::of(5), &params, 1))
+        checked_score(5, &walk::run(Side::of(5), &params, 1, Budget::OwnLimits, |_, _| {}))
     };
     assert!(score(1) < score(200));
 }

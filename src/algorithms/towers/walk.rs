@@ -24,11 +24,7 @@ impl Default for Params {
     }
 }
 
-pub fn plan(side: Side, params: &Params, seed: u64) -> Solution {
-    run(side, params, seed, Budget::OwnLimits, |_, _| {})
-}
-
-/// Like [`plan`], with a budget such as a deadline. Each walk is an evaluation, and there is at least 1.
+/// Makes the walks. Each walk is an evaluation, and there is at least 1.
 /// `on_improvement` receives the score and the evaluation count of each new best walk.
 pub fn run(
     side: Side,

@@ -34,7 +34,7 @@ impl Drifts {
 /// side by side with the contenders.
 fn baseline_as_control(pairing: &Pairing, maps: &[MapPair]) -> Option<Drift> {
     let [a, b] = pairing.runs.map(|run| &run.manifest.variants[BASELINE]);
-    let is_same_planner = (a.setting(), &a.files) == (b.setting(), &b.files) && !a.self_timed;
+    let is_same_planner = (a.canonical_key(), &a.files) == (b.canonical_key(), &b.files) && !a.self_timed;
     let has_reused = pairing.runs.iter().any(|run| run.trials.have_reused());
     if !is_same_planner || has_reused || maps.iter().any(|map| map.is_edited) {
         return None;

@@ -222,7 +222,7 @@ fn check_limit(run: &Run, limit: Limit, variants: impl Iterator<Item = usize>) -
         metric: run.manifest.first_quality(),
         penalty: 1.0,
         limits: vec![limit],
-        time_limit_ns: run.manifest.time_limit_ns,
+        timeout_ns: run.manifest.timeout_ns,
     };
     let spec = AnalysisSpec { baseline: BASELINE, objective, variants: Vec::new(), band: None };
     let scorer = Sample { run, spec: &spec, scope: Scope::widest(&run.manifest) }.scorer();

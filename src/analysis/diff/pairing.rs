@@ -169,7 +169,7 @@ fn match_variants(manifests: Both<&Manifest>) -> Matching {
     let variant = |side: Side, index: usize| &side.of(manifests).variants[index];
     Matching::new(manifests.map(|manifest| manifest.variants.len()))
         .by(|side, index| &variant(side, index).name)
-        .by(|side, index| variant(side, index).setting())
+        .by(|side, index| variant(side, index).canonical_key())
 }
 
 /// Maps pair by content, and by name as well if a run has the same content twice. The remaining ones pair by name

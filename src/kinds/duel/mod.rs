@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use track::Track;
 
-use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
+use super::{Adapter, Call, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
 use crate::algorithms::duel::orbit::{self, Orbit};
 use crate::algorithms::duel::state_search::{self, StateSearch};
 use crate::algorithms::duel::wander::{self, Wander};
@@ -21,7 +21,7 @@ use crate::algorithms::random::Rng;
 use crate::input::{SettingError, WithKey};
 use crate::maps::{self, LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
-use crate::model::scene::{Replay, Sampler, Scene};
+use crate::model::scene::{Decimator, Replay, Scene};
 use crate::model::trial::{CaseColumn, Outcome, Status};
 
 const DAMAGE_TAKEN: Metric = Metric::real("damage_taken").headline();
@@ -180,7 +180,7 @@ impl Adapter for Duel {
         match entry {
             FieldEntry { file: None, field, aim } => {
                 let map = DuelMap { field: field.unwrap_or_default(), aim: aim.unwrap_or_default() };
-                Ok(vec![LoadedMap::new(map.name(), maps::json::frozen(&map))])
+                Ok(vec![LoadedMap::new(map.name(), maps::json::to_map_file(&map))])
             }
             FieldEntry { file: Some(file), field: None, aim: None } => {
                 maps::json::read(&file, &DuelMap::default(), sources).under("file")
@@ -222,8 +222,15 @@ impl Adapter for Duel {
 
     fn scratch(&self) {}
 
-    fn solve(&self, planner: &Planner, (): &(), setup: &Setup, seed: u64, (): &mut ()) -> Result<DuelResult> {
-        Ok(simulate(planner, setup, seed, &mut |_| {}))
+    fn solve(
+        &self,
+        planner: &Planner,
+        (): &(),
+        setup: &Setup,
+        call: Call,
+        (): &mut (),
+    ) -> Result<DuelResult> {
+        Ok(simulate(planner, setup, call.seed, &mut |_| {}))
     }
 
     fn judge(
@@ -243,15 +250,15 @@ impl Adapter for Duel {
         scenes::tracks(setup, trials)
     }
 
-    fn replay(&self, planner: &Planner, setup: &Setup, seed: u64) -> Option<Replay> {
-        let mut sampler = Sampler::new();
+    fn replay(&self, planner: &Planner, setup: &Setup, Call { seed, .. }: Call) -> Option<Replay> {
+        let mut decimator = Decimator::new();
         let DuelResult { end, track, .. } =
-            simulate(planner, setup, seed, &mut |battle| sampler.offer(|_| battle.clone()));
-        let mut snapshots = sampler.into_vec();
+            simulate(planner, setup, seed, &mut |battle| decimator.offer(|_| battle.clone()));
+        let mut snapshots = decimator.into_vec();
         snapshots.pop_if(|last| last.time == end.time);
         snapshots.push(end);
         let frames = snapshots.iter().map(scenes::frame).collect();
         let curve = snapshots.iter().map(|battle| battle.tanks[OWN].energy.max(0.0)).collect();
-        Some(Replay { frames, curve, curve_name: "energy", detail: track.to_string() })
+        Some(Replay::new(frames, "energy", curve, track.to_string()))
     }
 }

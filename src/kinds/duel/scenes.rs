@@ -20,11 +20,11 @@ pub fn tracks(setup: &Setup, trials: &[SavedTrial]) -> Scene {
         let track = Track::read(&trial.detail);
         let ink = Ink::of(trial.role);
         scene.shapes.push(Shape::Line { points: track.positions, ink });
-        scene.explain(ink, &trial.name);
+        scene.add_legend_entry(ink, &trial.name);
         hits.extend(track.hits.into_iter().map(|position| (position, ink)));
     }
     if trials.iter().any(|trial| trial.role != trials[0].role) {
-        scene.explain(Ink::Shared, "both");
+        scene.add_legend_entry(Ink::Shared, "both");
     }
     if !hits.is_empty() {
         scene.caption = "x marks where a tank took damage".into();
@@ -37,7 +37,7 @@ pub fn tracks(setup: &Setup, trials: &[SavedTrial]) -> Scene {
         (setup.positions[ENEMY], Ink::Goal, 'E', "enemy's start"),
     ] {
         scene.mark(position, TANK_HALF_SIZE, ink, letter);
-        scene.explain(ink, meaning);
+        scene.add_legend_entry(ink, meaning);
     }
     scene
 }
@@ -59,7 +59,7 @@ pub fn frame(battle: &Battle) -> Scene {
         scene.shapes.push(Shape::Block { min: tank.position - corner, max: tank.position + corner, ink });
         scene.shapes.push(Shape::Line { points: vec![tank.position, tank.position + muzzle], ink });
         scene.mark(tank.position, TANK_HALF_SIZE * 0.7, ink, letter);
-        scene.explain(ink, name);
+        scene.add_legend_entry(ink, name);
     }
 
     let [own, enemy] = battle.tanks.map(|tank| tank.energy.max(0.0));

@@ -13,12 +13,12 @@ fn duel(aim: Aim) -> Duel {
 }
 
 fn cases(duel: &Duel, count: usize) -> Vec<Setup> {
-    let rows = Duel::draw_cases(&maps::json::frozen(&duel.map), &duel.rules, count, random::seeded(0));
+    let rows = Duel::draw_cases(&maps::json::to_map_file(&duel.map), &duel.rules, count, random::seeded(0));
     rows.unwrap().chunks(4).map(|row| duel.case(row).unwrap()).collect()
 }
 
 fn trial(duel: &Duel, planner: &Planner, setup: &Setup, seed: u64) -> Outcome {
-    duel.judge(planner, setup, duel.solve(planner, &(), setup, seed, &mut ()).unwrap()).unwrap()
+    duel.judge(planner, setup, duel.solve(planner, &(), setup, Call::new(seed), &mut ()).unwrap()).unwrap()
 }
 
 fn planners() -> [Planner; 3] {
@@ -58,7 +58,7 @@ fn a_replay_is_the_saved_duel_tick_by_tick() {
     let setup = cases(&duel, 1)[0];
     for planner in planners() {
         let saved = trial(&duel, &planner, &setup, 3);
-        let replay = duel.replay(&planner, &setup, 3).unwrap();
+        let replay = duel.replay(&planner, &setup, Call::new(3)).unwrap();
         assert_eq!(
             (&replay.detail, replay.frames.len() as f64),
             (&saved.detail, saved.reading(&TICKS).unwrap() + 1.0)
@@ -117,7 +117,7 @@ fn starting_positions_must_be_on_the_field_and_apart() {
 
 #[test]
 fn a_frozen_field_is_read_back_to_the_same_bytes() {
-    let file = maps::json::frozen(&duel(Aim::Leading).map);
+    let file = maps::json::to_map_file(&duel(Aim::Leading).map);
     assert_eq!(file.text, "{\"field\":[800,600],\"aim\":\"leading\"}\n");
-    assert_eq!(maps::json::frozen(&Duel::open(&file, Rules::default()).unwrap().map).text, file.text);
+    assert_eq!(maps::json::to_map_file(&Duel::open(&file, Rules::default()).unwrap().map).text, file.text);
 }

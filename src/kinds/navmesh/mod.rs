@@ -10,7 +10,9 @@ use anyhow::{Context, Result, ensure};
 use planner::Planner;
 
 use super::routes::draw_routes;
-use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial};
+use super::{
+    Adapter, Call, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial,
+};
 use crate::algorithms::geometry::{self, Point};
 use crate::algorithms::navmesh::{Found, Inset, Navigator, Spot};
 use crate::algorithms::random::Rng;
@@ -144,7 +146,7 @@ impl Adapter for Navmesh {
         planner: &Planner,
         inset: &Option<Inset>,
         case: &[Spot; 2],
-        _: u64,
+        _: Call,
         navigator: &mut Navigator,
     ) -> Result<Found> {
         Ok(planner.solve(&self.floor.mesh, inset.as_ref(), case, navigator))
@@ -171,7 +173,7 @@ impl Adapter for Navmesh {
         scene
     }
 
-    fn replay(&self, planner: &Planner, case: &[Spot; 2], _: u64) -> Option<Replay> {
+    fn replay(&self, planner: &Planner, case: &[Spot; 2], _: Call) -> Option<Replay> {
         replay::search(&self.floor, planner, case)
     }
 }

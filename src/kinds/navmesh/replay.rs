@@ -26,8 +26,8 @@ pub fn search(floor: &MeshMap, planner: &Planner, case: &[Spot; 2]) -> Option<Re
         let branches = tree[..expanded].iter().step_by(tree.len().div_ceil(MAX_TREE_EDGES).max(1));
         scene.shapes.extend(branches.map(|&ends| Shape::Line { points: ends.into(), ink: Ink::Faint }));
         scene.shapes.push(Shape::Route { points: route.into(), ink: Ink::Contender });
-        scene.explain(Ink::Faint, "search");
-        scene.explain(Ink::Contender, "route");
+        scene.add_legend_entry(Ink::Faint, "search");
+        scene.add_legend_entry(Ink::Contender, "route");
         draw_routes(&mut scene, &[], case[0].at(), case[1].at());
         (scene, expanded as f64)
     };
@@ -48,5 +48,5 @@ pub fn search(floor: &MeshMap, planner: &Planner, case: &[Spot; 2]) -> Option<Re
     frames.push(frame(tree.len(), &answer, format!("final route, length {:.1}", geometry::length(&answer))));
 
     let (frames, curve) = frames.into_iter().unzip();
-    Some(Replay { frames, curve, curve_name, detail: geometry::write_route(&answer) })
+    Some(Replay::new(frames, curve_name, curve, geometry::write_route(&answer)))
 }

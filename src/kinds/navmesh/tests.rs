@@ -62,7 +62,7 @@ fn on_bridge(pairs: Value, count: usize) -> Result<Loaded> {
 fn trials(navmesh: &Navmesh, planner: &Planner, cases: &[[Spot; 2]]) -> Vec<Outcome> {
     let inset = navmesh.prepare(planner).unwrap();
     let trial = |case| {
-        let found = navmesh.solve(planner, &inset, case, 0, &mut navmesh.scratch()).unwrap();
+        let found = navmesh.solve(planner, &inset, case, Call::new(0), &mut navmesh.scratch()).unwrap();
         navmesh.judge(planner, case, found).unwrap()
     };
     cases.iter().map(trial).collect()

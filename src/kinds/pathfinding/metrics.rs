@@ -12,7 +12,7 @@ pub const CLEARANCE: Metric = Metric::real("clearance").higher_is_better().headl
 pub const TURNS: Metric = Metric::count("turns");
 pub const TURN_DEGREES: Metric = Metric::real("turn_degrees").in_unit(Unit::Degrees);
 pub const EXPANSIONS: Metric = Metric::count("expansions");
-pub const EVALUATIONS: Metric = Metric::count("evaluations");
+pub const EVALUATIONS: Metric = Metric::EVALUATIONS;
 pub const REPAIRS: Metric = Metric::count("repairs");
 const GOOD_ROUTES: Metric = Metric::count("good_routes").higher_is_better().headline().over_repeats();
 

@@ -23,7 +23,7 @@ use rules::Rules;
 use serde_json::{Value, json};
 
 use super::routes::draw_routes;
-use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
+use super::{Adapter, Call, Detail, KindInfo, MeasureContext, Measures, PlannerEntry, SavedTrial};
 use crate::algorithms::geometry::read_route;
 use crate::algorithms::grid::{Cell, Grid, Map, grid_length};
 use crate::algorithms::random::Rng;
@@ -209,8 +209,8 @@ impl Adapter for Pathfinding {
         prepared.bytes
     }
 
-    fn before_trial(&self, planner: &Self::Planner) -> Result<bool> {
-        planner.before_trial(&self.grid, self.map_id, &self.cases)
+    fn before_trial(&self, planner: &Self::Planner, call: Call) -> Result<bool> {
+        planner.before_trial(&self.grid, self.map_id, &self.cases, call)
     }
 
     fn solve(
@@ -218,10 +218,10 @@ impl Adapter for Pathfinding {
         planner: &Self::Planner,
         prepared: &Precomputed,
         &ends: &(Cell, Cell),
-        seed: u64,
+        call: Call,
         searcher: &mut Searcher,
     ) -> Result<Plan> {
-        planner.plan(searcher, Task { stretch: self.stretch, ..Task::new(ends, seed, prepared) })
+        planner.plan(searcher, Task { stretch: self.stretch, ..Task::new(ends, call, prepared) })
     }
 
     fn judge(&self, planner: &Self::Planner, &ends: &(Cell, Cell), plan: Plan) -> Result<Outcome> {
@@ -243,11 +243,11 @@ impl Adapter for Pathfinding {
         planner: &Self::Planner,
         prepared: &Precomputed,
         &ends: &(Cell, Cell),
-        seed: u64,
+        call: Call,
         metric: &Metric,
         searcher: &mut Searcher,
     ) -> Result<Trace> {
-        trace::record(&self.grid, planner.as_ref(), Task::new(ends, seed, prepared), metric, searcher)
+        trace::record(&self.grid, planner.as_ref(), Task::new(ends, call, prepared), metric, searcher)
     }
 
     fn scene(&self, &(start, goal): &(Cell, Cell), trials: &[SavedTrial]) -> Scene {
@@ -257,12 +257,12 @@ impl Adapter for Pathfinding {
         scene
     }
 
-    fn replay(&self, planner: &Self::Planner, &ends: &(Cell, Cell), seed: u64) -> Option<Replay> {
+    fn replay(&self, planner: &Self::Planner, &ends: &(Cell, Cell), call: Call) -> Option<Replay> {
         replay::evolution(
             &self.grid,
             || self.background(),
             planner.as_ref(),
-            Task::new(ends, seed, Precomputed::NONE),
+            Task::new(ends, call, Precomputed::NONE),
         )
     }
 }

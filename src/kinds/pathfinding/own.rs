@@ -1,6 +1,7 @@
 //! Planners that a user writes in Rust, and registers in a program of their own.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -9,13 +10,14 @@ use serde::de::DeserializeOwned;
 
 use super::metrics::own_metric;
 use super::planner::{Plan, Planner, Precomputed, Rule, Task};
-use super::planners::{EA_FORMER_VALUES, boxed, check_weights};
+use super::planners::{EA_FORMER_VALUES, ENDLESS_EVOLUTION, boxed, check_weights, evolve_unobserved};
 use crate::algorithms::evolve::ea::{self, Operators};
-use crate::algorithms::evolve::{Evolved, PathObserver};
+use crate::algorithms::evolve::{Evolved, Hooks};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::Searcher;
 use crate::kinds::PlannerEntry;
 use crate::model::metric::{Better, Metric};
+use crate::model::time_limit::TIME_LIMIT;
 
 /// The input of one trial.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,8 @@ pub struct Case {
     /// Whether this is the extra, untimed call that an experiment with `trace: true` makes after each trial. In it, the
     /// planner may report its best answers so far with [`Plan::with_trace`], to get a convergence curve.
     pub trace: bool,
+    /// If the experiment sets `time_limit`, the planner should return its best path so far after this long.
+    pub time_limit: Option<Duration>,
 }
 
 /// A planner of your own, for [`main_with`](crate::tool::main_with).
@@ -98,6 +102,7 @@ impl OwnPlanner {
         let make = move |params| boxed(OwnEa { params, operators: operators.clone() });
         let entry = PlannerEntry::checked(name, make, |params, _| check_weights(params))
             .iterating()
+            .with_time_limit(ENDLESS_EVOLUTION)
             .with_former_values(EA_FORMER_VALUES);
         Self { declared: Declarations::default(), entry: Box::new(|_| entry) }
     }
@@ -139,7 +144,10 @@ impl OwnPlanner {
                     plan,
                 })
             };
-            PlannerEntry::new(name, make).iterating().users_own()
+            let entry = PlannerEntry::new(name, make).iterating().users_own();
+            // A parameter of the user's own keeps its meaning.
+            let has_own_limit = schemars::schema_for!(P).as_value()["properties"].get(TIME_LIMIT).is_some();
+            if has_own_limit { entry } else { entry.with_time_limit("{}") }
         };
         Self { declared: Declarations::default(), entry: Box::new(entry) }
     }
@@ -153,8 +161,8 @@ impl OwnPlanner {
 }
 
 impl From<Task<'_>> for Case {
-    fn from(Task { start, goal, seed, trace, .. }: Task) -> Self {
-        Self { start, goal, seed, trace }
+    fn from(Task { start, goal, call, trace, .. }: Task) -> Self {
+        Self { start, goal, seed: call.seed, trace, time_limit: call.time_limit }
     }
 }
 
@@ -204,19 +212,12 @@ impl<O: Operators + Clone + Send + Sync> Planner for OwnEa<O> {
         true
     }
 
-    fn plan(&self, searcher: &mut Searcher, Task { start, goal, seed, .. }: Task) -> Result<Plan> {
-        Ok(ea::plan_with(searcher, start, goal, &self.params, seed, &mut self.operators.clone()).into())
+    fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
+        Ok(evolve_unobserved(self, searcher, task))
     }
 
-    fn evolve(&self, searcher: &mut Searcher, task: Task, watch: PathObserver) -> Option<Evolved> {
+    fn evolve(&self, searcher: &mut Searcher, task: Task, hooks: Hooks<Cell>) -> Option<Evolved> {
         let operators = &mut self.operators.clone();
-        Some(ea::plan_observed(
-            searcher,
-            [task.start, task.goal],
-            &self.params,
-            task.seed,
-            Some(operators),
-            watch,
-        ))
+        Some(ea::run(searcher, task.start, task.goal, &self.params, task.call.seed, Some(operators), hooks))
     }
 }

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::algorithms::evolve::{Evolved, PathObserver};
+use crate::algorithms::evolve::{Evolved, Hooks};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::{Found, Searcher};
+use crate::kinds::Call;
 use crate::model::metric::Metric;
 use crate::programs::Program;
 
@@ -19,7 +20,7 @@ pub const DEFAULT_STRETCH: f64 = 1.15;
 pub struct Task<'a> {
     pub start: Cell,
     pub goal: Cell,
-    pub seed: u64,
+    pub call: Call,
     /// The experiment's `stretch`: how much longer than the shortest a good route may be.
     pub stretch: f64,
     /// The result of [`Planner::prepare`] for this map.
@@ -29,8 +30,8 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub fn new((start, goal): (Cell, Cell), seed: u64, prepared: &'a Precomputed) -> Self {
-        Self { start, goal, seed, stretch: DEFAULT_STRETCH, prepared, trace: false }
+    pub fn new((start, goal): (Cell, Cell), call: Call, prepared: &'a Precomputed) -> Self {
+        Self { start, goal, call, stretch: DEFAULT_STRETCH, prepared, trace: false }
     }
 }
 
@@ -198,12 +199,12 @@ pub trait Planner: Send + Sync {
     /// Called before each trial, and not timed as part of it. `map_id` identifies the grid within this process.
     /// `cases` lists the upcoming cases, as for [`prepare`](Self::prepare). Returns whether the planner had to load the
     /// map.
-    fn before_trial(&self, _grid: &Grid, _map_id: u64, _cases: &[(Cell, Cell)]) -> Result<bool> {
+    fn before_trial(&self, _grid: &Grid, _map_id: u64, _cases: &[(Cell, Cell)], _call: Call) -> Result<bool> {
         Ok(false)
     }
 
-    /// Plans again, and passes every generation to `watch`. Returns `None` if the planner is not evolutionary.
-    fn evolve(&self, _searcher: &mut Searcher, _task: Task, _watch: PathObserver) -> Option<Evolved> {
+    /// Plans within the budget of `hooks`, and calls their observers. Returns `None` if the planner is not evolutionary.
+    fn evolve(&self, _searcher: &mut Searcher, _task: Task, _hooks: Hooks<Cell>) -> Option<Evolved> {
         None
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::planner::{Plan, Planner, Precomputed, Rule, Task};
 use super::programs::{Command, Gppc};
 use super::variety::Via;
-use crate::algorithms::evolve::{Evolved, Hooks, PathObserver, ea, memetic};
+use crate::algorithms::evolve::{Evolved, Hooks, ea, memetic};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::params::Real;
 use crate::algorithms::search::{self, Found, Heuristic, Noise, Searcher, smooth};
@@ -17,6 +17,9 @@ use crate::kinds::PlannerEntry;
 /// The values at which the parameters that were added to `ea` give its earlier behaviour.
 pub const EA_FORMER_VALUES: &str =
     r#"{"selection": "tournament", "tournament_size": null, "crossover": "guided", "smooth": false}"#;
+
+/// Under a time limit, an evolution goes on until its time is up, unless the user sets another limit.
+pub const ENDLESS_EVOLUTION: &str = r#"{"generations": 1000000000, "patience": null}"#;
 
 pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
     vec![
@@ -32,14 +35,17 @@ pub fn table() -> Vec<PlannerEntry<Box<dyn Planner>>> {
         PlannerEntry::checked("ea", boxed::<ea::Params>, |params, _| check_weights(params))
             .random()
             .iterating()
+            .with_time_limit(ENDLESS_EVOLUTION)
             .with_former_values(EA_FORMER_VALUES),
         PlannerEntry::new("memetic", boxed::<memetic::Params>)
             .random()
             .iterating()
+            .with_time_limit(ENDLESS_EVOLUTION)
             .with_former_values(r#"{"detour_rate": 0.0}"#),
         PlannerEntry::checked("command", boxed::<Command>, Command::validate)
             .random()
             .iterating()
+            .with_time_limit("{}")
             .with_former_values(r#"{"self_timed": false, "metrics": {}, "files": null}"#),
         PlannerEntry::checked("gppc", boxed::<Gppc>, Gppc::validate).with_former_values(r#"{"files": null}"#),
     ]
@@ -82,7 +88,7 @@ impl Planner for AStar {
     }
 
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
-        let noise = Noise::new(self.noise, task.seed);
+        let noise = Noise::new(self.noise, task.call.seed);
         let found = searcher.noisy_astar(task.start, task.goal, self.heuristic, self.weight.get(), noise);
         finish_search(searcher, found, self.smooth)
     }
@@ -222,11 +228,11 @@ impl Planner for ea::Params {
     }
 
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
-        Ok(ea::plan(searcher, task.start, task.goal, self, task.seed).into())
+        Ok(evolve_unobserved(self, searcher, task))
     }
 
-    fn evolve(&self, searcher: &mut Searcher, task: Task, observer: PathObserver) -> Option<Evolved> {
-        Some(ea::plan_observed(searcher, [task.start, task.goal], self, task.seed, None, observer))
+    fn evolve(&self, searcher: &mut Searcher, task: Task, hooks: Hooks<Cell>) -> Option<Evolved> {
+        Some(ea::run(searcher, task.start, task.goal, self, task.call.seed, None, hooks))
     }
 }
 
@@ -236,11 +242,15 @@ impl Planner for memetic::Params {
     }
 
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
-        Ok(memetic::plan(searcher, task.start, task.goal, self, task.seed).into())
+        Ok(evolve_unobserved(self, searcher, task))
     }
 
-    fn evolve(&self, searcher: &mut Searcher, task: Task, observer: PathObserver) -> Option<Evolved> {
-        let hooks = Hooks { on_generation: Some(observer), ..Hooks::default() };
-        Some(memetic::run(searcher, task.start, task.goal, self, task.seed, hooks))
+    fn evolve(&self, searcher: &mut Searcher, task: Task, hooks: Hooks<Cell>) -> Option<Evolved> {
+        Some(memetic::run(searcher, task.start, task.goal, self, task.call.seed, hooks))
     }
+}
+
+/// The plan of an evolutionary planner.
+pub fn evolve_unobserved(planner: &impl Planner, searcher: &mut Searcher, task: Task) -> Plan {
+    planner.evolve(searcher, task, Hooks::within(task.call.budget())).unwrap_or_default().into()
 }

@@ -1,11 +1,12 @@
 //! Replays an evolutionary planner from its seed, with one frame for each sampled generation.
 
 use super::planner::{Planner, Task};
+use crate::algorithms::evolve::{Hooks, Individual, Statistics};
 use crate::algorithms::geometry::write_route;
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::Searcher;
 use crate::kinds::routes::{draw_routes, to_points};
-use crate::model::scene::{Ink, Replay, Sampler, Scene, Shape};
+use crate::model::scene::{Decimator, Ink, Replay, ReplayCurve, Scene, Shape};
 
 /// The number of paths from the population that a frame may show. More would hide the map.
 const MAX_DRAWN_PATHS: usize = 40;
@@ -21,28 +22,46 @@ pub fn evolution(
         let mut scene = Scene { caption, ..background() };
         scene.shapes.extend(others.map(|path| Shape::Line { points: to_points(path), ink: Ink::Faint }));
         scene.shapes.push(Shape::Route { points: to_points(best), ink: Ink::Contender });
-        scene.explain(Ink::Contender, "best");
-        scene.explain(Ink::Faint, "population");
+        scene.add_legend_entry(Ink::Contender, "best");
+        scene.add_legend_entry(Ink::Faint, "population");
         draw_routes(&mut scene, &[], task.start.into(), task.goal.into());
         scene
     };
 
-    let mut sampler = Sampler::new();
-    let mut min_cost = f64::INFINITY;
-    let evolved = planner.evolve(&mut Searcher::new(grid), task, &mut |ranked, _| {
-        min_cost = min_cost.min(ranked[0].cost);
-        sampler.offer(|generation| {
+    // Both decimators are offered every generation, so they keep the same ones.
+    let (mut frames, mut statistics) = (Decimator::new(), Decimator::new());
+    let on_generation = &mut |ranked: &[Individual<Cell>], _| {
+        frames.offer(|generation| {
             let others =
                 &mut ranked.iter().step_by(ranked.len().div_ceil(MAX_DRAWN_PATHS)).map(|other| &other.genome);
-            let caption = format!("generation {generation}, cost {:.1}", ranked[0].cost);
-            (frame(&ranked[0].genome, others, caption), ranked[0].cost)
+            frame(&ranked[0].genome, others, format!("generation {generation}"))
         });
-    })?;
+    };
+    let mut last = None;
+    let on_statistics = &mut |generation: &Statistics| {
+        statistics.offer(|_| generation.clone());
+        last = Some(generation.clone());
+    };
+    let hooks = Hooks {
+        on_generation: Some(on_generation),
+        on_statistics: Some(on_statistics),
+        ..Hooks::within(task.call.budget())
+    };
+    let path = planner.evolve(&mut Searcher::new(grid), task, hooks)?.path?;
 
-    let path = evolved.path?;
-    let mut frames = sampler.into_vec();
-    let cost = if frames.is_empty() { grid.path_cost(&path) } else { min_cost };
-    frames.push((frame(&path, &mut [].into_iter(), format!("the answer, cost {cost:.1}")), cost));
-    let (frames, curve) = frames.into_iter().unzip();
-    Some(Replay { frames, curve, curve_name: "cost", detail: write_route(&to_points(&path)) })
+    let mut frames = frames.into_vec();
+    frames.push(frame(&path, &mut [].into_iter(), "the answer".into()));
+    let statistics: Vec<_> = statistics.into_vec().into_iter().chain(last).collect();
+    let curve = |name, figure: fn(&Statistics) -> f64| ReplayCurve {
+        name,
+        values: statistics.iter().map(figure).collect(),
+    };
+    let mut curves = vec![
+        curve("best cost", |generation| generation.best_cost),
+        curve("mean cost", |generation| generation.mean_cost),
+        curve("diversity", |generation| generation.diversity),
+    ];
+    // A planner that finds its answer without evolving has no generations.
+    curves.retain(|curve| !curve.values.is_empty());
+    Some(Replay { frames, curves, detail: write_route(&to_points(&path)) })
 }

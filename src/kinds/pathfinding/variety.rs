@@ -70,7 +70,7 @@ impl Planner for Via {
 
     fn plan(&self, searcher: &mut Searcher, task: Task) -> Result<Plan> {
         let subgoals = self.uses_subgoals(searcher.grid()).then(|| task.prepared.get()).transpose()?;
-        let via = search::Via { stretch: task.stretch, subgoals, seed: task.seed };
+        let via = search::Via { stretch: task.stretch, subgoals, seed: task.call.seed };
         Ok(searcher.via(task.start, task.goal, via).into())
     }
 }

@@ -13,12 +13,8 @@ pub fn outcome(trial: &Trial, finished: Finished) -> Outcome {
         Err(why) => Outcome::error(&format!("{why}; {}", transcript::quote_end(&finished.output))),
     };
 
-    let Finished { usage, mut trace, output, .. } = finished;
+    let Finished { usage, trace, output, .. } = finished;
     let wall_ns = usage.wall.as_nanos() as u64;
-    if trial.traced.is_some() && outcome.status != Status::Ok {
-        // The curve must end as the ranking does, where this trial is a failure.
-        trace.note_at_time(trace.evaluations().fold(wall_ns, u64::max), None);
-    }
     outcome.trace = trace;
     outcome.detail = transcript::to_detail(&output);
     outcome.claimed_ns = Some(wall_ns);

@@ -21,7 +21,8 @@ use self::group::{Group, GroupEntry};
 use self::settings::{GAP, ProgramSettings};
 use self::trial::{Finished, Trial};
 use super::{
-    Adapter, CaseFile, Detail, KindInfo, MeasureContext, Measures, Placeholders, PlannerEntry, SavedTrial,
+    Adapter, Call, CaseFile, Detail, KindInfo, MeasureContext, Measures, Placeholders, PlannerEntry,
+    SavedTrial,
 };
 use crate::algorithms::random::Rng;
 use crate::input::{SettingError, printable};
@@ -80,7 +81,7 @@ impl Adapter for AnyProgram {
         let from_output: Vec<_> = settings.declared_metrics().into_iter().chain(gap).collect();
         let all = [&from_output[..], &[Metric::CPU_TIME, Metric::PEAK_MEMORY]].concat();
         let measures = Measures::new(&all, &Metric::TIME).with_traceable(&from_output);
-        (!has_costs).then_some(Measures { time_limit: Some(settings.timeout.0), ..measures })
+        (!has_costs).then_some(Measures { timeout: Some(settings.timeout.0), ..measures })
     }
 
     fn planners() -> Vec<PlannerEntry<Command>> {
@@ -145,7 +146,7 @@ impl Adapter for AnyProgram {
         command: &Command,
         (): &(),
         case: &Option<usize>,
-        seed: u64,
+        Call { seed, .. }: Call,
         launcher: &mut Option<Launcher>,
     ) -> Result<Finished> {
         let mut running = launcher.take().map_or_else(Launcher::start, Ok)?;

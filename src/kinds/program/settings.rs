@@ -18,7 +18,7 @@ use crate::programs::default_timeout;
 /// How far a value is from the best known one, in percent of that.
 pub const GAP: Metric = Metric::real("gap").headline();
 
-const MAX_TIME_LIMIT: Duration = Duration::from_secs(1_000_000);
+const MAX_TIMEOUT: Duration = Duration::from_secs(1_000_000);
 
 /// No program fits in less. A smaller number was probably meant as megabytes.
 const MIN_MEMORY_LIMIT: f64 = 1e6;
@@ -28,7 +28,7 @@ const MIN_MEMORY_LIMIT: f64 = 1e6;
 pub struct ProgramSettings {
     /// The limit on the wall time of one trial, such as 30s or 5min; 60s by default.
     #[schemars(extend("type" = ["string", "number"]))]
-    pub timeout: TimeLimit,
+    pub timeout: TrialTimeout,
     /// The limit on a trial's peak memory, such as 2GB.
     #[schemars(extend("type" = ["string", "number", "null"]))]
     pub memory_limit: Option<MemoryLimit>,
@@ -43,7 +43,7 @@ pub struct ProgramSettings {
 impl Default for ProgramSettings {
     fn default() -> Self {
         Self {
-            timeout: TimeLimit(Duration::from_secs_f64(default_timeout().get())),
+            timeout: TrialTimeout(Duration::from_secs_f64(default_timeout().get())),
             memory_limit: None,
             ok_exit: vec![Whole::of(0)],
             metrics: BTreeMap::new(),
@@ -117,29 +117,28 @@ impl Serialize for MetricSource {
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
-pub struct TimeLimit(pub Duration);
+pub struct TrialTimeout(pub Duration);
 
-impl TryFrom<String> for TimeLimit {
+impl TryFrom<String> for TrialTimeout {
     type Error = String;
 
     /// A plain number is in seconds, as is the `timeout` of a planner.
     fn try_from(text: String) -> Result<Self, String> {
         let nanoseconds = units::TIME.read(&text).or_else(|| units::TIME.read(&format!("{text}s")));
         let limit = nanoseconds.map(|nanoseconds| Duration::from_nanos(nanoseconds.round() as u64));
-        limit
-            .filter(|limit| (Duration::from_millis(1)..=MAX_TIME_LIMIT).contains(limit))
-            .map(Self)
-            .ok_or_else(|| {
+        limit.filter(|limit| (Duration::from_millis(1)..=MAX_TIMEOUT).contains(limit)).map(Self).ok_or_else(
+            || {
                 format!(
                     "expected a time from 1ms to 1000000s, as in 30s or 5min, but found `{:.40}`",
                     printable(&text)
                 )
-            })
+            },
+        )
     }
 }
 
-impl From<TimeLimit> for String {
-    fn from(limit: TimeLimit) -> Self {
+impl From<TrialTimeout> for String {
+    fn from(limit: TrialTimeout) -> Self {
         units::TIME.write(limit.0.as_nanos() as f64)
     }
 }

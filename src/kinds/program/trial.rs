@@ -10,7 +10,7 @@ use super::scanner::{Follower, Scanner, Source};
 use super::settings::{GAP, ProgramSettings};
 use super::transcript::Transcript;
 use crate::model::metric::{Better, Metric};
-use crate::model::trace::Trace;
+use crate::model::trace::{Step, Trace};
 use crate::programs::{Launch, Launcher, ScratchFolder, Stream, Usage, record_input, record_stderr};
 
 /// One command on one case.
@@ -49,7 +49,7 @@ impl Trial<'_> {
             directory: program.directory.clone(),
             env,
             stdin,
-            time_limit: self.settings.timeout.0,
+            timeout: self.settings.timeout.0,
             memory_limit: self.settings.memory_limit.map(|limit| limit.0),
         };
 
@@ -90,7 +90,7 @@ impl Trial<'_> {
             self.settings.metrics.iter().enumerate().find(|(_, (name, _))| name.0 == printed)?;
         let on_value = move |at: Duration, value| {
             let value = if is_gap { self.gap(printed, source.better, value) } else { Some(value) };
-            trace.borrow_mut().note_at_time(at.as_nanos() as u64, value);
+            trace.borrow_mut().push(Step { evaluations: 0, value, time_ns: Some(at.as_nanos() as u64) });
         };
         Some(Follower { source: sources[index], on_value: Box::new(on_value) })
     }

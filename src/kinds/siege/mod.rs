@@ -7,7 +7,9 @@ mod tracks;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial};
+use super::{
+    Adapter, Call, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial,
+};
 use crate::algorithms::navmesh::Sampler;
 use crate::algorithms::random::Rng;
 use crate::algorithms::siege::Tactics;
@@ -169,7 +171,7 @@ impl Adapter for Siege {
         tactics: &Option<Tactics>,
         (): &(),
         layout: &Layout,
-        seed: u64,
+        Call { seed, .. }: Call,
         (): &mut (),
     ) -> Result<BattleResult> {
         Ok(self.battle(layout, seed).play(*tactics, |_, _| {}))
@@ -195,7 +197,7 @@ impl Adapter for Siege {
         scenes::saved_tracks(&self.floor, layout, trials)
     }
 
-    fn replay(&self, tactics: &Option<Tactics>, layout: &Layout, seed: u64) -> Option<Replay> {
+    fn replay(&self, tactics: &Option<Tactics>, layout: &Layout, Call { seed, .. }: Call) -> Option<Replay> {
         Some(scenes::replay(&self.floor, self.battle(layout, seed), *tactics, layout))
     }
 }

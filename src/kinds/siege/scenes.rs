@@ -5,7 +5,7 @@ use crate::algorithms::siege::battle::{AgentStatus, Battle, Layout, patrol_route
 use crate::algorithms::siege::{AgentId, Engine, Tactics};
 use crate::kinds::SavedTrial;
 use crate::maps::mesh::MeshMap;
-use crate::model::scene::{Ink, Replay, Sampler, Scene, Shape};
+use crate::model::scene::{Decimator, Ink, Replay, Scene, Shape};
 
 /// The radius of the marker for an agent or the defender.
 const MARKER_RADIUS: f64 = 0.5;
@@ -28,7 +28,7 @@ pub fn saved_tracks(floor: &MeshMap, layout: &Layout, trials: &[SavedTrial]) -> 
         scene.mark(at, MARKER_RADIUS, ink, 'x');
     }
     for trial in trials {
-        scene.explain(Ink::of(trial.role), &trial.name);
+        scene.add_legend_entry(Ink::of(trial.role), &trial.name);
     }
     mark_spawns_and_base(&mut scene, layout);
     Scene { caption: "x: an agent was lost here".into(), ..scene }
@@ -40,21 +40,21 @@ pub fn replay(floor: &MeshMap, battle: Battle, tactics: Option<Tactics>, layout:
     let legend =
         [(Ink::Blue, "advance"), (Ink::Red, "attack"), (Ink::Green, "defender"), (Ink::Yellow, "shot")];
     for (ink, meaning) in legend {
-        background.explain(ink, meaning);
+        background.add_legend_entry(ink, meaning);
     }
-    let mut sampler = Sampler::new();
+    let mut decimator = Decimator::new();
     let with_damage = |battle: &Battle, scene| (scene, battle.damage_dealt() as f64);
     let mut last = None;
     let result = battle.play(tactics, |battle, engine| {
         if battle.is_over() {
             last = Some(with_damage(battle, frame(&background, battle, engine)));
         } else {
-            sampler.offer(|_| with_damage(battle, frame(&background, battle, engine)));
+            decimator.offer(|_| with_damage(battle, frame(&background, battle, engine)));
         }
     });
 
-    let (frames, curve) = sampler.into_vec().into_iter().chain(last).unzip();
-    Replay { frames, curve, curve_name: "damage dealt", detail: tracks::write(&result.attackers) }
+    let (frames, curve) = decimator.into_vec().into_iter().chain(last).unzip();
+    Replay::new(frames, "damage dealt", curve, tracks::write(&result.attackers))
 }
 
 /// The floor with the defender's patrol route. A grid map is drawn as cells, because the edges of its
@@ -72,7 +72,7 @@ fn mark_spawns_and_base(scene: &mut Scene, layout: &Layout) {
     }
     scene.mark(layout.base.at(), MARKER_RADIUS, Ink::Goal, 'B');
     for (ink, meaning) in [(Ink::Start, "spawn"), (Ink::Goal, "base"), (Ink::Faint, "patrol")] {
-        scene.explain(ink, meaning);
+        scene.add_legend_entry(ink, meaning);
     }
 }
 

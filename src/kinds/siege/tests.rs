@@ -41,7 +41,7 @@ fn no_agent_passes_through_a_wall_or_gets_stuck_in_1000_games() {
     let fsm = Some(Tactics::default());
     for (siege, layouts) in ["rooms", "caves", "random", "maze"].map(grid).into_iter().chain([bridge(200)]) {
         for layout in &layouts {
-            let result = siege.solve(&fsm, &(), layout, games, &mut ()).unwrap();
+            let result = siege.solve(&fsm, &(), layout, Call::new(games), &mut ()).unwrap();
             assert!(
                 result.attackers.iter().all(|attacker| attacker.status != AgentStatus::Active),
                 "game {games} did not end"
@@ -67,7 +67,7 @@ fn a_runner_never_attacks_and_the_state_machine_does() {
     let damage = |tactics| -> usize {
         layouts
             .iter()
-            .map(|layout| siege.solve(&tactics, &(), layout, 1, &mut ()).unwrap().damage_dealt)
+            .map(|layout| siege.solve(&tactics, &(), layout, Call::new(1), &mut ()).unwrap().damage_dealt)
             .sum()
     };
     assert!(damage(None) == 0 && damage(Some(Tactics::default())) > 0);
@@ -77,7 +77,7 @@ fn a_runner_never_attacks_and_the_state_machine_does() {
 fn the_judge_catches_a_track_through_a_wall_a_jump_and_a_false_arrival() {
     let (siege, layouts) = bridge(1);
     let judged = |tamper: fn(&mut Attacker)| {
-        let mut result = siege.solve(&None, &(), &layouts[0], 0, &mut ()).unwrap();
+        let mut result = siege.solve(&None, &(), &layouts[0], Call::new(0), &mut ()).unwrap();
         result.attackers[0].track.truncate(1);
         tamper(&mut result.attackers[0]);
         siege.judge(&None, &layouts[0], result).map(|outcome| outcome.status).map_err(|why| why.to_string())
@@ -102,14 +102,15 @@ fn the_judge_catches_a_track_through_a_wall_a_jump_and_a_false_arrival() {
 fn a_replay_is_the_saved_game_with_agents_coloured_by_state() {
     let (siege, layouts) = bridge(1);
     let fsm = Some(Tactics::default());
-    let outcome =
-        siege.judge(&fsm, &layouts[0], siege.solve(&fsm, &(), &layouts[0], 5, &mut ()).unwrap()).unwrap();
-    let replay = siege.replay(&fsm, &layouts[0], 5).unwrap();
+    let outcome = siege
+        .judge(&fsm, &layouts[0], siege.solve(&fsm, &(), &layouts[0], Call::new(5), &mut ()).unwrap())
+        .unwrap();
+    let replay = siege.replay(&fsm, &layouts[0], Call::new(5)).unwrap();
     assert_eq!(
         (&replay.detail, replay.frames.len() as f64),
         (&outcome.detail, outcome.reading(&TICKS).unwrap())
     );
-    assert_eq!(replay.curve.last(), Some(&outcome.reading(&DAMAGE_DEALT).unwrap()));
+    assert_eq!(replay.curves[0].values.last(), Some(&outcome.reading(&DAMAGE_DEALT).unwrap()));
     for wanted in [Ink::Blue, Ink::Red] {
         let mut shapes = replay.frames.iter().flat_map(|frame| &frame.shapes);
         assert!(shapes.any(|shape| matches!(shape, Shape::Marker { ink, .. } if *ink == wanted)));

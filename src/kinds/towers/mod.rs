@@ -9,9 +9,13 @@ use anyhow::{Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Adapter, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial};
+use super::trace_recorder::TraceRecorder;
+use super::{
+    Adapter, Call, Detail, KindInfo, MeasureContext, Measures, NoSettings, PlannerEntry, SavedTrial,
+};
+use crate::algorithms::evolve::{Budget, CountsByOperator, Hooks};
 use crate::algorithms::random::Rng;
-use crate::algorithms::towers::{Board, Side, Solution, anneal, ga, walk};
+use crate::algorithms::towers::{Board, Move, Side, Solution, anneal, ga, walk};
 use crate::input::{SettingError, WithKey};
 use crate::maps::{self, LoadedMap, MapContext, MapFile};
 use crate::model::metric::Metric;
@@ -21,7 +25,7 @@ use crate::model::trial::{CaseColumn, Outcome, Status};
 
 const SCORE: Metric = Metric::count("score").higher_is_better().headline();
 const MOVES: Metric = Metric::count("moves");
-const EVALUATIONS: Metric = Metric::count("evaluations");
+const EVALUATIONS: Metric = Metric::EVALUATIONS;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -45,11 +49,43 @@ pub enum Planner {
 }
 
 impl Towers {
-    fn plan(&self, planner: &Planner, seed: u64) -> Solution {
+    /// `on_improvement` receives the score and the evaluation count of each new best answer.
+    fn plan(
+        &self,
+        planner: &Planner,
+        call: Call,
+        on_improvement: Option<&mut dyn FnMut(u32, u64)>,
+    ) -> Solution {
+        let is_observed = on_improvement.is_some();
+        let ignore = &mut |_, _| {};
+        let on_improvement =
+            on_improvement.map_or(ignore as &mut dyn FnMut(u32, u64), |observer| observer as _);
         match planner {
-            Planner::Random(params) => walk::plan(self.board, params, seed),
-            Planner::Ga(params) => ga::plan(self.board, params, seed),
-            Planner::Anneal(params) => anneal::plan(self.board, params, seed),
+            Planner::Random(params) => {
+                walk::run(self.board, params, call.seed, call.budget(), on_improvement)
+            }
+            Planner::Anneal(params) => {
+                // `steps` is the length of the cooling schedule, which is repeated until the time is up.
+                let budget = match call.budget() {
+                    Budget::AtMostUntil(deadline) => Budget::Until(deadline),
+                    other => other,
+                };
+                anneal::run(self.board, params, call.seed, budget, on_improvement)
+            }
+            Planner::Ga(params) => {
+                let mut board = Board::empty(self.board);
+                let score_moves = &mut |moves: &[Move], evaluations| {
+                    board.play(moves);
+                    on_improvement(board.score(), evaluations);
+                };
+                let on_improvement = is_observed.then_some(score_moves as _);
+                ga::run(
+                    self.board,
+                    params,
+                    call.seed,
+                    Hooks { on_improvement, ..Hooks::within(call.budget()) },
+                )
+            }
         }
     }
 }
@@ -89,12 +125,13 @@ impl Adapter for Towers {
 
     fn planners() -> Vec<PlannerEntry<Planner>> {
         vec![
-            PlannerEntry::new("random", Planner::Random).random(),
+            PlannerEntry::new("random", Planner::Random).random().with_time_limit(r#"{"walks": 1000000000}"#),
             PlannerEntry::checked("ga", Planner::Ga, |params, _| check_elites(params))
                 .random()
                 .iterating()
+                .with_time_limit(r#"{"generations": 1000000000}"#)
                 .with_former_values(r#"{"selection": "tournament"}"#),
-            PlannerEntry::new("anneal", Planner::Anneal).random().iterating(),
+            PlannerEntry::new("anneal", Planner::Anneal).random().iterating().with_time_limit("{}"),
         ]
     }
 
@@ -106,7 +143,7 @@ impl Adapter for Towers {
         match (entry.board, entry.file) {
             (Some(board), None) => Ok(vec![LoadedMap::new(
                 format!("board-{}", board.get()),
-                maps::json::frozen(&Self { board }),
+                maps::json::to_map_file(&Self { board }),
             )]),
             (None, Some(file)) => {
                 maps::json::read(&file, &Self { board: Side::of(5) }, sources).under("file")
@@ -129,8 +166,8 @@ impl Adapter for Towers {
 
     fn scratch(&self) {}
 
-    fn solve(&self, planner: &Planner, (): &(), (): &(), seed: u64, (): &mut ()) -> Result<Solution> {
-        Ok(self.plan(planner, seed))
+    fn solve(&self, planner: &Planner, (): &(), (): &(), call: Call, (): &mut ()) -> Result<Solution> {
+        Ok(self.plan(planner, call, None))
     }
 
     fn judge(&self, _: &Planner, (): &(), solution: Solution) -> Result<Outcome> {
@@ -154,26 +191,32 @@ impl Adapter for Towers {
         planner: &Planner,
         (): &(),
         (): &(),
-        seed: u64,
+        call: Call,
         _: &Metric,
         (): &mut (),
     ) -> Result<Trace> {
-        let mut trace = Trace::default();
-        let on_improvement = |score: u32, evaluations| trace.note(evaluations, Some(score.into()));
-        let solution = match planner {
-            Planner::Random(_) => return Ok(Trace::default()),
-            Planner::Ga(params) => ga::plan_with_progress(self.board, params, seed, on_improvement),
-            Planner::Anneal(params) => anneal::plan_with_progress(self.board, params, seed, on_improvement),
-        };
-        trace.note(solution.evaluations, Some(solution.score.into()));
-        Ok(trace)
+        let mut recorder = TraceRecorder::start();
+        let solution = self.plan(
+            planner,
+            call,
+            Some(&mut |score, evaluations| recorder.record(Some(score), evaluations)),
+        );
+        recorder.record(Some(solution.score), solution.evaluations);
+
+        // Counting slows an evolution, so it has a call of its own, which leaves the times above true.
+        let mut counts = CountsByOperator::new();
+        if let Planner::Ga(params) = planner {
+            let hooks = Hooks { operator_counts: Some(&mut counts), ..Hooks::within(call.budget()) };
+            ga::run(self.board, params, call.seed, hooks);
+        }
+        Ok(recorder.into_trace(|score| Some(score.into()), counts))
     }
 
     fn scene(&self, (): &(), trials: &[SavedTrial]) -> Scene {
         scenes::side_by_side(self.board, trials)
     }
 
-    fn replay(&self, planner: &Planner, (): &(), seed: u64) -> Option<Replay> {
-        Some(scenes::move_by_move(self.board, &self.plan(planner, seed).moves))
+    fn replay(&self, planner: &Planner, (): &(), call: Call) -> Option<Replay> {
+        Some(scenes::move_by_move(self.board, &self.plan(planner, call, None).moves))
     }
 }

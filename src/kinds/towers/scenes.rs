@@ -4,7 +4,7 @@ use super::notation;
 use crate::algorithms::geometry::Point;
 use crate::algorithms::towers::{Board, Level, Move, Side};
 use crate::kinds::SavedTrial;
-use crate::model::scene::{Ink, Replay, Sampler, Scene, Shape};
+use crate::model::scene::{Decimator, Ink, Replay, Scene, Shape};
 
 /// The margin around each board, in cells.
 const MARGIN: f64 = 0.5;
@@ -27,7 +27,7 @@ pub fn side_by_side(side: Side, trials: &[SavedTrial]) -> Scene {
         draw(&mut scene, &board, left);
         let min = Point::new(left - 0.45, width - 0.35);
         scene.shapes.push(Shape::Block { min, max: min + Point::new(width - 0.1, 0.2), ink });
-        scene.explain(ink, &trial.name);
+        scene.add_legend_entry(ink, &trial.name);
         captions.push(format!("{}: {} in {made} moves", trial.name, board.score()));
     }
     Scene { caption: captions.join("; "), ..scene }
@@ -45,14 +45,14 @@ pub fn move_by_move(side: Side, moves: &[Move]) -> Replay {
     };
 
     let mut board = Board::empty(side);
-    let mut sampler = Sampler::new();
+    let mut decimator = Decimator::new();
     for &action in moves {
-        sampler.offer(|made| frame(&board, made));
+        decimator.offer(|made| frame(&board, made));
         board.build(action);
     }
 
-    let (frames, curve) = sampler.into_vec().into_iter().chain([frame(&board, moves.len())]).unzip();
-    Replay { frames, curve, curve_name: "score", detail: notation::write(&board, moves) }
+    let (frames, curve) = decimator.into_vec().into_iter().chain([frame(&board, moves.len())]).unzip();
+    Replay::new(frames, "score", curve, notation::write(&board, moves))
 }
 
 /// The distance from the left edge of one board to the left edge of the next.
@@ -65,7 +65,7 @@ fn backdrop(board: &Board, count: usize) -> Scene {
     let mut scene = Scene::new(min, min + Point::new(count as f64, 1.0) * pitch(board));
     scene.is_tiled = true;
     for level in Level::TOWERS {
-        scene.explain(ink(level), &format!("level {}", level.number()));
+        scene.add_legend_entry(ink(level), &format!("level {}", level.number()));
     }
     scene
 }

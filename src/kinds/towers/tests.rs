@@ -50,13 +50,16 @@ fn a_false_score_is_an_error() {
 #[test]
 fn a_replay_builds_the_saved_board_move_by_move_in_four_colours() {
     let planner = Planner::Anneal(anneal::Params { steps: Whole::of(2000), ..Default::default() });
-    let saved = five().judge(&planner, &(), five().plan(&planner, 7)).unwrap();
-    let replay = five().replay(&planner, &(), 7).unwrap();
+    let saved = five().judge(&planner, &(), five().plan(&planner, Call::new(7), None)).unwrap();
+    let replay = five().replay(&planner, &(), Call::new(7)).unwrap();
     assert_eq!(
         (&replay.detail, replay.frames.len() as f64),
         (&saved.detail, saved.reading(&MOVES).unwrap() + 1.0)
     );
-    assert_eq!((replay.curve.first(), replay.curve.last()), (Some(&0.0), saved.reading(&SCORE).as_ref()));
+    assert_eq!(
+        (replay.curves[0].values.first(), replay.curves[0].values.last()),
+        (Some(&0.0), saved.reading(&SCORE).as_ref())
+    );
 
     let shown = SavedTrial { role: Role::Contender, name: "anneal".into(), detail: saved.detail };
     let mut last = towers(replay.frames.last().unwrap());
@@ -77,8 +80,8 @@ fn a_damaged_move_list_is_drawn_as_far_as_it_makes_sense() {
 
 #[test]
 fn a_frozen_board_is_read_back_to_the_same_bytes() {
-    let file = maps::json::frozen(&five());
-    assert_eq!(maps::json::frozen(&Towers::open(&file, NoSettings {}).unwrap()).text, file.text);
+    let file = maps::json::to_map_file(&five());
+    assert_eq!(maps::json::to_map_file(&Towers::open(&file, NoSettings {}).unwrap()).text, file.text);
 }
 
 #[test]

@@ -72,9 +72,11 @@ impl Theme {
             Ink::Cheap(shade) => {
                 (palette::CHEAP[usize::from(shade)].0, Color::White, ['=', '-'][usize::from(shade)])
             }
-            Ink::Dear(shade) => {
-                (palette::DEAR[usize::from(shade)].0, Color::Green, [',', '"', '~', '%'][usize::from(shade)])
-            }
+            Ink::Costly(shade) => (
+                palette::COSTLY[usize::from(shade)].0,
+                Color::Green,
+                [',', '"', '~', '%'][usize::from(shade)],
+            ),
             Ink::Seam => (248, Color::DarkGray, '·'),
             Ink::Wall => (palette::WALL.0, Color::DarkGray, '▒'),
             Ink::Faint => (139, Color::Magenta, ':'),

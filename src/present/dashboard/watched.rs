@@ -11,7 +11,7 @@ use super::cached::Cached;
 use super::keys::Tab;
 use super::throughput::Throughput;
 use super::ui_state::UiState;
-use crate::analysis::{AnalysisSpec, Depth, Findings, Scope};
+use crate::analysis::{AnalysisSpec, DetailLevel, Effort, Findings, Scope};
 use crate::model::metric::{MetricId, Stat};
 use crate::model::scene::{Replay, Scene};
 use crate::present::views::cases::{self, CaseGains, CaseRow};
@@ -93,7 +93,7 @@ struct VariantList {
 
 /// The charts of the Curves tab.
 pub struct CurvesTab {
-    pub convergence: Option<CurveChart>,
+    pub convergence: Vec<CurveChart>,
     pub solved_by_time: CurveChart,
     /// A metric against path length or against map size.
     pub by_task_size: CurveChart,
@@ -185,7 +185,7 @@ impl WatchedRun {
             // The answer over all maps also speaks of single maps.
             let scopes =
                 if ui.scope == Scope::AllMaps { Scope::every(&self.run.manifest) } else { vec![ui.scope] };
-            Findings::part(&self.run, &self.spec, &scopes, &metrics, Depth::Verdicts)
+            Findings::part(&self.run, &self.spec, &scopes, &metrics, DetailLevel::Verdicts)
         })
     }
 
@@ -239,7 +239,10 @@ impl WatchedRun {
                 None => curves::by_map_size(analysis, &variants, ui.metric, &self.map_sizes.value),
             };
             Some(CurvesTab {
-                convergence: curves::convergence(analysis, &variants),
+                convergence: [Effort::Evaluations, Effort::Time]
+                    .into_iter()
+                    .filter_map(|effort| curves::convergence(analysis, &variants, effort))
+                    .collect(),
                 solved_by_time: curves::solved_by_time(analysis, &variants),
                 by_task_size,
             })

@@ -46,7 +46,7 @@ impl CaseFigures<'_> {
         ];
 
         let axis = |variant: usize| {
-            let label = wording::fit(&analysis.manifest().variants[variant].label, 20);
+            let label = wording::elide(&analysis.manifest().variants[variant].label, 20);
             AxisLabel::with_unit(&format!("{label}'s {}", metric_name(metric)), metric)
         };
         let title = analysis.title_against_baseline(&format!(

@@ -3,10 +3,12 @@
 use super::figure::{Figure, FigureData, column_name, number};
 use super::plot::{AxisLabel, Series, plot};
 use super::svg::{AxisKind, Pen};
+use crate::analysis::{CurveRow, Effort};
 use crate::model::metric::MetricId;
 use crate::present::views::curves::{self, CurveAxis, CurveChart, FeaturedVariants, Quantity};
 use crate::present::views::{ScopedAnalysis, notes, ranking};
 use crate::present::wording::{count, counted};
+use crate::results::TableRow;
 
 /// A curve against map size needs at least this many different sizes.
 pub const MIN_MAP_SIZES: usize = 3;
@@ -26,7 +28,7 @@ impl<'a> CurveFigures<'a> {
     /// Chooses among the contenders that were traced.
     pub fn of_traced(analysis: ScopedAnalysis<'a>) -> Self {
         let mut traced = ranking::contenders(analysis);
-        traced.retain(|&variant| !curves::trace(analysis, variant).is_empty());
+        traced.retain(|&variant| curves::is_traced(analysis, variant));
         Self::among(analysis, &traced)
     }
 
@@ -34,14 +36,18 @@ impl<'a> CurveFigures<'a> {
         Self { analysis, featured: FeaturedVariants::among(analysis, ranked, Pen::CONTENDERS.len()) }
     }
 
-    pub fn convergence(&self) -> Option<Figure> {
-        let chart = curves::convergence(self.analysis, &self.featured.variants)?;
-        self.figure(&chart, self.trace_data(), None)
+    pub fn convergence(&self, effort: Effort) -> Option<Figure> {
+        let chart = curves::convergence(self.analysis, &self.featured.variants, effort)?;
+        let data = match effort {
+            Effort::Evaluations => self.row_data(&self.analysis.findings.curves),
+            Effort::Time => self.row_data(&self.analysis.findings.time_curves),
+        };
+        self.figure(&chart, data, None)
     }
 
     pub fn solved_by_evaluations(&self) -> Option<Figure> {
         let chart = curves::solved_by_evaluations(self.analysis, &self.featured.variants)?;
-        self.figure(&chart, self.trace_data(), None)
+        self.figure(&chart, self.row_data(&self.analysis.findings.curves), None)
     }
 
     pub fn solved_by_time(&self) -> Option<Figure> {
@@ -105,9 +111,13 @@ impl<'a> CurveFigures<'a> {
         FigureData::new(["variant", x, y], rows)
     }
 
-    /// The variants' rows of `curves.csv`.
-    fn trace_data(&self) -> FigureData {
-        let rows = self.featured.variants.iter().flat_map(|&variant| curves::trace(self.analysis, variant));
+    /// The variants' rows of a table of curves.
+    fn row_data<R: AsRef<CurveRow> + TableRow>(&self, table: &[R]) -> FigureData {
+        let rows = self
+            .featured
+            .variants
+            .iter()
+            .flat_map(|&variant| curves::rows_of(table, self.analysis.scope, variant));
         FigureData::of(rows, self.analysis.manifest())
     }
 }

@@ -9,7 +9,7 @@ use crate::analysis::ParameterEffect;
 use crate::present::views::ScopedAnalysis;
 use crate::present::views::bars::Bar;
 use crate::present::views::effects::{EffectsChart, MEAN_LEGEND, importance};
-use crate::present::wording::{ShortNames, counted, fit};
+use crate::present::wording::{ShortNames, counted, elide};
 
 /// If a parameter has more values than this, an evenly spaced sample of them is drawn.
 const MAX_VALUES: usize = 16;
@@ -75,5 +75,5 @@ fn draw_parameter(svg: &mut Svg, axis: &Axis, parameter: &ParameterEffect, level
 }
 
 fn label(value: &str) -> String {
-    fit(value, 16)
+    elide(value, 16)
 }

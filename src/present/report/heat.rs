@@ -8,7 +8,7 @@ use crate::algorithms::geometry::Point;
 use crate::model::metric::MetricId;
 use crate::present::views::heat_map::HeatMap;
 use crate::present::views::{ScopedAnalysis, notes, ranking};
-use crate::present::wording::{self, count, counted, fit};
+use crate::present::wording::{self, count, counted, elide};
 
 /// The most columns and rows that fit in one figure of the report.
 const TILE_SIZE: [usize; 2] = [4, 12];
@@ -98,7 +98,7 @@ pub fn figure(analysis: ScopedAnalysis, id: MetricId, tile: &HeatMap) -> Option<
         [columns, rows] => format!("Rows: {rows}; columns: {columns}"),
     });
 
-    let row_names: Vec<_> = tile.rows.iter().map(|value| fit(value, 12)).collect();
+    let row_names: Vec<_> = tile.rows.iter().map(|value| elide(value, 12)).collect();
     let left = row_names.iter().map(|name| text_width(name)).fold(0.0, f64::max) + LEFT + 6.0;
     let has_failures = cells.iter().any(|cell| cell.summary.tally.failed > 0);
     let size = Point::new((RIGHT - left) / tile.columns.len() as f64, if has_failures { 44.0 } else { 30.0 });
@@ -108,7 +108,7 @@ pub fn figure(analysis: ScopedAnalysis, id: MetricId, tile: &HeatMap) -> Option<
 
     for (column, value) in tile.columns.iter().enumerate() {
         let above = at(column as f64 + 0.5, 0.0) - Point::new(0.0, 8.0);
-        svg.text(above, Anchor::Middle, BLACK, &fit(value, (size.x / 6.3) as usize));
+        svg.text(above, Anchor::Middle, BLACK, &elide(value, (size.x / 6.3) as usize));
     }
     for (row, name) in row_names.iter().enumerate() {
         svg.text(at(0.0, row as f64 + 0.5) - Point::new(5.0, 0.0), Anchor::End, BLACK, name);

@@ -11,7 +11,7 @@ use super::svg::{
 use crate::algorithms::geometry::Point;
 use crate::analysis::{Analysis, MapTable, Scope};
 use crate::present::views::{ScopedAnalysis, map_table, ranking};
-use crate::present::wording::{Notation, counted, fit, metric_name};
+use crate::present::wording::{Notation, counted, elide, metric_name};
 
 /// The diagram shortens a variant's name to this many letters.
 const MAX_NAME: usize = 52;
@@ -73,7 +73,7 @@ fn critical_difference(analysis: ScopedAnalysis, table: &MapTable) -> Option<Fig
         svg.dot(at, 2.2, BLACK);
         let is_right = RIGHT - at.x >= at.x - LEFT;
         let room = if is_right { RIGHT - at.x } else { at.x - LEFT } - 5.0;
-        let mut names = (1..=MAX_NAME).rev().map(|letters| fit(&analysis.short_name(variant), letters));
+        let mut names = (1..=MAX_NAME).rev().map(|letters| elide(&analysis.short_name(variant), letters));
         let name = names.find(|name| text_width(name) <= room).unwrap_or_default();
         let (offset, anchor) = if is_right { (5.0, Anchor::Start) } else { (-5.0, Anchor::End) };
         svg.text(at + Point::new(offset, 0.0), anchor, BLACK, &name);

@@ -10,11 +10,13 @@ use super::curves::{CurveFigures, MIN_MAP_SIZES};
 use super::heat::{self, HeatMapTiles};
 use super::page::Page;
 use super::{effects, map_table, pareto, tuning};
-use crate::analysis::{Analysis, Scope};
+use crate::analysis::{Analysis, Effort, Scope};
 use crate::model::metric::{MetricId, Stat};
 use crate::present::views::effects::EffectsChart;
 use crate::present::views::ranking_table::{self, RankingTable};
-use crate::present::views::{ScopedAnalysis, answer, cases, notes, preparation, ranking, statistics};
+use crate::present::views::{
+    ScopedAnalysis, answer, cases, notes, operators, preparation, ranking, statistics,
+};
 use crate::present::wording::{Notation, count, counted, time_origins};
 use crate::present::{Block, Document, SceneLoader};
 use crate::results::Folder;
@@ -123,15 +125,17 @@ fn add_overview(page: &mut Page, analysis: ScopedAnalysis, scene_loader: &mut Sc
         page.paragraph(&note);
     }
     let traced = CurveFigures::of_traced(analysis);
-    page.figure(&[&scope, "convergence"], traced.convergence())?;
+    page.figure(&[&scope, "convergence"], traced.convergence(Effort::Evaluations))?;
     page.figure(&[&scope, "solved by evaluations"], traced.solved_by_evaluations())?;
     let curves = CurveFigures::of_all(analysis);
+    page.figure(&[&scope, "convergence by time"], curves.convergence(Effort::Time))?;
     page.figure(&[&scope, "solved by time"], curves.solved_by_time())?;
     page.figure(&[&scope, "time by length"], curves.by_length(MetricId::Time))?;
     if analysis.manifest().maps.len() >= MIN_MAP_SIZES {
         let sizes = scene_loader.map_sizes(analysis.run)?;
         page.figure(&[&scope, "time by size"], curves.by_map_size(MetricId::Time, &sizes))?;
     }
+    page.document(&operators::table(analysis, &ranking::by_rank(analysis), MAX_BARS));
     Ok(())
 }
 

@@ -30,7 +30,7 @@ fn colour(ink: Ink) -> Rgb {
     Rgb(match ink {
         Ink::Floor => [0xf4, 0xf2, 0xee],
         Ink::Cheap(shade) => palette::CHEAP[usize::from(shade)].rgb(),
-        Ink::Dear(shade) => palette::DEAR[usize::from(shade)].rgb(),
+        Ink::Costly(shade) => palette::COSTLY[usize::from(shade)].rgb(),
         Ink::Seam => [0xcf, 0xcc, 0xc6],
         Ink::Wall => palette::WALL.rgb(),
         Ink::Faint => [0xe8, 0xa9, 0xa0],

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Show;
 use crate::analysis::{
-    Analysis, Band, CurveRow, EffectRow, MapCell, MapTable, ParameterEffect, Scope, SummaryRow,
+    Analysis, Band, EffectRow, Findings, MapCell, MapTable, ParameterEffect, Scope, SummaryRow,
 };
 use crate::model::metric::Stat;
 use crate::model::precision;
@@ -62,6 +62,7 @@ impl Show<'_> {
             "maps": maps.collect::<Value>(),
             "objective": spec.objective.written_out(&manifest.metrics),
             "self_timed": manifest.variants.iter().filter(|one| one.self_timed).map(|one| &*one.name).collect::<Value>(),
+            "time_limited": manifest.variants.iter().filter(|one| one.time_limit().is_some()).map(|one| &*one.name).collect::<Value>(),
             "default_variants": findings.default_variants.iter().map(|&one| self.analysis.name(one)).collect::<Value>(),
             "changed_files": run.changed_files(),
             "preparation": costs.map(|row| row.to_json(manifest)).collect::<Value>(),
@@ -113,10 +114,15 @@ impl Show<'_> {
         let effects = analysis.findings.effects.iter().filter(is_wanted).flat_map(ParameterEffect::rows);
         json["effects"] = effects.map(|row: EffectRow| row.to_json(manifest)).collect();
 
+        let Findings { curves, time_curves, operators, .. } = &analysis.findings;
         let is_selected =
-            |row: &&CurveRow| scopes.contains(&row.scope) && analysis.spec.variants.contains(&row.variant);
-        json["curves"] =
-            analysis.findings.curves.iter().filter(is_selected).map(|row| row.to_json(manifest)).collect();
+            |scope, variant| scopes.contains(&scope) && analysis.spec.variants.contains(&variant);
+        let curves = curves.iter().filter(|row| is_selected(row.scope, row.variant));
+        json["curves"] = curves.map(|row| row.to_json(manifest)).collect();
+        let time_curves = time_curves.iter().filter(|row| is_selected(row.0.scope, row.0.variant));
+        json["time_curves"] = time_curves.map(|row| row.to_json(manifest)).collect();
+        let operators = operators.iter().filter(|row| is_selected(row.scope, row.variant));
+        json["operators"] = operators.map(|row| row.to_json(manifest)).collect();
 
         let answer = scopes.last().and_then(|&scope| analysis.answer(scope));
         json["answer"] = answer.map(|answer| answer.sentences()).into();
@@ -126,7 +132,7 @@ impl Show<'_> {
     fn exported_scopes(&self) -> Vec<Scope> {
         let mut scopes = self.scopes();
         scopes.retain(|&scope| {
-            self.analysis.findings.summary.suits_programs(scope, &self.analysis.run.manifest)
+            self.analysis.findings.summary.is_exportable(scope, &self.analysis.run.manifest)
         });
         scopes
     }

@@ -8,8 +8,8 @@ pub use list::List;
 
 use super::document::WIDTH;
 use super::views::ranking_table::{self, RankingTable};
-use super::views::{ScopedAnalysis, answer, map_table, notes, preparation, ranking, statistics};
-use super::wording::{Notation, count, counted, fit};
+use super::views::{ScopedAnalysis, answer, map_table, notes, operators, preparation, ranking, statistics};
+use super::wording::{Notation, count, counted, elide};
 use super::{Block, Document};
 use crate::analysis::{Analysis, Band, Conclusion, MapTable, Scope};
 use crate::model::metric::{MetricId, Stat};
@@ -120,6 +120,7 @@ impl<'a> Show<'a> {
             document.append(preparation::table(&scopes, max_rows));
         }
         self.add_variation(is_brief, &mut document);
+        self.add_operators(is_brief, &mut document);
         document.append(notes::errors(run));
         document
     }
@@ -254,7 +255,7 @@ impl<'a> Show<'a> {
                     analysis.name(row.variant).into()
                 }
             };
-            Some(vec![fit(&manifest.maps[map].title(), 24), fit(&best, 66), count(answer.ties.len())])
+            Some(vec![elide(&manifest.maps[map].title(), 24), elide(&best, 66), count(answer.ties.len())])
         };
         let shown = manifest.maps.len().min(max_lines.saturating_sub(LINES_ABOVE_A_TABLE + 2));
         let terms = self.analysis.run.manifest.terms;
@@ -277,17 +278,31 @@ impl<'a> Show<'a> {
             scopes.contains(&Scope::Map(row.map)) && spec.variants.binary_search(&row.variant).is_ok()
         });
         let tables = statistics::variation_tables(&run.manifest, rows);
-        if tables.blocks.is_empty() {
-            return;
-        }
+        append_if_it_fits(tables, "how the routes vary between repeats", is_brief, document);
+    }
 
-        let is_too_wide =
-            tables.blocks.iter().any(|block| matches!(block, Block::Table(table) if table.width() > WIDTH));
-        let lines = |document: &Document| document.to_text().lines().count();
-        if is_brief && (is_too_wide || lines(document) + lines(&tables) > MAX_LINES + 4) {
-            document.note("Left out: how the routes vary between repeats; see `--metric all`.");
-        } else {
-            document.append(tables);
+    fn add_operators(&self, is_brief: bool, document: &mut Document) {
+        for scope in self.answered_scopes() {
+            let analysis = self.in_scope(scope);
+            let table =
+                operators::table(analysis, &self.variants(analysis), self.slice.top.unwrap_or(usize::MAX));
+            append_if_it_fits(table, "how often each operator helped", is_brief, document);
         }
+    }
+}
+
+/// Appends `tables` to `document`. If a brief document has no room for them, a note names their `subject` instead.
+fn append_if_it_fits(tables: Document, subject: &str, is_brief: bool, document: &mut Document) {
+    if tables.blocks.is_empty() {
+        return;
+    }
+
+    let is_too_wide =
+        tables.blocks.iter().any(|block| matches!(block, Block::Table(table) if table.width() > WIDTH));
+    let lines = |document: &Document| document.to_text().lines().count();
+    if is_brief && (is_too_wide || lines(document) + lines(&tables) > MAX_LINES + 4) {
+        document.note(format!("Left out: {subject}; see `--metric all`."));
+    } else {
+        document.append(tables);
     }
 }

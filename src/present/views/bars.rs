@@ -5,7 +5,7 @@ use crate::stats::{Comparison, Interval};
 
 /// A contender's gain on the baseline, with the ends of its joint interval. Positive is better for the contender.
 ///
-/// The values are percentages, with two exceptions. For time they are [`log_speedup`]s. Against a baseline of 0 they
+/// The values are percentages, with two map_winners. For time they are [`log_speedup`]s. Against a baseline of 0 they
 /// are in the metric's own unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bar {

@@ -48,7 +48,7 @@ impl CaseRow {
     /// Puts the variant's worse case first. More failed repeats are worse than any value.
     fn worse_first(&self, other: &Self, better: Better) -> Ordering {
         let gain = |row: &Self| match row.means {
-            [Some(baseline), Some(contender)] => Pair { baseline, contender }.standing(better),
+            [Some(baseline), Some(contender)] => Pair { baseline, contender }.sort_key(better),
             [Some(_), None] => f64::MIN,
             [None, _] => f64::MAX,
         };

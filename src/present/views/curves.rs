@@ -4,7 +4,7 @@
 
 use super::{ScopedAnalysis, ranking};
 use crate::algorithms::geometry::Point;
-use crate::analysis::{CurveRow, profiles};
+use crate::analysis::{CurveRow, Effort, Scope, profiles};
 use crate::model::metric::{Metric, MetricId};
 use crate::present::wording::{counted, metric_name};
 
@@ -41,12 +41,11 @@ pub enum Quantity {
 }
 
 impl CurveAxis {
-    /// What the run's traces count: evaluations, or time.
-    fn effort(analysis: ScopedAnalysis) -> Self {
-        if analysis.manifest().is_traced_by_time() {
-            return Self::values("", &Metric::TIME);
+    fn effort(effort: Effort) -> Self {
+        match effort {
+            Effort::Evaluations => Self { name: "evaluations".into(), quantity: Quantity::Evaluations },
+            Effort::Time => Self::values("", &Metric::TIME),
         }
-        Self { name: "evaluations".into(), quantity: Quantity::Evaluations }
     }
 
     fn solved() -> Self {
@@ -58,46 +57,59 @@ impl CurveAxis {
     }
 }
 
-/// The score that each variant would have if it stopped early, against evaluations. `None` if none of `variants` was
-/// traced.
-pub fn convergence(analysis: ScopedAnalysis, variants: &[usize]) -> Option<CurveChart> {
+/// The score that each variant would have if it stopped early. `None` if none of `variants` has a curve.
+pub fn convergence(analysis: ScopedAnalysis, variants: &[usize], effort: Effort) -> Option<CurveChart> {
     let metric = analysis.metric(analysis.manifest().traced_metric()?);
-    let point = |row: &CurveRow| Some(Point::new(row.evaluations as f64, row.score?));
-    let mut curves =
-        curves_of(variants, |variant| trace(analysis, variant).iter().filter_map(point).collect());
+    let point = |row: &CurveRow| Some(Point::new(row.effort as f64, row.score?));
+    let findings = analysis.findings;
+    let mut curves = curves_of(variants, |variant| match effort {
+        Effort::Evaluations => {
+            rows_of(&findings.curves, analysis.scope, variant).iter().filter_map(point).collect()
+        }
+        Effort::Time => rows_of(&findings.time_curves, analysis.scope, variant)
+            .iter()
+            .filter_map(|row| point(&row.0))
+            .collect(),
+    });
 
-    let evaluations = || curves.iter().flat_map(|curve| &curve.points).map(|point| point.x);
-    let span = [evaluations().reduce(f64::min)?, evaluations().reduce(f64::max)?];
-    // A baseline that does not iterate is drawn as a horizontal line.
+    let efforts = || curves.iter().flat_map(|curve| &curve.points).map(|point| point.x);
+    let span = [efforts().reduce(f64::min)?, efforts().reduce(f64::max)?];
+    let mut caption = String::from("The score if stopped there. Unsolved trials count as failures.");
+    if effort == Effort::Time && curves.iter().any(|curve| curve.points.len() == 1) {
+        caption += " A single point is at the mean time of a planner that has no curve.";
+    }
+    // Against evaluations, a baseline that does not iterate is drawn as a horizontal line.
     if curves[0].points.is_empty() {
         curves[0].points = span.map(|x| Point::new(x, 0.0)).into();
     }
 
+    let x = CurveAxis::effort(effort);
     Some(CurveChart {
-        title: format!("score in {}, by {}", metric_name(metric), CurveAxis::effort(analysis).name),
-        x: CurveAxis::effort(analysis),
+        title: format!("score in {}, by {}", metric_name(metric), x.name),
+        x,
         y: CurveAxis {
             name: format!("{} than {}", metric.word(true), analysis.baseline_name()),
             quantity: Quantity::Score(metric.clone()),
         },
         curves,
-        caption: "The score if stopped there. Unsolved trials count as failures.".into(),
+        caption,
     })
 }
 
 /// How many trials have an answer, against evaluations. `None` if all trials have an answer from the start.
 pub fn solved_by_evaluations(analysis: ScopedAnalysis, variants: &[usize]) -> Option<CurveChart> {
-    let point = |row: &CurveRow| Point::new(row.evaluations as f64, row.solved_pct);
-    let curves = curves_of(variants, |variant| trace(analysis, variant).iter().map(point).collect());
+    let point = |row: &CurveRow| Point::new(row.effort as f64, row.solved_pct);
+    let rows = |variant| rows_of(&analysis.findings.curves, analysis.scope, variant);
+    let curves = curves_of(variants, |variant| rows(variant).iter().map(point).collect());
     if curves.iter().flat_map(|curve| &curve.points).all(|point| point.y >= 100.0) {
         return None;
     }
     Some(CurveChart {
-        title: format!("trials solved, by {}", CurveAxis::effort(analysis).name),
-        x: CurveAxis::effort(analysis),
+        title: "trials solved, by evaluations".into(),
+        x: CurveAxis::effort(Effort::Evaluations),
         y: CurveAxis::solved(),
         curves,
-        caption: analysis.manifest().terms.reword("Only the cases that the baseline solved are counted."),
+        caption: "Only the cases that the baseline solved are counted.".into(),
     })
 }
 
@@ -152,12 +164,18 @@ fn curves_of(variants: &[usize], points: impl Fn(usize) -> Vec<Point>) -> Vec<Cu
     variants.iter().map(|&variant| Curve { variant, points: points(variant) }).collect()
 }
 
-/// A variant's rows of `curves.csv`. Empty if the variant was not traced.
-pub fn trace(analysis: ScopedAnalysis<'_>, variant: usize) -> &[CurveRow] {
-    let rows = &analysis.findings.curves;
-    let wanted = (analysis.scope, variant);
-    let first = rows.partition_point(|row| (row.scope, row.variant) < wanted);
-    &rows[first..rows.partition_point(|row| (row.scope, row.variant) <= wanted)]
+/// One variant's rows in one scope. `rows` must be sorted by scope, and then by variant.
+pub fn rows_of<R: AsRef<CurveRow>>(rows: &[R], scope: Scope, variant: usize) -> &[R] {
+    let key = |row: &R| (row.as_ref().scope, row.as_ref().variant);
+    let first = rows.partition_point(|row| key(row) < (scope, variant));
+    &rows[first..rows.partition_point(|row| key(row) <= (scope, variant))]
+}
+
+/// Whether a variant has a convergence curve, against either kind of effort.
+pub fn is_traced(analysis: ScopedAnalysis, variant: usize) -> bool {
+    let ScopedAnalysis { findings, scope, .. } = analysis;
+    !rows_of(&findings.curves, scope, variant).is_empty()
+        || rows_of(&findings.time_curves, scope, variant).len() > 1
 }
 
 /// The variants that get a curve when the user has not chosen any.

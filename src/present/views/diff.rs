@@ -69,7 +69,13 @@ impl Diff<'_> {
     pub fn timing_cautions(&self) -> Vec<String> {
         let disturbance =
             |side: Side| Some(format!("In {side:?}, {}", notes::disturbance_caution(side.of(self.runs))?));
-        Side::BOTH.into_iter().filter_map(disturbance).chain(self.self_reported()).collect()
+        let time_limited = self.runs.iter().find_map(|run| wording::time_limited(&run.manifest));
+        Side::BOTH
+            .into_iter()
+            .filter_map(disturbance)
+            .chain(self.self_reported())
+            .chain(time_limited)
+            .collect()
     }
 
     pub fn few_cases_caution(&self) -> Option<String> {

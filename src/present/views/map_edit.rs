@@ -95,7 +95,7 @@ impl MapEdit {
                 // The marker keeps the tile visible where it is smaller than a pixel.
                 let marker = Shape::Marker { at: min.lerp(max, 0.5), radius: 0.0, ink, letter: None };
                 shapes.extend([Shape::Block { min, max, ink }, marker]);
-                scene.explain(ink, meaning);
+                scene.add_legend_entry(ink, meaning);
             }
         }
         let is_ground = |shape: &&Shape| matches!(shape, Shape::Cells(_) | Shape::Faces(_));

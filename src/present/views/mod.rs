@@ -14,6 +14,7 @@ pub mod heat_map;
 pub mod map_edit;
 pub mod map_table;
 pub mod notes;
+pub mod operators;
 pub mod pareto;
 pub mod preparation;
 pub mod ranking;

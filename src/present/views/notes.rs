@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{ScopedAnalysis, curves, ranking};
 use crate::input::shell_word;
-use crate::model::metric::Metric;
+use crate::model::metric::{Metric, MetricId};
 use crate::model::terms::Terms;
 use crate::present::Document;
 use crate::present::wording::{self, count, counted};
@@ -16,6 +16,9 @@ use crate::stats::{Comparison, FEW_CASES};
 const MAX_ERRORS: usize = 5;
 const MAX_NAMES: usize = 5;
 const MAX_STAND_INS: usize = 3;
+
+/// A variant whose mean time is over this multiple of its time limit gets a caution.
+const MAX_OVERRUN: f64 = 1.25;
 
 /// The heading of a run's results, and what a reader must know before reading them.
 pub fn introduction(analysis: ScopedAnalysis) -> Document {
@@ -30,6 +33,7 @@ pub fn introduction(analysis: ScopedAnalysis) -> Document {
         analysis.manifest().terms,
     ));
     document.notes(wording::time_origins(manifest, &analysis.findings.summary));
+    document.notes(overrun_caution(analysis));
     document.notes(disturbance_caution(run));
     document.notes(mixed_programs(run.changed_files(), run.folder.root()));
     document.notes(missing_curves(analysis));
@@ -60,7 +64,7 @@ pub fn mixed_programs(changed_files: BTreeSet<String>, root: &Path) -> impl Iter
 pub fn missing_curves(analysis: ScopedAnalysis) -> Option<String> {
     analysis.manifest().traced_metric()?;
     let mut variants = ranking::contenders(analysis);
-    variants.retain(|&variant| curves::trace(analysis, variant).is_empty());
+    variants.retain(|&variant| !curves::is_traced(analysis, variant));
     let mut names: Vec<_> =
         variants.iter().take(MAX_NAMES).map(|&variant| analysis.name(variant).to_owned()).collect();
     if variants.len() > MAX_NAMES {
@@ -98,7 +102,26 @@ pub fn state_note(run: &Run) -> Option<String> {
 
 /// The reasons to doubt a run's times.
 pub fn timing_cautions(run: &Run) -> impl Iterator<Item = String> {
-    [wording::self_reported(&run.manifest), disturbance_caution(run)].into_iter().flatten()
+    [wording::self_reported(&run.manifest), wording::time_limited(&run.manifest), disturbance_caution(run)]
+        .into_iter()
+        .flatten()
+}
+
+/// Names the variant that most exceeds its time limit, if that makes the comparison unfair. exp cannot interrupt an
+/// evaluation or a user's planner.
+fn overrun_caution(analysis: ScopedAnalysis) -> Option<String> {
+    let means = analysis.rows(MetricId::Time).flat_map(|row| {
+        [(row.variant, row.comparison.mean), (analysis.baseline(), row.comparison.baseline_mean)]
+    });
+    let overruns = means.filter_map(|(variant, mean)| {
+        Some((variant, mean? / analysis.manifest().variants[variant].time_limit()?.as_nanos() as f64))
+    });
+    let (variant, ratio) =
+        overruns.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, ratio)| ratio > MAX_OVERRUN)?;
+    Some(format!(
+        "Caution: {} took {ratio:.1} times its time limit on average, so the variants did not get equal time.",
+        analysis.name(variant)
+    ))
 }
 
 /// A caution for a run in which over 1% of the trials lost the processor while they were timed.

@@ -61,7 +61,7 @@ pub fn by_rank(analysis: ScopedAnalysis) -> Vec<usize> {
 /// figures cover only the easy cases.
 pub fn by_metric(analysis: ScopedAnalysis, metric: MetricId, stat: Stat) -> Vec<usize> {
     let better = analysis.metric(metric).better;
-    let gain = |row: &SummaryRow| match row.figures(stat) {
+    let gain = |row: &SummaryRow| match row.statistic(stat) {
         Some(figures) => figures.gain(better),
         // A live analysis has no percentiles, and is sorted only by the mean.
         None => row.comparison.gain.unwrap_or(f64::MIN),

@@ -6,7 +6,7 @@ use crate::analysis::SummaryRow;
 use crate::model::metric::{MetricId, Stat};
 use crate::model::trial::Variant;
 use crate::present::Table;
-use crate::present::wording::{self, NONE, Notation, count, counted, fit};
+use crate::present::wording::{self, NONE, Notation, count, counted, elide};
 
 /// Names are shortened to each of these widths in turn, until the table fits.
 const NAME_WIDTHS: [usize; 5] = [usize::MAX, 24, 12, 8, 6];
@@ -120,7 +120,7 @@ impl RankingTable<'_> {
             ),
         ];
         for (key, heading) in keys.iter().zip(wording::short_keys(keys, name_width)) {
-            let cell = |variant| fit(&ranking::parameter_cell(manifest, variant, key), name_width.max(8));
+            let cell = |variant| elide(&ranking::parameter_cell(manifest, variant, key), name_width.max(8));
             columns.push((heading, variants().map(cell).collect()));
         }
 
@@ -146,7 +146,7 @@ impl RankingTable<'_> {
 
     /// A variant's label. In numbers, the marks on its time are added here, because the time's own cell takes no words.
     fn label(&self, variant: usize, width: usize) -> String {
-        let label = fit(&self.analysis.label(variant), width);
+        let label = elide(&self.analysis.label(variant), width);
         match self.analysis.notation {
             Notation::Numbers if self.metrics.contains(&MetricId::Time) => {
                 label + &self.time_marks(variant, MetricId::Time)
@@ -221,10 +221,10 @@ impl RankingTable<'_> {
         let for_baseline = own.map_or(NONE.into(), |row| value(Some(row.figures.get(stat)), row.cases));
 
         let difference = |row: &SummaryRow| {
-            differences.gain(row.figures(stat).and_then(|pair| pair.percent(metric.better)))
+            differences.gain(row.statistic(stat).and_then(|pair| pair.percent(metric.better)))
         };
         let percentile = |row: &SummaryRow| {
-            value(row.figures(stat).map(|pair| pair.contender), row.comparison.cases)
+            value(row.statistic(stat).map(|pair| pair.contender), row.comparison.cases)
                 + &self.marks_in_cell(row)
         };
         vec![

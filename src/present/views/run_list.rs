@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::{BriefAnswer, ConclusionKind, ListedRun, RunDetails, RunSetting};
 use crate::input::{printable, shell_word};
-use crate::present::wording::{self, counted, fit, metric_name, truncated};
+use crate::present::wording::{self, counted, elide, metric_name, truncated};
 use crate::results::live::State;
 
 /// In fewer columns than this, dates and folder names are abbreviated.
@@ -186,7 +186,8 @@ impl RunLines {
 
         let line = |(index, [folder, date, state, summary, answer]): (usize, [String; 5])| {
             let summary = if index == 0 { summary } else { runs[index - 1].summary(summary_width) };
-            let cells = [fit(&folder, folder_width), date, state, truncated(&summary, summary_width), answer];
+            let cells =
+                [elide(&folder, folder_width), date, state, truncated(&summary, summary_width), answer];
             let padded = |(cell, width): (&String, usize)| {
                 cell.clone() + &" ".repeat(width.saturating_sub(cell.width()))
             };

@@ -5,7 +5,7 @@ use super::effects::effects_in_words;
 use super::limits::{breach_in_words, limits_in_words};
 use super::numbers::{count, counted, metric_name};
 use super::times::time_marks;
-use crate::analysis::{Answer, Conclusion, Exception, RankingRow};
+use crate::analysis::{Answer, Conclusion, MapWinner, RankingRow};
 use crate::model::metric::MetricId;
 use crate::stats::Verdict;
 
@@ -264,14 +264,14 @@ impl Answer<'_> {
     }
 
     fn exceptions_in_words(&self) -> Option<String> {
-        let exceptions = self.exceptions();
+        let map_winners = self.exceptions();
         let mut sentences = Vec::new();
-        for &Exception { map, variant } in exceptions.iter().take(MAX_NAMED) {
+        for &MapWinner { map, variant } in map_winners.iter().take(MAX_NAMED) {
             let (map, best) = (self.manifest.maps[map].title(), &self.manifest.variants[variant].name);
             sentences.push(format!("On {map} the best is {best}."));
         }
-        if exceptions.len() > MAX_NAMED {
-            let maps = counted(exceptions.len() - MAX_NAMED, &self.manifest.terms.reword("more map"));
+        if map_winners.len() > MAX_NAMED {
+            let maps = counted(map_winners.len() - MAX_NAMED, &self.manifest.terms.reword("more map"));
             sentences.push(format!("On {maps} the best is also another variant."));
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))

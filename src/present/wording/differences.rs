@@ -94,7 +94,7 @@ pub fn range(Interval { low, high }: Interval, comparison: &Comparison, metric: 
 /// average`. `None` if the two agree.
 pub fn skew(comparison: &Comparison, metric: &Metric) -> Option<String> {
     let gain = comparison.gain?;
-    let share = comparison.dissent()? * 100 / comparison.cases;
+    let share = comparison.opposing_majority()? * 100 / comparison.cases;
     Some(format!(
         "{} on {share}% of cases, {} on average",
         metric.word(gain < 0.0),

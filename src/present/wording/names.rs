@@ -6,7 +6,7 @@ use crate::model::trial::Variant;
 use crate::results::Manifest;
 
 /// Shortens `text` to at most `width` columns. The middle is cut out, because names usually differ at their ends.
-pub fn fit(text: &str, width: usize) -> String {
+pub fn elide(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.into();
     }

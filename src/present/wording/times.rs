@@ -1,8 +1,9 @@
-//! The marks and notes on times that this run did not measure: those that a program reports, and those that are reused.
+//! The marks and notes on times that are self-reported, reused or limited.
 
 use super::numbers::listed;
 use crate::analysis::{Summary, SummaryRow};
 use crate::model::metric::MetricId;
+use crate::model::trial::Variant;
 use crate::results::Manifest;
 
 const SELF_REPORTED: &str = "self-reported";
@@ -15,27 +16,40 @@ pub fn time_marks(row: &SummaryRow, manifest: &Manifest, baseline: usize) -> Vec
     marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark).collect()
 }
 
-/// The notes on self-reported and reused times, if a run has any.
+/// The notes on self-reported, limited and reused times, if a run has any.
 pub fn time_origins(manifest: &Manifest, summary: &Summary) -> Option<String> {
     let reused = summary.rows().iter().any(|row| row.has_reused_times).then(|| {
         "Some times are reused from an earlier run, and are corrected for the machine's speed at the time.".into()
     });
-    [self_reported(manifest), reused]
+    [self_reported(manifest), time_limited(manifest), reused]
         .into_iter()
         .flatten()
         .reduce(|first, second| format!("{first} {second}"))
 }
 
-/// For example `Times are self-reported for a and b.` A contender's label stands for all of its variants.
+/// For example `Times are self-reported for a and b.`
 pub fn self_reported(manifest: &Manifest) -> Option<String> {
+    Some(format!("Times are {SELF_REPORTED} for {}.", names_of(manifest, |variant| variant.self_timed)?))
+}
+
+/// The note on results that depend on the clock, if a run has any.
+pub fn time_limited(manifest: &Manifest) -> Option<String> {
+    let names = names_of(manifest, |variant| variant.time_limit().is_some())?;
+    Some(format!(
+        "A time limit stops {names}, so the results depend on the machine and do not repeat exactly."
+    ))
+}
+
+/// Lists the variants that `is_wanted` accepts. A contender's label stands for all of its variants.
+fn names_of(manifest: &Manifest, is_wanted: impl Fn(&Variant) -> bool) -> Option<String> {
     let mut names = Vec::new();
     for contender in manifest.variants.chunk_by(|a, b| a.label == b.label) {
-        let self_timed: Vec<_> = contender.iter().filter(|variant| variant.self_timed).collect();
-        if self_timed.len() == contender.len() {
+        let wanted: Vec<_> = contender.iter().filter(|variant| is_wanted(variant)).collect();
+        if wanted.len() == contender.len() {
             names.push(contender[0].label.clone());
         } else {
-            names.extend(self_timed.iter().map(|variant| variant.name.clone()));
+            names.extend(wanted.iter().map(|variant| variant.name.clone()));
         }
     }
-    (!names.is_empty()).then(|| format!("Times are {SELF_REPORTED} for {}.", listed(&names)))
+    (!names.is_empty()).then(|| listed(&names))
 }

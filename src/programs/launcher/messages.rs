@@ -20,7 +20,7 @@ pub struct Launch {
     pub env: BTreeMap<String, String>,
     /// The file to use as standard input, which is empty otherwise.
     pub stdin: Option<String>,
-    pub time_limit: Duration,
+    pub timeout: Duration,
     /// The most bytes of resident memory that any one of the program's processes may have.
     pub memory_limit: Option<u64>,
 }

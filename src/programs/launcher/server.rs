@@ -89,7 +89,7 @@ impl Server {
     fn wait(&self, child: &Child, launch: &Launch, started: Instant) -> Result<Option<Ending>> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         loop {
-            let time_left = launch.time_limit.saturating_sub(started.elapsed());
+            let time_left = launch.timeout.saturating_sub(started.elapsed());
             self.sleep(if launch.memory_limit.is_some() {
                 time_left.min(MEMORY_CHECK_INTERVAL)
             } else {
@@ -98,7 +98,7 @@ impl Server {
             if waitid(WaitId::Pid(Pid::from_child(child)), options)?.is_some() {
                 return Ok(None);
             }
-            if started.elapsed() >= launch.time_limit {
+            if started.elapsed() >= launch.timeout {
                 return Ok(Some(Ending::TimedOut));
             }
             if launch.memory_limit.is_some_and(|limit| descendants::peak_memory() > limit) {

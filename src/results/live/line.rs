@@ -67,7 +67,7 @@ mod tests {
         let metrics = ["first", "unmeasured", "last"].map(Metric::real);
         let mut outcome =
             Outcome::new(Status::Collides, String::new()).with(&metrics[2], 7.0).with(&metrics[0], 1.5);
-        outcome.trace.note(40, Some(1.5));
+        outcome.trace = "40:1.5 add=1/2".parse().unwrap();
         let id = TrialId { map: 1, case: 22, variant: 3, repeat: 4 };
         let record = Record::new(id, outcome, Times { wall: 9, cpu: 8 }, &metrics);
         assert_eq!(record.readings, [Some(1.5), None, Some(7.0)]);

@@ -86,11 +86,14 @@ impl<'a> ReusePlan<'a> {
         let mut pairs = Vec::new();
         let mut rejected = BTreeMap::<String, Vec<&str>>::new();
         for (variant, target_variant) in self.target.manifest.variants.iter().enumerate() {
-            let mut matches = by_setting.get(&target_variant.setting()).cloned().unwrap_or_default();
+            let mut matches = by_setting.get(&target_variant.canonical_key()).cloned().unwrap_or_default();
             // If several variants have the same settings, prefer the one with the same name, so that each
             // keeps its own times.
             matches.sort_by_key(|&index| source_variants[index].name != target_variant.name);
             let reason = |&index: &usize| {
+                if self.target.planners[variant].time_limit.is_some() {
+                    return Some("results under a `time_limit` depend on the machine and its load".into());
+                }
                 self.missing_measurements(variant, source).or_else(|| {
                     self.program_change(variant, &source_variants[index], source_run, &changed_files)
                 })

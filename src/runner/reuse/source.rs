@@ -58,13 +58,16 @@ impl SourceRun {
             .filter(move |&index| !self.run.manifest.terms.has_maps() || own[index].sha256 == map.sha256)
     }
 
-    /// The indices of this run's variants, grouped by their [setting](Variant::setting). A parameter that was
+    /// The indices of this run's variants, grouped by their [setting](Variant::canonical_key). A parameter that was
     /// added after the run counts as having its default value.
     pub fn variants_by_setting(&self, kind: &dyn Kind) -> HashMap<String, Vec<usize>> {
         let mut by_setting = HashMap::<_, Vec<_>>::new();
         for (index, variant) in self.run.manifest.variants.iter().enumerate() {
             if let Ok(params) = kind.resolve_params(&variant.planner, variant.params.clone(), Path::new("")) {
-                by_setting.entry(Variant { params, ..variant.clone() }.setting()).or_default().push(index);
+                by_setting
+                    .entry(Variant { params, ..variant.clone() }.canonical_key())
+                    .or_default()
+                    .push(index);
             }
         }
         by_setting
@@ -83,7 +86,7 @@ impl SourceRun {
         let same_variants: Vec<_> = (0..)
             .zip(&manifest.variants)
             .filter_map(|(variant, target_variant)| {
-                Some((variant, by_setting.get(&target_variant.setting())?[0]))
+                Some((variant, by_setting.get(&target_variant.canonical_key())?[0]))
             })
             .collect();
         let renumbered = |writer: &Writer| writer.renumbered(&same_maps, &same_variants);

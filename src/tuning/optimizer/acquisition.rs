@@ -45,7 +45,7 @@ pub struct RoundResult {
 #[derive(Clone)]
 pub struct PooledUsage {
     pub candidates: Vec<usize>,
-    pub limit_usage: Vec<Option<f64>>,
+    pub limit_utilisations: Vec<Option<f64>>,
 }
 
 /// One candidate's results in one round.
@@ -56,7 +56,7 @@ pub struct EntrantResult {
     /// within one.
     pub score: f64,
     /// For each limit, the share of it that the candidate used. A share over 1 breaks the limit.
-    pub limit_usage: Vec<Option<f64>>,
+    pub limit_utilisations: Vec<Option<f64>>,
 }
 
 /// The later half of `rounds` rounds.
@@ -148,15 +148,15 @@ impl Acquisition {
     /// threshold is corrected by the difference between the predicted and the observed pooled usage.
     fn fit_limit(&mut self, limit: usize, points: &[UnitPoint]) {
         let last = &self.results[self.results.len() - 1];
-        let pooled = last.pooled.limit_usage[limit];
+        let pooled = last.pooled.limit_utilisations[limit];
         let exceeds = |usage: Option<f64>| usage.is_some_and(|usage| usage > 1.0);
         let is_broken =
-            exceeds(pooled) || last.entrants.iter().any(|entrant| exceeds(entrant.limit_usage[limit]));
+            exceeds(pooled) || last.entrants.iter().any(|entrant| exceeds(entrant.limit_utilisations[limit]));
         if self.limits[limit].threshold.is_none() && !is_broken {
             return;
         }
 
-        let observations = self.observations(|_, entrant| entrant.limit_usage[limit].map(compress));
+        let observations = self.observations(|_, entrant| entrant.limit_utilisations[limit].map(compress));
         self.limits[limit].usage.fit(points, &observations);
         let model = &self.limits[limit].usage;
         let posterior = model.posterior_mean();

@@ -26,7 +26,7 @@ fn race(seed: u64, budget: usize, usage: impl Fn(&[f64]) -> f64) -> (Vec<f64>, u
             let coordinates = &points[candidate].coordinates;
             let score =
                 objective(coordinates) + difficulty + 0.5 * approximate_normal(rng) / (cases as f64).sqrt();
-            EntrantResult { candidate, score, limit_usage: vec![Some(usage(coordinates))] }
+            EntrantResult { candidate, score, limit_utilisations: vec![Some(usage(coordinates))] }
         };
         let entrants: Vec<_> = entrants.iter().map(entrant).collect();
         rounds.push(Vec::from_iter(entrants.iter().map(|entrant| entrant.candidate)));
@@ -34,7 +34,7 @@ fn race(seed: u64, budget: usize, usage: impl Fn(&[f64]) -> f64) -> (Vec<f64>, u
         let candidates = strategy.calibration_set(&recent.iter().copied().collect());
         recent.retain(|candidate| candidates.contains(candidate));
         let total: f64 = recent.iter().map(|&candidate| usage(&points[candidate].coordinates)).sum();
-        let pooled = PooledUsage { candidates, limit_usage: vec![Some(total / recent.len() as f64)] };
+        let pooled = PooledUsage { candidates, limit_utilisations: vec![Some(total / recent.len() as f64)] };
         let trials = cases * entrants.len();
         spent += trials;
         strategy.update(&points, RoundResult { cases, entrants, pooled }, trials);

@@ -21,7 +21,7 @@ pub use params::{MutationWeights, Params};
 use problem::PathProblem;
 use staircase::staircase;
 
-use super::{Evolved, Hooks, Individual, PathObserver, evolve};
+use super::{Evolved, Hooks, Individual, evolve};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::random;
 use crate::algorithms::search::{Searcher, smooth};
@@ -41,19 +41,6 @@ pub fn plan_with(
     operators: &mut dyn Operators,
 ) -> Evolved {
     run(searcher, start, goal, params, seed, Some(operators), Hooks::default())
-}
-
-/// Like [`plan`] or [`plan_with`], and also passes each generation to `observer`.
-pub(crate) fn plan_observed(
-    searcher: &mut Searcher,
-    [start, goal]: [Cell; 2],
-    params: &Params,
-    seed: u64,
-    operators: Option<&mut dyn Operators>,
-    observer: PathObserver,
-) -> Evolved {
-    let hooks = Hooks { on_generation: Some(observer), ..Hooks::default() };
-    run(searcher, start, goal, params, seed, operators, hooks)
 }
 
 /// Like [`plan`] or [`plan_with`], with a budget such as a deadline, and with observers.
@@ -92,6 +79,7 @@ pub fn run(
         on_improvement: on_improvement.as_mut().map(|observer| observer as _),
         on_generation: on_generation.as_mut().map(|observer| observer as _),
         on_statistics: hooks.on_statistics.map(|observer| observer as _),
+        operator_counts: hooks.operator_counts,
     };
 
     let rng = &mut random::seeded(seed);

@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 
 use super::params::Mutation;
 use super::*;
-use crate::algorithms::evolve::{Budget, Problem, Selection, Statistics};
+use crate::algorithms::evolve::{Budget, CountsByOperator, Problem, Selection, Statistics};
 use crate::algorithms::grid::samples::{drawn, random_cell, random_four_way, random_grids, random_terrain};
 use crate::algorithms::grid::{Corners, Map};
 use crate::algorithms::params::{Ratio, Whole};
@@ -120,9 +120,10 @@ fn what_is_minimised_is_the_cost_of_the_path_that_is_given() {
         let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
         let searcher = &mut Searcher::new(&grid);
         let mut best = (Vec::new(), 0.0);
-        let observed = plan_observed(searcher, [start, goal], &params, 1, None, &mut |ranked, _| {
-            best = (ranked[0].genome.clone(), ranked[0].cost);
-        });
+        let observer =
+            &mut |ranked: &[Individual<Cell>], _| best = (ranked[0].genome.clone(), ranked[0].cost);
+        let hooks = Hooks { on_generation: Some(observer), ..Hooks::default() };
+        let observed = run(searcher, start, goal, &params, 1, None, hooks);
         assert_eq!(observed, plan(searcher, start, goal, &params, 1));
 
         let Some(path) = observed.path else { continue };
@@ -201,16 +202,18 @@ fn observers_change_no_result_and_see_the_answer() {
     on_random_cases(60, |searcher, start, goal, params| {
         let params = Params { smooth: true, ..params };
         let (mut best, mut last) = (None, Statistics::default());
+        let mut counts = CountsByOperator::new();
         let hooks = Hooks {
             on_improvement: Some(&mut |path: &[Cell], _| best = Some(path.to_vec())),
             on_statistics: Some(&mut |statistics: &Statistics| last = statistics.clone()),
+            operator_counts: Some(&mut counts),
             ..Hooks::default()
         };
         let observed = run(searcher, start, goal, &params, 1, None, hooks);
         assert_eq!(observed, plan(searcher, start, goal, &params, 1));
         assert_eq!((best, last.evaluations), (observed.path, observed.evaluations));
         for name in ["add", "change", "crossover", "delete", "shorten"] {
-            assert!(last.operators[name].applied > last.operators[name].improved);
+            assert!(counts[name].applied > counts[name].improved);
         }
     });
 }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 
-use super::species::ClearPathSpecies;
+use super::problem::ClearPathProblem;
 use crate::algorithms::grid::{Cell, grid_length, line_length};
 use crate::algorithms::random::{self, Rng};
 use crate::algorithms::search::smooth;
@@ -28,7 +28,7 @@ const MIN_STRAIGHTNESS: f64 = 0.93;
 /// distance.
 const MAX_BULGE: f64 = 0.25;
 
-impl ClearPathSpecies<'_, '_> {
+impl ClearPathProblem<'_, '_> {
     /// Divides `path` into subpaths, and merges each with a detour with probability `detour_rate`.
     pub(super) fn try_detours(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
         let segments = rng.random_range(SUBPATH_SEGMENTS);

@@ -7,7 +7,7 @@
 
 use rand::RngExt;
 
-use super::species::ClearPathSpecies;
+use super::problem::ClearPathProblem;
 use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
 use crate::algorithms::search::pull_taut;
@@ -22,7 +22,7 @@ const FORK_SAMPLES: usize = 32;
 /// The expected ratio of an A* path's cost after smoothing to its cost before.
 const SMOOTHED_COST_RATIO: f64 = 0.98;
 
-impl ClearPathSpecies<'_, '_> {
+impl ClearPathProblem<'_, '_> {
     pub(super) fn try_grafts(&mut self, path: &mut Vec<Cell>, rng: &mut Rng) {
         let attempts = if self.grid.prices_turns() { GRAFT_ATTEMPTS_WITH_TURNS } else { GRAFT_ATTEMPTS };
         for _ in 0..attempts {

@@ -12,11 +12,11 @@ mod graft;
 mod local_search;
 mod merge;
 mod params;
+mod problem;
 mod reshape;
-mod species;
 
 pub use params::Params;
-use species::ClearPathSpecies;
+use problem::ClearPathProblem;
 
 use super::{Evolved, Hooks, evolve};
 use crate::algorithms::grid::Cell;
@@ -53,18 +53,17 @@ pub fn run(
     smooth(grid, &mut initial_path);
 
     let rng = &mut random::seeded(seed);
-    let mut species = ClearPathSpecies::new(searcher, params, initial_path, found.expansions);
-    let (path, evaluations) = evolve(&mut species, &params.settings(), rng, hooks);
-    Evolved { path: Some(path), evaluations, repairs: 0, expansions: species.expansions }
+    let mut problem = ClearPathProblem::new(searcher, params, initial_path, found.expansions);
+    let (path, evaluations) = evolve(&mut problem, &params.settings(), rng, hooks);
+    Evolved { path: Some(path), evaluations, repairs: 0, expansions: problem.expansions }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
     use std::time::{Duration, Instant};
 
     use super::*;
-    use crate::algorithms::evolve::{Budget, Statistics};
+    use crate::algorithms::evolve::{Budget, CountsByOperator};
     use crate::algorithms::grid::samples::{random_cell, random_grids, random_terrain};
     use crate::algorithms::params::Whole;
 
@@ -115,7 +114,7 @@ mod tests {
     #[test]
     fn a_run_that_a_deadline_stopped_is_repeated_and_observed_from_its_evaluations() {
         let params = Params::default();
-        let mut operators = BTreeSet::new();
+        let mut counts = CountsByOperator::new();
         for (grid, mut rng) in random_grids(40).chain(random_terrain(10)) {
             let searcher = &mut Searcher::new(&grid);
             let (start, goal) = (random_cell(&grid, &mut rng), random_cell(&grid, &mut rng));
@@ -125,12 +124,10 @@ mod tests {
 
             for expected in [timed, plan(searcher, start, goal, &params, 1)] {
                 let mut hooks = Hooks::within(Budget::Evaluations(expected.evaluations));
-                let observer =
-                    &mut |statistics: &Statistics| operators.extend(statistics.operators.keys().copied());
-                hooks.on_statistics = Some(observer);
+                hooks.operator_counts = Some(&mut counts);
                 assert_eq!(run(searcher, start, goal, &params, 1, hooks), expected);
             }
         }
-        assert_eq!(Vec::from_iter(operators), ["crossover", "detour", "local_search"]);
+        assert_eq!(Vec::from_iter(counts.into_keys()), ["crossover", "detour", "local_search"]);
     }
 }

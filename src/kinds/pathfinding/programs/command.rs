@@ -14,6 +14,7 @@ use super::protocol::{self, MapMessage, Reply};
 use crate::algorithms::grid::{Cell, Grid};
 use crate::algorithms::search::Searcher;
 use crate::input::{SettingError, Settings, WithKey};
+use crate::kinds::Call;
 use crate::kinds::pathfinding::metrics::own_metric;
 use crate::kinds::pathfinding::planner::{Counters, Plan, Planner, Precomputed, Task};
 use crate::model::metric::{Better, Metric};
@@ -38,7 +39,7 @@ pub struct Command {
     /// Without this, exp watches the source files beside and below a named script, and copies nothing.
     #[serde(default)]
     files: Option<Vec<String>>,
-    /// The time limit for one reply, in seconds.
+    /// How long exp waits for one reply, in seconds. Any `time_limit` is added to this.
     #[serde(default = "default_timeout")]
     timeout: Timeout,
     /// Parameters that are passed to the program unchanged. Sweep them as `params.NAME`.
@@ -120,11 +121,17 @@ impl Command {
     /// Sends `message` to the program that `load` moved to the front, and parses the reply with `read`.
     /// A program that replies with `error` keeps running. After any other failure the program is killed, and the
     /// next trial restarts it.
-    fn request<T>(&self, message: &str, read: impl FnOnce(Value) -> Result<T>) -> Result<T> {
+    fn request<T>(
+        &self,
+        message: &str,
+        time_limit: Option<Duration>,
+        read: impl FnOnce(Value) -> Result<T>,
+    ) -> Result<T> {
         let mut session =
             SESSIONS.with_borrow_mut(VecDeque::pop_front).context("the program is not running")?;
         record_input(message).context("cannot save the program's input")?;
-        let line = session.program.exchange(message, Duration::from_secs_f64(self.timeout.get()))?;
+        let timeout = Duration::from_secs_f64(self.timeout.get()) + time_limit.unwrap_or_default();
+        let line = session.program.exchange(message, timeout)?;
         let reply: Value = serde_json::from_str(&line)
             .with_context(|| format!("the program printed `{:.80}`, which is not JSON; print everything else to standard error, and do not print NaN", line.trim()))?;
         if let Some(error) = reply.get("error").filter(|error| !error.is_null()) {
@@ -166,6 +173,7 @@ impl Command {
         if !has_map {
             self.request(
                 &serde_json::to_string(&MapMessage::new(grid, &self.params, self.self_timed))?,
+                None,
                 |reply| {
                     ensure!(reply["ready"] == true, r#"expected {{"ready": true}}"#);
                     Ok(())
@@ -204,12 +212,13 @@ impl Planner for Command {
         })
     }
 
-    fn before_trial(&self, grid: &Grid, map_id: u64, cases: &[(Cell, Cell)]) -> Result<bool> {
+    fn before_trial(&self, grid: &Grid, map_id: u64, cases: &[(Cell, Cell)], call: Call) -> Result<bool> {
         let was_running = self.is_running();
         let has_loaded = self.load(grid, map_id)?;
         if !was_running && let Some(case) = warm_up_case(cases) {
             // A failure here belongs to no trial. If it ends the program, the next copy goes without a warm-up.
-            _ = self.request(&protocol::case_message(Task::new(case, 0, Precomputed::NONE)), |_| Ok(()));
+            let task = Task::new(case, Call { seed: 0, ..call }, Precomputed::NONE);
+            _ = self.request(&protocol::case_message(task), call.time_limit, |_| Ok(()));
             self.load(grid, map_id)?;
         }
         Ok(has_loaded)
@@ -218,7 +227,7 @@ impl Planner for Command {
     fn plan(&self, _: &mut Searcher, task: Task) -> Result<Plan> {
         let message = protocol::case_message(task);
         let started = Instant::now();
-        let reply = self.request(&message, |reply| Ok(Reply::deserialize(reply)?))?;
+        let reply = self.request(&message, task.call.time_limit, |reply| Ok(Reply::deserialize(reply)?))?;
         self.plan_from_reply(reply, started.elapsed())
     }
 }

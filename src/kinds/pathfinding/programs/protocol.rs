@@ -52,10 +52,12 @@ impl<'a> MapMessage<'a> {
     }
 }
 
-pub fn case_message(Task { start, goal, seed, trace, .. }: Task) -> String {
+pub fn case_message(Task { start, goal, call, trace, .. }: Task) -> String {
     // The seed is cut to 32 bits, which every language's JSON numbers and random generators can hold.
-    let mut message =
-        json!({"type": "case", "start": [start.x, start.y], "goal": [goal.x, goal.y], "seed": seed >> 32});
+    let mut message = json!({"type": "case", "start": [start.x, start.y], "goal": [goal.x, goal.y], "seed": call.seed >> 32});
+    if let Some(limit) = call.time_limit {
+        message["time_limit_ns"] = (limit.as_nanos() as u64).into();
+    }
     if trace {
         message["trace"] = true.into();
     }

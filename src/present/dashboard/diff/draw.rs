@@ -14,7 +14,7 @@ use crate::model::scene::Ink;
 use crate::present::dashboard::draw::bars::{self, BarColumn};
 use crate::present::dashboard::draw::chrome::SELECTED;
 use crate::present::dashboard::draw::map;
-use crate::present::dashboard::draw::text::{fit, framed, padded, put, put_lines, visible_range};
+use crate::present::dashboard::draw::text::{elide, framed, padded, put, put_lines, visible_range};
 use crate::present::dashboard::keys::Tab;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::views::diff::{
@@ -30,7 +30,7 @@ pub fn render(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     let folder = |side: Side, ink| {
         let root = printable(&side.of(state.diff.runs).folder.root().to_string_lossy());
         Span::styled(
-            format!("  {side:?} {}", fit(&root, usize::from(area.width / 2).saturating_sub(10))),
+            format!("  {side:?} {}", elide(&root, usize::from(area.width / 2).saturating_sub(10))),
             state.theme.style(ink).patch(BOLD),
         )
     };
@@ -137,7 +137,7 @@ fn variants(state: &DiffState, area: Rect, buffer: &mut Buffer) {
     for (y, group, is_selected) in rows() {
         let pointer = if is_selected { "▸" } else { " " };
         put(
-            Span::styled(format!("{pointer}{}", fit(&name(group), name_width)), row_style(is_selected)),
+            Span::styled(format!("{pointer}{}", elide(&name(group), name_width)), row_style(is_selected)),
             0,
             y,
             inner,

@@ -3,7 +3,7 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::text::fit;
+use super::text::elide;
 use crate::model::metric::Metric;
 use crate::model::scene::Ink;
 use crate::present::dashboard::Theme;
@@ -61,12 +61,12 @@ impl<'a> BarColumn<'a> {
         let room = self.figure_width + self.bar_width;
         let name = wording::metric_name(self.metric);
         let scale = if self.metric.is_time() && self.bar_width > 0 { " (log)" } else { "" };
-        Line::styled(format!(" {:^room$}", fit(&(name + scale), room)), BOLD)
+        Line::styled(format!(" {:^room$}", elide(&(name + scale), room)), BOLD)
     }
 
     /// A line with a figure and no bar, such as the baseline's own mean.
     pub fn text(&self, text: &str) -> Line<'static> {
-        Line::styled(format!("{:>1$}", fit(text, self.figure_width), self.figure_width), DIM)
+        Line::styled(format!("{:>1$}", elide(text, self.figure_width), self.figure_width), DIM)
     }
 
     pub fn line(&self, comparison: &Comparison, style: Style) -> Line<'static> {
@@ -74,7 +74,7 @@ impl<'a> BarColumn<'a> {
         let mut figure = wording::difference(comparison, self.metric);
         if figure.len() > width {
             let signed = wording::signed_difference(comparison, self.metric);
-            figure = fit(signed.trim_end_matches(" slower").trim_end_matches(" faster"), width);
+            figure = elide(signed.trim_end_matches(" slower").trim_end_matches(" faster"), width);
         }
 
         let verdict = comparison.verdict();
@@ -92,7 +92,7 @@ impl<'a> BarColumn<'a> {
 /// Explains which side of zero favours which variant, and what the shading means.
 pub fn legend(baseline: &str, contender: &str, theme: Theme) -> Line<'static> {
     Line::from(vec![
-        Span::styled(format!("◂█ {} better", fit(baseline, 16)), theme.style(Ink::Baseline)),
+        Span::styled(format!("◂█ {} better", elide(baseline, 16)), theme.style(Ink::Baseline)),
         Span::raw(" │ "),
         Span::styled(format!("{contender} better █▸"), theme.style(Ink::Contender)),
         Span::raw("  "),

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::Snapshot;
-use super::text::{fit, framed, put, visible_range};
+use super::text::{elide, framed, put, visible_range};
 use crate::analysis::Tally;
 use crate::model::scene::Ink;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
@@ -97,7 +97,7 @@ fn bar_glyph(snapshot: &Snapshot, ink: Ink, eighths: usize) -> char {
 fn legend(snapshot: &Snapshot, width: usize) -> Line<'static> {
     let entry = |ink, name: &str, room| {
         Span::styled(
-            format!("{} {}", bar_glyph(snapshot, ink, 8), fit(name, room)),
+            format!("{} {}", bar_glyph(snapshot, ink, 8), elide(name, room)),
             snapshot.theme.style(ink),
         )
     };
@@ -128,7 +128,7 @@ fn case_caption(snapshot: &Snapshot, row: &CaseRow) -> Line<'static> {
     let (map, case) = row.case;
     Line::from(vec![
         Span::styled(format!("{} {case}", snapshot.manifest().terms.case()), BOLD),
-        Span::raw(format!(" of {}: ", fit(&snapshot.manifest().maps[map].title(), 28))),
+        Span::raw(format!(" of {}: ", elide(&snapshot.manifest().maps[map].title(), 28))),
         Span::styled(baseline, snapshot.theme.style(Ink::Baseline)),
         Span::raw(" against "),
         Span::styled(variant, snapshot.theme.style(Ink::Contender)),

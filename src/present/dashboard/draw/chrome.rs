@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
-use super::text::{fit, hard_wrapped, put};
+use super::text::{elide, hard_wrapped, put};
 use crate::input::printable;
 use crate::model::scene::Ink;
 use crate::present::dashboard::keys::{Action, BINDINGS, Binding, Tab};
@@ -44,7 +44,7 @@ impl StatusLine<'_> {
         };
 
         let failures = if failed > 0 { format!("  {} failed", count(failed)) } else { String::new() };
-        let name = fit(name, width / 5);
+        let name = elide(name, width / 5);
         // The bar's length does not depend on the changing text beside it, so the bar does not jitter.
         let length = width.saturating_sub(name.width() + 2 * count(total).len() + 48).min(40);
         let filled = length * done.min(total) / total;
@@ -95,7 +95,7 @@ pub fn tabs(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
 
     let line: Line = (1..).zip(Tab::ALL).map(tab).collect();
     let room = usize::from(area.width).saturating_sub(line.width() + 5);
-    let title = fit(&snapshot.analysis.scope_title(), room);
+    let title = elide(&snapshot.analysis.scope_title(), room);
     let title = if snapshot.manifest().maps.len() > 1 { format!("◂ {title} ▸ ") } else { title + " " };
     let x = usize::from(area.width).saturating_sub(title.width());
     put(Span::styled(title, BOLD), x, 0, area, buffer);
@@ -122,7 +122,7 @@ pub fn traceback_end<'a>(failures: impl IntoIterator<Item = &'a FirstFailure>, w
         return Vec::new();
     };
     let last = &failure.stderr[failure.stderr.len().saturating_sub(LINES)..];
-    last.iter().map(|line| wording::fit(&format!("| {line}"), width)).collect()
+    last.iter().map(|line| wording::elide(&format!("| {line}"), width)).collect()
 }
 
 /// The errors and cautions that every tab shows.

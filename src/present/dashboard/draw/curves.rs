@@ -7,11 +7,11 @@ use ratatui::text::{Line, Span};
 
 use super::Snapshot;
 use super::plot::{self, PlotAxis, PlotSeries};
-use super::text::{fit, framed, put_lines};
+use super::text::{elide, framed, put_lines};
 use crate::model::scene::Ink;
 use crate::present::dashboard::theme::{DIM, Theme};
 use crate::present::views::curves::{Curve, CurveChart, Quantity};
-use crate::present::views::notes;
+use crate::present::views::{notes, operators};
 use crate::present::wording::{self, count};
 
 /// The ink and the glyph of each curve: the baseline's, the selected variant's, and those of the pinned variants.
@@ -21,17 +21,27 @@ const STYLES: [(Ink, char); 5] =
 pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let Some(charts) = snapshot.watched.curves() else { return };
     let mut legend = legend(snapshot, &charts.solved_by_time.curves, area.width.into());
-    legend.extend(notes::missing_curves(snapshot.analysis).map(|note| Line::styled(format!(" {note}"), DIM)));
+    let notes = [
+        operators::sentence(snapshot.analysis, snapshot.ui.variant),
+        notes::missing_curves(snapshot.analysis),
+    ];
+    let lines = notes
+        .iter()
+        .flatten()
+        .flat_map(|note| wording::wrapped(note, usize::from(area.width).saturating_sub(2)));
+    legend.extend(lines.map(|line| Line::styled(format!(" {line}"), DIM)));
     let [above, below] = Layout::vertical([Fill(1), Length(legend.len() as u16)]).areas(area);
     put_lines(legend, 0, below, buffer);
 
     let [top, bottom] = Layout::vertical([Fill(1), Fill(1)]).areas(above);
-    let [time, size] = match &charts.convergence {
-        Some(convergence) => {
-            draw_chart(convergence, &convergence.caption, snapshot.theme, top, buffer);
-            Layout::horizontal([Fill(1), Fill(1)]).areas(bottom)
-        }
-        None => [top, bottom],
+    let columns = Layout::horizontal(vec![Fill(1); charts.convergence.len()]).split(top);
+    for (chart, &column) in charts.convergence.iter().zip(columns.iter()) {
+        draw_chart(chart, "unsolved trials count as failures", snapshot.theme, column, buffer);
+    }
+    let [time, size] = if charts.convergence.is_empty() {
+        [top, bottom]
+    } else {
+        Layout::horizontal([Fill(1), Fill(1)]).areas(bottom)
     };
     let is_traced = snapshot.manifest().trace;
     let advice = if is_traced { "" } else { "to see convergence, run with `trace: true`" };
@@ -43,7 +53,7 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
 fn legend(snapshot: &Snapshot, curves: &[Curve], width: usize) -> Vec<Line<'static>> {
     let entry = |(curve, (ink, glyph)): (&Curve, (Ink, char))| {
         let sample = if snapshot.theme.draws_pixels() { '█' } else { glyph };
-        let name = fit(&snapshot.analysis.name_with_failures(curve.variant), width * 3 / 4);
+        let name = elide(&snapshot.analysis.name_with_failures(curve.variant), width * 3 / 4);
         Span::styled(format!(" {sample} {name} "), snapshot.theme.style(ink))
     };
     let mut entries = curves.iter().zip(STYLES).map(entry);

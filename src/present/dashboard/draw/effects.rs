@@ -9,7 +9,7 @@ use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{self, Canvas};
 
 use super::Snapshot;
-use super::text::{fit, framed, put, put_wrapped};
+use super::text::{elide, framed, put, put_wrapped};
 use crate::analysis::ParameterEffect;
 use crate::model::scene::Ink;
 use crate::present::dashboard::theme::{BOLD, DIM};
@@ -111,7 +111,7 @@ fn draw_parameter(
     let is_real = effect.evidence == Evidence::Real;
     put(
         Span::styled(
-            format!("{:^width$}", fit(&heading(snapshot, effect), width)),
+            format!("{:^width$}", elide(&heading(snapshot, effect), width)),
             if is_real { BOLD } else { DIM },
         ),
         0,
@@ -153,7 +153,7 @@ fn draw_parameter(
         }
         put(Span::styled("●", style.patch(BOLD)), x, row(bar.value), plot, buffer);
 
-        let value = fit(value, 10);
+        let value = elide(value, 10);
         let start = x.saturating_sub(value.len() / 2);
         if start >= next_free_x {
             next_free_x = start + value.len() + 1;

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
-use super::text::{fit, framed, put, visible_range};
+use super::text::{elide, framed, put, visible_range};
 use crate::present::dashboard::theme::{BOLD, DIM};
 use crate::present::views::heat_map::HeatMap;
 use crate::present::wording::{self, count};
@@ -41,10 +41,10 @@ pub fn render(snapshot: &Snapshot, variant: usize, area: Rect, buffer: &mut Buff
     let is_cropped = columns.len() < heat_map.columns.len() || rows.len() < heat_map.rows.len();
     let note = Span::styled(if is_cropped { "  (only a part fits)" } else { "" }, DIM);
     put(vec![Span::styled(format!("{column_key} →"), BOLD), note], margin, 0, inner, buffer);
-    put(Span::styled(fit(&row_key, margin - 2), BOLD), 1, 1, inner, buffer);
+    put(Span::styled(elide(&row_key, margin - 2), BOLD), 1, 1, inner, buffer);
     for (slot, value) in heat_map.columns[columns.clone()].iter().enumerate() {
         put(
-            format!("{:^cell_width$}", fit(value, cell_width - 1)),
+            format!("{:^cell_width$}", elide(value, cell_width - 1)),
             margin + slot * cell_width,
             1,
             inner,
@@ -53,7 +53,7 @@ pub fn render(snapshot: &Snapshot, variant: usize, area: Rect, buffer: &mut Buff
     }
     let middle_line = (cell_height - 1) / 2;
     for (slot, value) in heat_map.rows[rows.clone()].iter().enumerate() {
-        put(fit(value, margin - 2), 1, 2 + slot * cell_height + middle_line, inner, buffer);
+        put(elide(value, margin - 2), 1, 2 + slot * cell_height + middle_line, inner, buffer);
     }
 
     let (cells, metric) = (heat_map.cells(ui.metric), analysis.metric(ui.metric));

@@ -7,9 +7,9 @@ use ratatui::text::{Line, Span};
 
 use super::Snapshot;
 use super::cases::EIGHTHS;
-use super::text::{fit, framed, put_wrapped};
+use super::text::{elide, framed, put_wrapped};
 use crate::input::printable;
-use crate::model::scene::{Ink, Replay, Scene};
+use crate::model::scene::{Ink, ReplayCurve, Scene};
 use crate::model::trial::{BASELINE, Status};
 use crate::present::dashboard::Theme;
 use crate::present::dashboard::canvas::{self, Camera};
@@ -18,6 +18,7 @@ use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::{Repeats, wording};
 
 const SIDE_PANEL_WIDTH: u16 = 28;
+const MAX_CURVE_HEIGHT: usize = 5;
 
 pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let trial = snapshot.trial();
@@ -59,7 +60,15 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     match snapshot.player {
         Player::Off => lines.extend(figures(snapshot)),
         Player::Loading(_) => lines.push(Line::styled("computing the replay", ALARM)),
-        Player::Playing { replay, frame, .. } => lines.extend(curve(snapshot, replay, *frame, width)),
+        Player::Playing { replay, frame, .. } => {
+            // Each curve has a heading, and the number of the frame and the caption follow.
+            let room = usize::from(inner.height).saturating_sub(lines.len() + replay.curves.len() + 3);
+            let height = (room / replay.curves.len().max(1)).clamp(1, MAX_CURVE_HEIGHT);
+            for curve in &replay.curves {
+                lines.extend(curve_lines(snapshot.theme, curve, *frame, [width, height]));
+            }
+            lines.push(Line::styled(format!("frame {} of {}", frame + 1, replay.frames.len()), DIM));
+        }
     }
     if let Ok(scene) = scene {
         lines.push(Line::from(scene.caption.clone()));
@@ -103,7 +112,7 @@ pub fn draw(
 }
 
 pub fn legend_entry(theme: Theme, ink: Ink, meaning: &str, width: usize) -> [Span<'static>; 2] {
-    theme.legend_entry(ink, &fit(meaning, width.saturating_sub(3)))
+    theme.legend_entry(ink, &elide(meaning, width.saturating_sub(3)))
 }
 
 /// What the baseline and the variant measured in the trial that is shown.
@@ -138,19 +147,24 @@ fn figures(snapshot: &Snapshot) -> Vec<Line<'static>> {
     lines
 }
 
-/// The replay's curve, drawn as far as `frame`.
-fn curve(snapshot: &Snapshot, replay: &Replay, frame: usize, width: usize) -> Vec<Line<'static>> {
-    const HEIGHT: usize = 5;
+/// One of a replay's curves, drawn as far as `frame`, under its value in that frame.
+fn curve_lines(
+    theme: Theme,
+    curve: &ReplayCurve,
+    frame: usize,
+    [width, rows]: [usize; 2],
+) -> Vec<Line<'static>> {
+    let ReplayCurve { name, values } = curve;
     // An evolution's first costs can be far larger than its last, and then need a logarithmic scale.
     let (min, max) =
-        replay.curve.iter().fold((f64::MAX, f64::MIN), |(min, max), &value| (min.min(value), max.max(value)));
+        values.iter().fold((f64::MAX, f64::MIN), |(min, max), &value| (min.min(value), max.max(value)));
     let is_log = max > 100.0 * min.max(1.0);
     let height = |value: f64| if is_log { (value - min).ln_1p() } else { value - min };
     let eighths = |column: usize| {
-        let index = column * replay.frames.len() / width;
+        let index = column * values.len() / width;
         let share = |value: &f64| height(*value) / height(max).max(1e-12);
-        match replay.curve.get(index) {
-            Some(value) if index <= frame => 1 + (share(value) * (HEIGHT * 8 - 1) as f64) as usize,
+        match values.get(index) {
+            Some(value) if index <= frame => 1 + (share(value) * (rows * 8 - 1) as f64) as usize,
             _ => 0,
         }
     };
@@ -159,11 +173,8 @@ fn curve(snapshot: &Snapshot, replay: &Replay, frame: usize, width: usize) -> Ve
         (0..width).map(|column| EIGHTHS[eighths(column).saturating_sub(level * 8).min(8)]).collect::<String>()
     };
 
-    let chart = (0..HEIGHT).rev().map(|level| Line::styled(row(level), snapshot.theme.style(Ink::Contender)));
-    let heading = Line::styled(format!("{}{}", replay.curve_name, if is_log { " (log)" } else { "" }), BOLD);
-    [heading]
-        .into_iter()
-        .chain(chart)
-        .chain([Line::styled(format!("frame {} of {}", frame + 1, replay.frames.len()), DIM)])
-        .collect()
+    let chart = (0..rows).rev().map(|level| Line::styled(row(level), theme.style(Ink::Contender)));
+    let value = values.get(frame).map_or(String::new(), |&value| wording::number(value));
+    let heading = Line::styled(format!("{name}{} {value}", if is_log { " (log)" } else { "" }), BOLD);
+    [heading].into_iter().chain(chart).collect()
 }

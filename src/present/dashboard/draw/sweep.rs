@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 
 use super::plot::{self, PlotAxis, PlotSeries};
-use super::text::{fit, framed};
+use super::text::{elide, framed};
 use super::{Snapshot, effects, heat};
 use crate::model::metric::Metric;
 use crate::model::scene::Ink;
@@ -37,7 +37,7 @@ fn pareto_front(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     let [baseline, contender, faint] =
         [Ink::Baseline, Ink::Contender, Ink::Seam].map(|ink| snapshot.theme.style(ink));
     let legend = vec![
-        Span::styled(format!("o {} ", fit(&snapshot.baseline().name, 8)), baseline),
+        Span::styled(format!("o {} ", elide(&snapshot.baseline().name, 8)), baseline),
         Span::styled("@ selected ", contender.patch(BOLD)),
         Span::styled(
             format!("* {} ", if area.width >= 84 { UNBEATEN_LEGEND } else { "unbeaten" }),

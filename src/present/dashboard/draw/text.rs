@@ -9,11 +9,11 @@ use ratatui::widgets::{Block, BorderType, Paragraph, Widget, Wrap};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::present::dashboard::theme::{BOLD, DIM};
-pub use crate::present::wording::fit;
+pub use crate::present::wording::elide;
 
 /// Shortens or pads `text` to exactly `width` columns.
 pub fn padded(text: &str, width: usize) -> String {
-    let text = fit(text, width);
+    let text = elide(text, width);
     let spare = width.saturating_sub(text.width());
     text + &" ".repeat(spare)
 }
@@ -51,7 +51,7 @@ pub fn put_wrapped<'a>(lines: impl Into<ratatui::text::Text<'a>>, area: Rect, bu
 /// Draws a frame with a title and a footnote, and returns the area inside it.
 pub fn framed(title: &str, mut footnote: Line, area: Rect, buffer: &mut Buffer) -> Rect {
     let title = Span::styled(
-        format!(" {} ", fit(title, area.width.saturating_sub(4).into())),
+        format!(" {} ", elide(title, area.width.saturating_sub(4).into())),
         BOLD.remove_modifier(DIM.add_modifier),
     );
     if footnote.width() > 0 {
@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn a_long_name_keeps_both_its_ends_and_never_overflows() {
-        assert_eq!(fit("a-very-long-map-name (stand-in)", 20), "a-very-…e (stand-in)");
+        assert_eq!(elide("a-very-long-map-name (stand-in)", 20), "a-very-…e (stand-in)");
         assert!((0..12).all(|width| padded("迷路迷路迷路", width).width() == width));
     }
 

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Snapshot;
-use super::text::{fit, framed, padded, put_lines, put_wrapped};
+use super::text::{elide, framed, padded, put_lines, put_wrapped};
 use crate::analysis::SummaryRow;
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::views::ranking;
@@ -55,7 +55,7 @@ fn verdict<'a>(snapshot: &Snapshot, SummaryRow { metric, comparison, .. }: &Summ
     let metric = snapshot.manifest().metric(*metric);
     let verdict = comparison.verdict();
     let [baseline, contender] =
-        [snapshot.baseline(), snapshot.variant()].map(|variant| fit(&variant.label, 12));
+        [snapshot.baseline(), snapshot.variant()].map(|variant| elide(&variant.label, 12));
     let outcome = match verdict {
         Verdict::Better => format!("{contender} wins"),
         Verdict::Worse => format!("{baseline} wins"),

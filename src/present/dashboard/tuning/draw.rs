@@ -15,7 +15,7 @@ use crate::model::tuning::Parameter;
 use crate::present::dashboard::Theme;
 use crate::present::dashboard::draw::chrome::{self, StatusLine};
 use crate::present::dashboard::draw::plot::{self, PlotAxis, PlotSeries};
-use crate::present::dashboard::draw::text::{fit, framed, padded, put, put_lines};
+use crate::present::dashboard::draw::text::{elide, framed, padded, put, put_lines};
 use crate::present::dashboard::theme::{ALARM, BOLD, DIM};
 use crate::present::views::tuning::PROGRESS_TITLE;
 use crate::present::wording::{count, counted, difference, wrapped};
@@ -200,7 +200,7 @@ impl TuningSnapshot<'_> {
         };
         let cell = |index| {
             Some(
-                ((domain.share_of(own(index)?.value(key, manifest)?)? * length as f64) as usize)
+                ((domain.to_unit_interval(own(index)?.value(key, manifest)?)? * length as f64) as usize)
                     .min(length - 1),
             )
         };
@@ -219,9 +219,9 @@ impl TuningSnapshot<'_> {
             _ => Span::styled("·", DIM),
         });
 
-        let ends = domain.landmarks();
+        let ends = domain.ends_or_choices();
         let [from, to] = [ends.first(), ends.last()]
-            .map(|end| fit(&printable(&end.map(setting::show).unwrap_or_default()), 6));
+            .map(|end| elide(&printable(&end.map(setting::show).unwrap_or_default()), 6));
         let leader = race.leader().and_then(own);
         let value = leader.map(|leader| leader.shown(key, manifest)).unwrap_or_default();
         let gain = leader.and(self.gain_from(key)).map(|gain| format!("gains {gain}")).unwrap_or_default();

@@ -12,7 +12,7 @@ pub use pen::*;
 pub use text::{LINE_HEIGHT, text_width, wrapped};
 
 use crate::algorithms::geometry::Point;
-use crate::present::wording::fit;
+use crate::present::wording::elide;
 
 /// The canvas is 85 mm wide. At that size, the letters are nearly 8 points high.
 const WIDTH: f64 = 340.0;
@@ -70,7 +70,7 @@ impl Svg {
         for line in lines {
             let [top, _] = self.grow(FONT_SIZE + 2.0);
             // SVG would collapse a run of ordinary spaces.
-            let line = fit(line.trim_end(), columns).replace("  ", "\u{a0}\u{a0}");
+            let line = elide(line.trim_end(), columns).replace("  ", "\u{a0}\u{a0}");
             self.text(Point::new(LEFT, top + 3.0), Anchor::Start, BLACK, &line);
         }
         self.raw("</g>");

@@ -6,12 +6,12 @@ use super::{RankingRow, Sample, Scope};
 
 /// On `map`, `variant` is significantly better than the leader over all maps, or that leader cannot win there.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Exception {
+pub struct MapWinner {
     pub map: usize,
     pub variant: usize,
 }
 
-impl Exception {
+impl MapWinner {
     /// Finds the exception, if any, on the map that `sample` covers. `ranking` is that map's ranking. The
     /// test corrects for multiple comparisons over all variants and all maps. Otherwise, with many maps, some
     /// map would have an exception by chance.

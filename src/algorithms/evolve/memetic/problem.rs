@@ -28,8 +28,8 @@ impl Effort {
     const WITHOUT_DETOURS: Self = Self { passes: 1, min_improvement: 0.0 };
 }
 
-/// The species whose genomes are clear paths between the same two cells.
-pub struct ClearPathSpecies<'a, 'g> {
+/// The problem whose genomes are clear paths between the same two cells.
+pub struct ClearPathProblem<'a, 'g> {
     pub grid: &'g Grid,
     pub searcher: &'a mut Searcher<'g>,
     /// The smoothed path of the initial search.
@@ -43,7 +43,7 @@ pub struct ClearPathSpecies<'a, 'g> {
     pub expansions: u64,
 }
 
-impl<'a, 'g> ClearPathSpecies<'a, 'g> {
+impl<'a, 'g> ClearPathProblem<'a, 'g> {
     /// `expansions` is the number of cells that the initial search expanded.
     pub fn new(
         searcher: &'a mut Searcher<'g>,
@@ -93,7 +93,7 @@ impl<'a, 'g> ClearPathSpecies<'a, 'g> {
     }
 }
 
-impl Problem for ClearPathSpecies<'_, '_> {
+impl Problem for ClearPathProblem<'_, '_> {
     type Gene = Cell;
 
     /// For diversity, every second individual may start as a detour of the whole path.
