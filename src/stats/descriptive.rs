@@ -66,7 +66,7 @@ mod tests {
             "{found:?}"
         );
         // numpy.std([40, 10, 110, 20], ddof=1)
-        assert!((found.sd.unwrap() - 45.092497528228947).abs() < 1e-9);
+        assert!((found.sd.unwrap() - 45.09249752822895).abs() < 1e-9);
         assert_eq!((Percentiles::of([7.0]).unwrap().p99, Percentiles::of([])), (7.0, None));
     }
 }

@@ -81,6 +81,11 @@ fn every_shipped_experiment_runs_resumes_diffs_reports_and_can_be_watched() {
             continue;
         }
 
+        if name == "operators" {
+            // Its results depend on the clock, so they do not repeat.
+            sandbox.exp("run experiments/operators.yaml --cases 2").exits(0).says("depend on the machine");
+            continue;
+        }
         if name == "tsp" {
             // It needs Python, and has its own test.
             continue;
@@ -103,7 +108,8 @@ fn every_shipped_experiment_runs_resumes_diffs_reports_and_can_be_watched() {
             // A search has no steps to show.
             "planners" => _ = terminal.press("/jps\rr").shows("nothing to replay"),
             "quick" | "terrain" => _ = terminal.press("/ea\rr").shows("frame "),
-            "memetic" => _ = terminal.press("/memetic\rr").shows("frame "),
+            "variation" => _ = terminal.press("/ea\rr").shows("diversity"),
+            "memetic" | "natural" => _ = terminal.press("/memetic\rr").shows("frame "),
             _ => {
                 _ = terminal
                     .press("r")

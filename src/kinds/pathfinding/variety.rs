@@ -55,6 +55,10 @@ impl Via {
 }
 
 impl Planner for Via {
+    fn is_any_angle(&self) -> bool {
+        true
+    }
+
     fn preparation(&self) -> Option<String> {
         (self.search == LegSearch::Subgoals).then(|| "subgoals".into())
     }
