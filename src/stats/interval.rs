@@ -20,6 +20,9 @@ const MIN_DIFFERING_CASES: usize = 6;
 /// The step in which a percentage is saved.
 const SAVED_STEP: f64 = 1e-4;
 
+/// In percent. If the baseline is 0 on some of a few cases, the data may not bound the ratio at all.
+const MAX_MARGIN: f64 = 1e15;
+
 /// In the gain's unit. Percentages are rounded to the 4 decimals that are saved.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Interval {
@@ -32,7 +35,7 @@ pub struct GainEstimator {
     likelihood: RatioLikelihood,
     degrees_of_freedom: usize,
     has_enough_differing_cases: bool,
-    /// The standard error that all cases share, and that more cases therefore do not reduce.
+    /// The relative standard error that all the contender's times share, and that more cases therefore do not reduce.
     drift_error: f64,
     is_relative: bool,
 }
@@ -63,7 +66,7 @@ impl GainEstimator {
             likelihood,
             degrees_of_freedom: degrees_of_freedom as usize,
             has_enough_differing_cases: pairs.filter(|pair| !pair.is_tie()).count() >= MIN_DIFFERING_CASES,
-            drift_error: drift.error * means.contender.abs() * scale,
+            drift_error: if means.baseline > 0.0 && means.contender > 0.0 { drift.error } else { 0.0 },
             is_relative,
         })
     }
@@ -71,11 +74,12 @@ impl GainEstimator {
     /// One of `family` intervals that all hold together, by Bonferroni's correction.
     pub fn interval(&self, family: usize) -> Interval {
         let threshold = self.threshold(family);
-        // The two sources of error are independent, so their margins add in quadrature.
         let drift_margin = self.drift_error * student::normal_quantile(ALPHA / family as f64);
+        let estimate = self.likelihood.estimate;
         let end = |direction: f64| {
-            let margin = libm::hypot(self.likelihood.margin(direction, threshold), drift_margin);
-            self.rounded(self.likelihood.estimate + direction * margin)
+            let margin = self.likelihood.margin(direction, threshold);
+            let end = estimate + direction * if self.is_relative { margin.min(MAX_MARGIN) } else { margin };
+            self.rounded(if drift_margin > 0.0 { widened(estimate, end, direction, drift_margin) } else { end })
         };
 
         let (low, high) = (end(-1.0), end(1.0));
@@ -106,4 +110,14 @@ impl GainEstimator {
         }
         ((end.abs() * 1e4).round() / 1e4).max(SAVED_STEP).copysign(end)
     }
+}
+
+/// Moves one end of the interval of a gain in time outwards, to allow for the drift.
+///
+/// Drift multiplies a time, so the work is done on the logarithm of the ratio of the times. The two sources of error
+/// are independent, so their margins add in quadrature.
+fn widened(estimate: f64, end: f64, direction: f64, drift_margin: f64) -> f64 {
+    let log_ratio = |gain: f64| libm::log((1.0 - gain / 100.0).max(f64::MIN_POSITIVE));
+    let margin = libm::hypot(log_ratio(end) - log_ratio(estimate), drift_margin);
+    100.0 * (1.0 - libm::exp(log_ratio(estimate) - direction * margin))
 }

@@ -220,3 +220,13 @@ fn an_interval_does_not_depend_on_the_unit_of_the_values() {
     };
     assert_eq!(scaled(2_f64.powi(-40)), scaled(1.0));
 }
+
+#[test]
+fn drift_multiplies_so_even_a_large_error_cannot_hide_a_far_larger_loss() {
+    let pairs = [Pair { baseline: 1.0, contender: 100.0 }; 50];
+    let drift = Drift { factor: 1.0, error: 0.6 };
+    let found = PairedSample { pairs: pairs.into(), better: Better::Lower, drift }.compare(1);
+    // The ratio of 100 is uncertain by a factor of exp(1.96 * 0.6), which is 3.24.
+    assert_near(found.joint.map(|joint| 1.0 - joint.high / 100.0), 30.85, 0.01);
+    assert_near(found.joint.map(|joint| 1.0 - joint.low / 100.0), 324.13, 0.01);
+}

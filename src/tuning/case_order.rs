@@ -5,25 +5,12 @@ use std::ops::Range;
 
 use rand::seq::SliceRandom;
 
+use super::visit::Visit;
 use super::{Race, TuningRun};
 use crate::algorithms::random;
 use crate::model::trial::BASELINE;
 use crate::results::TrialId;
 use crate::runner::Planners;
-
-/// The trials that give one variant's result at one step of the race. That is a single trial, unless the run has a
-/// metric over repeats.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Visit {
-    pub first: TrialId,
-    pub repeats: usize,
-}
-
-impl Visit {
-    pub fn trials(self) -> impl Iterator<Item = TrialId> {
-        (0..self.repeats).map(move |offset| TrialId { repeat: self.first.repeat + offset, ..self.first })
-    }
-}
 
 pub struct CaseOrder {
     /// Each case as its map's index and its index on that map.

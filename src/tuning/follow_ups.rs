@@ -132,6 +132,8 @@ fn held_out_experiment(
     let variants: Vec<_> = [manifest.variants[BASELINE].clone()].into_iter().chain(contenders).collect();
     let planners: Vec<_> =
         variants.iter().map(|variant| shared.context.kind.build(variant)).collect::<Result<_>>()?;
+    let mut metrics = kinds::measures_of(shared.context.kind, &manifest.settings, manifest.has_costs, &planners)?.metrics;
+    metrics.extend(manifest.metrics_over_repeats().map(|(_, metric)| metric.clone()));
     Ok(Experiment {
         name: manifest.name.clone(),
         description: manifest.description.clone(),
@@ -141,8 +143,7 @@ fn held_out_experiment(
         trace: manifest.trace,
         settings: manifest.settings.clone(),
         case_seed: manifest.case_seed,
-        metrics: kinds::measures_of(shared.context.kind, &manifest.settings, manifest.has_costs, &planners)?
-            .metrics,
+        metrics,
         has_costs: manifest.has_costs,
         objective: manifest.objective.clone(),
         maps,

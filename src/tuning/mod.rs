@@ -22,6 +22,7 @@ mod search_space;
 mod start;
 mod tables;
 mod tuning_run;
+mod visit;
 
 pub use carry_on::EarlierTuning;
 pub use confirmation::{Confirmed, Improvement, ParameterChange, Performance};

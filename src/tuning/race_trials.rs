@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::case_order::Visit;
+use super::visit::Visit;
 use super::{Standing, race_table};
 use crate::analysis::{CaseResult, Scorer};
 use crate::input::printable;

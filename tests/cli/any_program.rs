@@ -319,7 +319,7 @@ fn best_known_values_add_the_gap_and_its_curve() {
     sandbox.write("best.csv", format!("\u{feff}instance;optimum\r\n{}", rows.collect::<String>()));
     run(&sandbox, "--out r").exits(0);
     assert_eq!(column(&sandbox.table("r/trials.csv"), "gap"), [200.0, 100.0, 0.0].repeat(16));
-    assert!(sandbox.table("r/timing/traces.csv")[0]["trace"].ends_with(":200"));
+    assert!(sandbox.table("r/timing/traces.csv")[0]["trace"].contains(":200@"));
     let curve = sandbox.table("r/timing/curves.csv");
     let last = curve.last().unwrap();
     assert!(number(last, "time_ns") > 1e4 && number(last, "score") == 100.0, "{last:?}");

@@ -87,7 +87,7 @@ fn the_report_and_the_dashboard_both_draw_every_score_of_a_curve() {
     let ends = [&rows[0], &rows[rows.len() - 1]].map(|row| row["evaluations"].as_str());
     let is_x_axis = |line: &str| {
         let line = line.replace([',', '│'], "");
-        matches!(line.split_whitespace().collect::<Vec<_>>()[..], [first, _, last] if [first, last] == ends)
+        matches!(line.split_whitespace().collect::<Vec<_>>()[..], [first, _, last, ..] if [first, last] == ends)
     };
     let mut terminal = Terminal::exp(&sandbox, "watch r");
     terminal.shows("finished").press("5").shows("score in grid length");

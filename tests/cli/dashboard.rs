@@ -128,7 +128,7 @@ fn the_keys_of_the_lists_do_what_the_help_says() {
     let rows = summary.iter().filter(|row| row["map"] == "keep-80" && row["metric"] == "grid_length");
     let reliable = rows.filter(|row| number(row, "success_pct") >= 90.0);
     let best = reliable.min_by(|a, b| number(b, "diff_pct").total_cmp(&number(a, "diff_pct"))).unwrap();
-    terminal.shows(&format!("ea {:.2}", number(best, "mean")));
+    terminal.shows(&format!("ea {:.1}% longer", -number(best, "diff_pct")));
 
     terminal.press("4").shows("unbeaten").shows(" →");
     terminal.listen(QUIET);
@@ -316,7 +316,7 @@ fn every_screen_draws_at_every_small_size_with_long_and_foreign_names() {
             scope.spawn(move || {
                 let mut terminal = Terminal::exp(sandbox, &format!("watch {folder}"));
                 terminal
-                    .shows(if folder.contains(' ') { "exp diff" } else { "finished" })
+                    .shows(if folder.contains(' ') { "exp diff" } else if folder.is_empty() { "done" } else { "finished" })
                     .press(keys)
                     .shows(sign);
                 for rows in [first_height, first_height + 8] {

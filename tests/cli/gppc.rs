@@ -109,7 +109,7 @@ fn a_killed_run_leaves_no_entry_and_no_scratch_folder_behind() {
 fn an_entry_that_fails_while_it_loads_is_started_once_and_its_standard_error_is_kept() {
     let sandbox = with_entry(":");
     sandbox.edit("entry.sh", |entry| entry.replace("[ -s index_data/mine ] ||", "echo 'bad index' >&2;"));
-    sandbox.exp("run e.yaml --out r --allow-commands").exits(3).says("| bad index");
+    sandbox.exp("run e.yaml --out r --allow-commands --jobs 1").exits(3).says("| bad index");
     assert_eq!(statuses(&sandbox), ["error"; 5]);
     assert_eq!(sandbox.read("calls"), "-pre\n-check\n");
 }

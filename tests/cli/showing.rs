@@ -95,7 +95,7 @@ fn a_damaged_folder_gets_a_message_that_names_the_file_and_the_cause() {
         ("rm d/trials.csv", "cannot read d/trials.csv"),
         ("sed -i 5d d/trials.csv", "d/trials.csv is damaged: it lacks the rows of 1 trials"),
         ("sed -i 2s/,ok,/,fine,/ d/trials.csv", "`fine` is not a valid status"),
-        ("sed -i 's/,/;/g' d/trials.csv", "parted by commas"),
+        ("sed -i 's/,/;/g' d/trials.csv", "separated by commas"),
         ("sed -i 2d d/cases.csv", "d/cases.csv is damaged"),
         ("rm d/maps/keep-80.map", "cannot read d/maps/keep-80.map"),
     ];

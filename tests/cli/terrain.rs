@@ -45,7 +45,7 @@ fn costs_take_the_place_of_lengths_and_are_drawn_with_a_key() {
     sandbox.exp("maps show r/maps/terrain-64.map").exits(0).says("cost 0.5").says("cost 8");
     sandbox.exp("report r").exits(0);
     assert!(sandbox.read("r/report/index.html").contains("cost 0.5"));
-    Terminal::exp(&sandbox, "watch r").shows("line cost").press("\x1b[C3").shows("cost 0.5");
+    Terminal::exp(&sandbox, "watch r").shows("grid cost").press("\x1b[C3").shows("cost 0.5");
 }
 
 #[test]

@@ -70,6 +70,7 @@ fn with_program(timeout: u64, work: &str) -> Sandbox {
 contenders: {{mine: {{use: command, command: [sh, planner.sh], timeout: {timeout}}}}}"
     ));
     let script = r#"read map; echo '{"ready": true}'
+read warm_up; echo '{"waypoints": null}'
 while read case; do echo $$ >> asked; WORK; echo '{"waypoints": [[0, 0], [1, 0]]}'; done"#;
     sandbox.write("planner.sh", script.replace("WORK", work));
     sandbox.write("asked", "");

@@ -99,7 +99,7 @@ fn good_routes_has_verdicts_effects_and_limits() {
     let verdict = |variant: &str| {
         &summary.iter().find(|row| row["metric"] == "good_routes" && row["variant"] == variant).unwrap()["verdict"]
     };
-    assert_eq!([verdict("via"), verdict("noisy noise=0")], ["better", "same"]);
+    assert_eq!([verdict("via"), verdict("noisy noise=0")], ["better", "equal"]);
     assert!(sandbox.table("r/effects.csv").iter().any(|row| row["metric"] == "good_routes"));
     // Only a variant with noise is repeated.
     assert_eq!(sandbox.table("r/trials.csv").len(), 12 * (1 + 8 + 1 + 8));

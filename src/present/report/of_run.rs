@@ -312,12 +312,12 @@ fn add_cases(
     }
 
     if featured.len() < contenders.len() {
-        page.paragraph(&format!(
+        page.paragraph(&analysis.manifest().terms.reword(&format!(
             "Cases are drawn for {} of {}: the best variant of each contender on this map. `exp watch` can draw any \
              variant.",
             count(featured.len()),
             counted(contenders.len(), "variant")
-        ));
+        )));
     }
     Ok(())
 }

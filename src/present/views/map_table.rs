@@ -25,8 +25,9 @@ pub fn document(analysis: ScopedAnalysis, table: &MapTable) -> Document {
         ""
     };
     document.note(format!(
-        "Bold, or * in plain text, marks the best on a map{by_score}. Against {}, (+) is significantly better, (-) is \
+        "Bold, or * in plain text, marks the best on a {}{by_score}. Against {}, (+) is significantly better, (-) is \
          significantly worse, (~) is not significantly different and (=) is the same.",
+        analysis.manifest().terms.map(),
         analysis.baseline_name()
     ));
     if cells().any(|cell| cell.failed > 0) {
