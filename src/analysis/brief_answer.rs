@@ -10,7 +10,7 @@ use crate::model::metric::Metric;
 use crate::results::{self, Folder, Run, files};
 use crate::stats::Comparison;
 
-/// The cases of [`Conclusion`], without their rows.
+/// The enum variants of [`Conclusion`], without their data.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ConclusionKind {
@@ -22,7 +22,7 @@ pub enum ConclusionKind {
 
 #[derive(Serialize, Deserialize)]
 pub struct BriefAnswer {
-    /// Another version may come to another conclusion, so it ignores the saved answer.
+    /// The version that saved the answer. Other versions ignore the answer, because they may conclude differently.
     exp_version: String,
     pub baseline: String,
     /// The objective's metric.
@@ -31,9 +31,9 @@ pub struct BriefAnswer {
     pub conclusion: Option<ConclusionKind>,
     /// The variant that the conclusion names: the winner, the leader or the nearest.
     pub variant: Option<String>,
-    /// That variant against the baseline.
+    /// That variant against the baseline, with failures counted.
     pub comparison: Option<Comparison>,
-    /// Why the comparison is unfair, if it is.
+    /// A reason to doubt the answer, such as an unfair comparison.
     pub caution: Option<String>,
     /// How many trials ended in `error`.
     pub errors: usize,
@@ -48,7 +48,12 @@ impl BriefAnswer {
             metrics.sort_unstable();
             Findings::part(run, &spec, &[Scope::widest(&run.manifest)], &metrics, DetailLevel::Verdicts)
         });
-        Ok(Self::of(run, &spec, &findings))
+        let mut answer = Self::of(run, &spec, &findings);
+        if !run.flaws().is_empty() {
+            answer.caution =
+                Some("The folder was edited or damaged, or mixes two programs; `exp show` says how.".into());
+        }
+        Ok(answer)
     }
 
     pub(super) fn of(run: &Run, spec: &AnalysisSpec, findings: &Findings) -> Self {
@@ -61,15 +66,16 @@ impl BriefAnswer {
             Conclusion::Winner(winner) => (ConclusionKind::Winner, Some(winner)),
             Conclusion::SharedLead { leader } => (ConclusionKind::SharedLead, Some(leader)),
         });
-        let variant = concluded.and_then(|(_, row)| Some(row?.variant));
-        let row = variant.and_then(|variant| findings.summary.get(scope, variant, metric));
+        let row = concluded.and_then(|(_, row)| row);
         Self {
             exp_version: env!("CARGO_PKG_VERSION").into(),
             baseline: manifest.variants[spec.baseline].name.clone(),
             metric: manifest.metric(metric).clone(),
             conclusion: concluded.map(|(kind, _)| kind),
-            variant: variant.map(|variant| manifest.variants[variant].name.clone()),
-            comparison: row.map(|row| row.comparison.clone()),
+            variant: row.map(|row| manifest.variants[row.variant].name.clone()),
+            comparison: row
+                .filter(|row| row.variant != spec.baseline)
+                .map(|row| row.against_baseline.clone()),
             caution: answer.and_then(|answer| answer.caution_about(metric)),
             errors: run.trials.errors().len(),
         }

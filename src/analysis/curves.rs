@@ -29,8 +29,8 @@ pub struct CurveRow {
     /// The quartiles of those trials' values, each divided by the baseline's value on its case. Present only at
     /// [`DetailLevel::Full`].
     pub quartiles: Option<[f64; 3]>,
-    /// The score that the variant would have if it had stopped here, with unsolved trials priced as failures. It is by
-    /// the traced metric. If that is the objective's, a curve's last score is the variant's score in the ranking.
+    /// The score that the variant would have if it had stopped here, with unsolved trials priced as failures. It uses
+    /// the traced metric. If the objective has the same metric, a curve ends at the variant's score in the ranking.
     pub score: Option<f64>,
 }
 

@@ -33,6 +33,7 @@ pub struct RunDetails {
     pub kind: String,
     pub description: Option<String>,
     pub state: State,
+    pub is_tuning: bool,
     /// The numbers of trials done and in all. `None` for a finished run and for a tuning.
     pub progress: Option<(usize, usize)>,
     /// The settings in which the run differs from the others of its name.
@@ -115,7 +116,16 @@ impl RunDetails {
         }
 
         let settings = RunSetting::all(&manifest);
-        let Manifest { name, kind, description, .. } = manifest;
-        Ok(Self { name, kind, description, state: activity.state, progress, settings, answer })
+        let Manifest { name, kind, description, tuning, .. } = manifest;
+        Ok(Self {
+            name,
+            kind,
+            description,
+            state: activity.state,
+            is_tuning: tuning.is_some(),
+            progress,
+            settings,
+            answer,
+        })
     }
 }

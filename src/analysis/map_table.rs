@@ -126,5 +126,5 @@ fn loss(analysis: &Analysis, map: usize, variant: usize, metric: MetricId) -> (f
     }
     analysis
         .row(scope, variant, metric)
-        .map_or((0.0, 0.0), |row| (row.unreliability(), as_loss(row.comparison.gain)))
+        .map_or((0.0, 0.0), |row| (row.failed_share_if_high(), as_loss(row.comparison.gain)))
 }

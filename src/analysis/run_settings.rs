@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::input::{Settings, printable};
 use crate::model::setting;
+use crate::model::time_limit::TIME_LIMIT;
 use crate::model::trial::Variant;
 use crate::results::Manifest;
 
@@ -16,6 +17,8 @@ pub struct RunSetting {
     pub planner: String,
     pub key: String,
     pub value: String,
+    /// Whether a run that lacks this setting has its default, and so differs from a run that has it.
+    is_optional: bool,
 }
 
 impl RunSetting {
@@ -45,7 +48,9 @@ impl RunSetting {
 
         list.add("", "maps", &distinct(manifest.maps.iter().map(|map| map.name.clone())));
         list.add("", "cases", &distinct(manifest.maps.iter().map(|map| map.cases.to_string())));
+        let first_of_kind = list.0.len();
         list.add_tree("", "", &manifest.settings);
+        list.0[first_of_kind..].iter_mut().for_each(|setting| setting.is_optional = true);
         if let Ok(objective) = manifest.objective() {
             list.add("", "objective", &manifest.metric(objective.metric).name);
             let limits = objective
@@ -75,11 +80,19 @@ pub(super) enum Keep {
     Unusual,
 }
 
-/// Removes the settings that do not tell `runs` apart. A setting is compared only among the runs that have it.
+/// Removes the settings that do not tell `runs` apart. A setting is compared only among the runs that have it, unless it
+/// is optional.
 pub(super) fn keep_differences(runs: &mut [&mut Vec<RunSetting>], keep: Keep) {
     let mut counts = HashMap::<(&str, &str), HashMap<&str, usize>>::new();
     for setting in runs.iter().flat_map(|settings| settings.iter()) {
         *counts.entry((&setting.planner, &setting.key)).or_default().entry(&setting.value).or_default() += 1;
+    }
+    for setting in runs.iter().flat_map(|settings| settings.iter()).filter(|setting| setting.is_optional) {
+        let values = counts.entry((&setting.planner, &setting.key)).or_default();
+        let lacking = runs.len().saturating_sub(values.values().sum());
+        if lacking > 0 {
+            values.insert("", lacking);
+        }
     }
     counts.retain(|_, values| values.len() > 1);
     if keep == Keep::Unusual {
@@ -108,7 +121,12 @@ struct SettingList(Vec<RunSetting>);
 
 impl SettingList {
     fn add(&mut self, planner: &str, key: &str, value: &str) {
-        self.0.push(RunSetting { planner: planner.into(), key: printable(key), value: printable(value) });
+        self.0.push(RunSetting {
+            planner: planner.into(),
+            key: printable(key),
+            value: printable(value),
+            is_optional: false,
+        });
     }
 
     fn replace(&mut self, planner: &str, key: &str, value: &str) {
@@ -131,6 +149,9 @@ impl SettingList {
         let first = &variants[0];
         self.add(&first.label, "use", &first.planner);
         self.add_tree(&first.label, "", &first.params);
+        if !first.params.contains_key(TIME_LIMIT) {
+            self.add(&first.label, TIME_LIMIT, "none");
+        }
         for key in Variant::swept_keys(variants) {
             self.replace(
                 &first.label,
@@ -163,7 +184,12 @@ mod tests {
     /// The values that are kept, if each run has this one setting. An empty value means that the run lacks it.
     fn kept(values: &[&str], keep: Keep) -> Vec<String> {
         let settings = |value: &&str| {
-            let setting = RunSetting { planner: "ea".into(), key: "size".into(), value: value.to_string() };
+            let setting = RunSetting {
+                planner: "ea".into(),
+                key: "size".into(),
+                value: value.to_string(),
+                is_optional: false,
+            };
             if value.is_empty() { Vec::new() } else { vec![setting] }
         };
         let mut runs: Vec<_> = values.iter().map(settings).collect();

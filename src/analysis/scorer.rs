@@ -184,7 +184,11 @@ impl<'a> Scorer<'a> {
             |baseline: f64| usual_values.iter().map(|usual| usual.at(baseline)).fold(baseline, worse_of);
         let sizes = baseline.clone().map(|baseline| worst(baseline).abs().max(baseline.abs()));
         let scale = stats::mean(sizes).filter(|&size| size > 0.0).unwrap_or(1.0);
-        baseline.map(|baseline| self.objective.penalised_value(worst(baseline), scale, better)).collect()
+        baseline
+            .map(|baseline| {
+                self.objective.penalised_value(worst(baseline), scale, metric.among(self.metrics))
+            })
+            .collect()
     }
 
     fn fixed_price(&self, metric: MetricId) -> Option<f64> {

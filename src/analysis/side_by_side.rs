@@ -33,7 +33,7 @@ pub struct Member<'a> {
     /// The names of the metrics that the first run does not have.
     pub omitted_metrics: Vec<&'a str>,
     /// Whether the baseline is left out, because it has the same settings and results as the first run's.
-    pub repeats_baseline: bool,
+    pub has_duplicate_baseline: bool,
 }
 
 impl<'a> SideBySide<'a> {
@@ -100,7 +100,7 @@ impl<'a> Member<'a> {
             omitted_maps: (0..run.layout.maps()).filter(|map| !is_shared(map)).collect(),
             omitted_cases: source.maps.iter().map(|(map, cases)| run.layout.cases(*map) - cases.len()).sum(),
             omitted_metrics: metrics.filter(|name| first.metric_named(name).is_err()).collect(),
-            repeats_baseline: source.variants.first() != Some(&BASELINE),
+            has_duplicate_baseline: source.variants.first() != Some(&BASELINE),
         }
     }
 }
@@ -113,12 +113,12 @@ fn letter(index: usize) -> String {
 
 /// For each run, the cases on which every run has done all its trials. An edited map counts as another map.
 fn shared_cases(runs: &[Run]) -> Result<Vec<MergeSource<'_>>> {
-    // For each run, its map and case for each map and case of the first run.
+    // One table per run, from a (map, case) of the first run to the matching (map, case) of that run.
     let mut partners = Vec::new();
     for run in runs {
         let pairing = Pairing::of([&runs[0], run])?;
         let mut complete = HashMap::new();
-        for pair in pairing.maps.iter().filter(|pair| !pair.is_edited) {
+        for pair in pairing.maps.iter().filter(|pair| !pair.is_edited || !run.manifest.terms.has_maps()) {
             let [first_map, map] = pair.maps;
             for &[first_case, case] in &pair.cases {
                 if run.layout.trials_of(map, case).all(|number| run.trials.status(number).is_some()) {
@@ -133,11 +133,15 @@ fn shared_cases(runs: &[Run]) -> Result<Vec<MergeSource<'_>>> {
     let shared: Vec<_> = Scope::AllMaps.cases(&runs[0].manifest).filter(is_shared).collect();
     if shared.is_empty() {
         let disjoint = (1..runs.len()).find(|&index| partners[index].is_empty());
-        let who = disjoint
-            .map_or("the runs".into(), |index| format!("A and {}", runs[index].folder.root().display()));
+        let who = disjoint.map_or("the runs".into(), |index| {
+            format!("{} and {}", runs[0].folder.root().display(), runs[index].folder.root().display())
+        });
+        let terms = runs[0].manifest.terms;
+        anyhow::ensure!(terms.has_maps(), "{who} have no finished {} in common", terms.case());
         anyhow::bail!(
             "{who} have no finished case in common; runs share cases if they have the same maps and `case_seed`, or \
-             the same `case_file`. For a map that was edited, use `exp diff`"
+             the same `case_file`. For a map that was edited, use `exp diff`. Each tuning is confirmed on its own cases, so \
+             to compare two winners, put the output of `exp show DIR --best` for both into one experiment"
         );
     }
 
@@ -185,6 +189,7 @@ fn merged_manifest(sources: &[MergeSource]) -> Manifest {
         name: format!("{} runs", sources.len()),
         description: None,
         trace: false,
+        is_merged: true,
         maps: sources[0].maps.iter().map(map).collect(),
         variants,
         ..first.clone()

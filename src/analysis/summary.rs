@@ -42,8 +42,9 @@ impl SummaryRow {
         self.percentiles.and_then(|[_, own]| own.sd)
     }
 
-    /// The share that failed, if the variant fails often, and otherwise zero.
-    pub fn unreliability(&self) -> f64 {
+    /// The share of the variant's trials that failed, if it [fails much more often](Tally::fails_often) than the
+    /// baseline. Otherwise zero.
+    pub fn failed_share_if_high(&self) -> f64 {
         if self.tally.fails_often(self.baseline_tally) { self.tally.failed_share() } else { 0.0 }
     }
 }
@@ -70,12 +71,13 @@ pub struct Summary {
     pub baseline: usize,
     /// By scope, then variant, then metric.
     rows: Vec<SummaryRow>,
-    /// By scope, then metric.
+    /// The baseline's own rows, sorted by scope and then by metric.
     own: Vec<BaselineRow>,
     pub coverage: Coverage,
 }
 
-/// Whether to work out percentiles and the figures about the typical case, which take longer than all the rest.
+/// How much to compute. `Full` adds the percentiles, the effect size and the statistics of the typical case, such as
+/// Wilcoxon's test. These take longer than all the rest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DetailLevel {
     Verdicts,
@@ -179,12 +181,12 @@ fn family(sample: Sample, metric: MetricId, tallies: &[Tally], level: DetailLeve
         drift: sample.drift(metric, &[baseline], &[variant]),
     };
     let samples: Vec<_> = contenders.clone().map(paired).collect();
-    let family = stats::family_size(&samples);
+    let family_size = stats::family_size(&samples);
     let baseline_lacks_metric = sample.solved_by_baseline(metric).next().is_none();
 
     let mut rows = Vec::new();
     for (variant, paired) in contenders.zip(samples) {
-        let mut comparison = paired.compare(family);
+        let mut comparison = paired.compare(family_size);
         if baseline_lacks_metric {
             comparison.mean = own_mean(sample, variant, metric);
         }

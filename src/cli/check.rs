@@ -38,15 +38,19 @@ pub fn check(args: &ExperimentArgs) -> Result<Exit> {
         maps,
     );
     document.heading(counted(experiment.variants.len(), "variant"));
+    // A kind without built-in planners has only one, which needs no column.
+    let has_planners = experiment.kind.has_built_in_planners();
     let variants = experiment.variants.iter().map(|variant| {
-        vec![
-            variant.name.clone(),
-            variant.role.as_str().into(),
-            variant.planner.clone(),
-            variant.repeats.to_string(),
-        ]
+        let planner = has_planners.then(|| variant.planner.clone());
+        let cells = [variant.name.clone(), variant.role.as_str().into()].into_iter().chain(planner);
+        cells.chain([variant.repeats.to_string()]).collect()
     });
-    document.table(&["variant", "role", "planner", "repeats"], 3, variants);
+    let header: &[_] = if has_planners {
+        &["variant", "role", "planner", "repeats"]
+    } else {
+        &["variant", "role", "repeats"]
+    };
+    document.table(header, header.len() - 1, variants);
     if let Some(tuning) = &experiment.tuning {
         describe_tuning(&experiment, tuning, &mut document);
         return print(&document.to_text()).map(|()| Exit::Done);

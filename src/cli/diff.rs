@@ -27,7 +27,7 @@ pub fn diff(args: &DiffArgs) -> Result<Exit> {
     let result = gate.map(|gate| diff.check(gate)).transpose();
     let checked = result.as_ref().ok().and_then(Option::as_ref);
     let regressions = checked.map(|result| diff.regression_lines(result));
-    let mut document = diff.to_document();
+    let mut document = diff.to_document(args.format.notation());
     document.notes(checked.map(|result| diff.gate_verdict(result)));
     document.notes(regressions.iter().flatten());
 

@@ -11,6 +11,24 @@ use crate::maps::movingai::{MapCache, Network};
 
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n..@.\n....\n";
 
+/// Levels that read the file `linked` as a tileset, as a template, and as a separate level.
+const LINKING_LEVELS: [(&str, &str); 3] = [
+    (
+        "tileset.tmx",
+        r#"<map width="2" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" source="linked"/>
+           <layer name="Walls"><data encoding="csv">1,0</data></layer></map>"#,
+    ),
+    (
+        "template.tmx",
+        r#"<map width="2" height="1" tilewidth="8" tileheight="8">
+           <objectgroup name="Walls"><object template="linked"/></objectgroup></map>"#,
+    ),
+    (
+        "project.ldtk",
+        r#"{"defs": {"layers": []}, "levels": [{"identifier": "A", "externalRelPath": "linked"}]}"#,
+    ),
+];
+
 /// Reads `bytes` as each kind of file that users write. A reader may return an error, but must not panic.
 pub fn read(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
@@ -68,6 +86,13 @@ fn read_levels(bytes: &[u8], folder: &Path) {
             ("l.ldtk", by_layer),
             ("l.ldtkl", by_layer),
         ]);
+        fs::write(folder.join("linked"), bytes).unwrap();
+        for (file, text) in LINKING_LEVELS {
+            fs::write(folder.join(file), text).unwrap();
+            for options in [by_layer, by_property] {
+                _ = level::read(&folder.join(file), options);
+            }
+        }
     }
 
     fs::write(folder.join("m.pgm"), b"P5 3 1 255 \x00\xcd\xfe").unwrap();

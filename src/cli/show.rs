@@ -40,7 +40,11 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
     );
     warn(&wording::flaws(&run));
 
-    let conclusion = tuning.as_ref().map(TuningRun::to_document).transpose()?.unwrap_or_default();
+    let conclusion = tuning
+        .as_ref()
+        .map(|tuning| tuning.to_document(args.format.notation()))
+        .transpose()?
+        .unwrap_or_default();
     let tuning_json = tuning.as_ref().map(TuningRun::to_json).transpose()?;
     print_analysis(&Analysis::new(&run, spec)?, args, conclusion, |json| {
         if let Some(tuning) = tuning_json {
@@ -82,6 +86,10 @@ pub fn print_analysis(
 }
 
 impl Format {
+    pub(super) fn notation(self) -> Notation {
+        if self == Self::Latex { Notation::Numbers } else { Notation::Words }
+    }
+
     /// Renders a document. CSV and JSON cannot represent one, so they fall back to plain text.
     fn render(self, document: &Document) -> String {
         match self {
@@ -108,7 +116,7 @@ fn show_tuning(tuning: &TuningRun, args: &ShowArgs) -> Result<()> {
             warn(tuning.state_note().as_slice());
             print(&SummaryRow::header().collect::<Vec<_>>().join(",")).and_then(|()| print("\n"))
         }
-        format => print(&format.render(&tuning.to_document()?)),
+        format => print(&format.render(&tuning.to_document(format.notation())?)),
     }
 }
 
@@ -190,7 +198,7 @@ impl ShowArgs {
                 .map(|name| banding_metric(manifest, name))
                 .transpose()?,
             by_map,
-            notation: if self.format == Format::Latex { Notation::Numbers } else { Notation::Words },
+            notation: self.format.notation(),
         })
     }
 }

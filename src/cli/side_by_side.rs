@@ -25,7 +25,7 @@ pub fn show(args: &ShowArgs) -> Result<Exit> {
     let side_by_side = SideBySide::of(&runs)?;
     warn(&side_by_side.warnings());
     if args.best || args.format == Format::Csv {
-        for line in side_by_side.key().into_iter().chain(side_by_side.omissions()) {
+        for line in side_by_side.legend().into_iter().chain(side_by_side.omissions()) {
             log(line);
         }
     }

@@ -29,7 +29,7 @@ pub fn print_summary_with(run: &Run, spec: AnalysisSpec) -> Result<Exit> {
 
 /// Prints a tuning's results on the fresh cases, if it has any yet, and its conclusion.
 pub fn print_tuning_summary(run: &TuningRun, flags: &ObjectiveFlags) -> Result<Exit> {
-    let mut document = run.to_document()?;
+    let mut document = run.to_document(Default::default())?;
     warn(&run.warnings());
     if let Some(confirm) = run.result().filter(|confirm| confirm.state() == State::Finished) {
         warn(&wording::flaws(confirm));

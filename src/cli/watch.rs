@@ -16,6 +16,7 @@ use super::viewer::WatchedFolder;
 use super::{side_by_side, slurm};
 use crate::analysis::diff::Diff;
 use crate::analysis::{AnalysisSpec, list_runs};
+use crate::input::shell_word;
 use crate::present::dashboard::{self, QuitReason, ViewerRole};
 use crate::results::live::State;
 use crate::results::{Folder, Run};
@@ -38,7 +39,11 @@ pub fn watch(dir: Option<PathBuf>, flags: &ObjectiveFlags, display: DisplayFlags
         [] => return Ok(Exit::Done),
         [root] => root.clone(),
         [a, b] => return watch_diff([a, b], display),
-        [first, others @ ..] => {
+        roots @ [first, others @ ..] => {
+            log(format!(
+                "exp show {}",
+                roots.iter().map(|root| shell_word(root)).collect::<Vec<_>>().join(" ")
+            ));
             let args = ShowArgs {
                 dir: first.clone(),
                 others: others.into(),
@@ -76,7 +81,7 @@ pub fn watch_diff(roots: [&Path; 2], display: DisplayFlags) -> Result<Exit> {
         dashboard::watch_diff(&diff, display.theme())?;
     } else {
         warn(&diff.warnings());
-        print(&diff.to_document().to_text())?;
+        print(&diff.to_document(Default::default()).to_text())?;
     }
     Ok(Exit::Done)
 }
@@ -93,7 +98,7 @@ fn follow_run(mut run: Run, spec: AnalysisSpec) -> Result<Exit> {
 
     let mut progress_log = ProgressLog::new(progress(&run));
     let mut error_log = ErrorLog::default();
-    while run.activity.living > 0 || run.state() == State::Queued {
+    while run.activity.live_writers > 0 || run.state() == State::Queued {
         std::thread::sleep(Duration::from_millis(250));
         run.refresh()?;
         error_log.update(run.first_failures());

@@ -59,6 +59,14 @@ impl Draft {
             bail!("{}:{line}: put quotes around this colour, or YAML reads it as a comment", file.display());
         }
         let mut tree = yaml::parse(&text).map_err(|error| anyhow!("{}: {error}", file.display()))?;
+        if map_keys::has_instances(&tree)
+            && let Some((line, number)) = yaml::respelt_number_under(&text, "command")
+        {
+            bail!(
+                "{}:{line}: put quotes around {number}, so that the program gets it as it is written",
+                file.display()
+            );
+        }
         let loaded =
             overrides.apply(&mut tree).and_then(|()| Self::from_tree(tree.clone(), file, overrides, store));
         loaded.and_then(finish).map_err(|problem| {
@@ -89,6 +97,9 @@ impl Draft {
             Some(name) => kinds::named(name).under("kind")?,
             None => kinds::all()[0].as_ref(),
         };
+        if declared.kind.is_none() && top.contains_key("instances") {
+            return Err(SettingError::at("instances", "this key needs `kind: program`; add that"));
+        }
         let kind_keys = schema_keys::of(|generator| kind.settings_schema(generator));
         let own = schema_keys::kind_entries(
             top,

@@ -12,7 +12,7 @@ use crate::model::terms::Terms;
 const KEYS: [[&str; 2]; 2] = [["maps", "instances"], ["test_maps", "test_instances"]];
 
 /// Whether the kind that `tree` names runs on instances.
-fn has_instances(tree: &Value) -> bool {
+pub fn has_instances(tree: &Value) -> bool {
     tree["kind"]
         .as_str()
         .and_then(|name| kinds::named(name).ok())

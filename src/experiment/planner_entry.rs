@@ -68,6 +68,13 @@ impl PlannerEntry {
                 .map_err(|why| format!("{why} (a label of your own needs `use:` under it)"))?,
         };
 
+        for key in ["sweep", "tune"].into_iter().filter(|_| info.takes_time_limit()) {
+            if entries.get(key).is_some_and(|written| written[TIME_LIMIT].get("from").is_some()) {
+                let why = "a range cannot have units; list the times, as in [500us, 1ms, 2ms]";
+                return Err(SettingError::at(TIME_LIMIT, why)).under(key);
+            }
+        }
+
         let tune = entries.shift_remove("tune");
         let requirements =
             requirements::read(&entries.shift_remove("require").unwrap_or_default()).under("require")?;

@@ -68,8 +68,8 @@ impl VariantSet {
             set.use_first_as_baseline()?;
         }
         set.check_names_are_unique().under("contenders")?;
-        if time_limit.is_some() {
-            set.check_time_limit_applies(kind).under(TIME_LIMIT)?;
+        if let Some(limit) = time_limit {
+            set.check_time_limit_applies(kind, limit).under(TIME_LIMIT)?;
         }
         for variant in &mut set.variants {
             variant.locations = locations.clone();
@@ -153,16 +153,20 @@ impl VariantSet {
         Ok(())
     }
 
-    fn check_time_limit_applies(&self, kind: &dyn Kind) -> Result<(), SettingError> {
-        let is_used = |planner: &str| self.variants.iter().any(|variant| variant.planner == planner);
-        if kind.planners().iter().any(|info| info.takes_time_limit() && is_used(info.name)) {
+    fn check_time_limit_applies(&self, kind: &dyn Kind, limit: TimeLimit) -> Result<(), SettingError> {
+        if self.variants.iter().any(|variant| variant.time_limit() == Some(limit.0)) {
             return Ok(());
         }
-        Err(SettingError::new(if kind.has_built_in_planners() {
-            "none of these planners iterates, so none can stop early; remove this key"
-        } else {
-            "exp cannot ask a program for its best answer so far; to end a slow program, use `timeout`"
-        }))
+        let is_used = |planner: &str| self.variants.iter().any(|variant| variant.planner == planner);
+        Err(SettingError::new(
+            if kind.planners().iter().any(|info| info.takes_time_limit() && is_used(info.name)) {
+                "each planner that iterates has its own `time_limit`, so this one has no effect; change theirs instead"
+            } else if kind.has_built_in_planners() {
+                "none of these planners iterates, so none can stop early; remove this key"
+            } else {
+                "exp cannot ask a program for its best answer so far; to end a slow program, use `timeout`"
+            },
+        ))
     }
 
     fn check_names_are_unique(&self) -> Result<(), SettingError> {

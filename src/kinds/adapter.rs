@@ -207,8 +207,8 @@ pub trait Adapter: Sized + Send + Sync + 'static {
         None
     }
 
-    /// Solves a case again, apart from the trial's timing, and records how the answer's `metric` improves. This is called
-    /// only for a planner that is [`iterating`](PlannerEntry::iterating).
+    /// Solves a case again, outside the timed part of the trial, and records how the answer's `metric` improves. This
+    /// is called only for a planner that is [`iterating`](PlannerEntry::iterating).
     fn trace(
         &self,
         _planner: &Self::Planner,

@@ -169,6 +169,9 @@ pub struct Metric {
     /// repeat then holds that one value, so the mean over the repeats is the value of the case.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub over_repeats: bool,
+    /// Whether a value is the percentage by which an answer is worse than the best possible one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_gap: bool,
 }
 
 impl Metric {
@@ -211,6 +214,7 @@ impl Metric {
             headline: false,
             unit: Unit::None,
             over_repeats: false,
+            is_gap: false,
         }
     }
 
@@ -223,6 +227,7 @@ impl Metric {
             headline: false,
             unit: Unit::None,
             over_repeats: false,
+            is_gap: false,
         }
     }
 
@@ -238,6 +243,11 @@ impl Metric {
 
     pub const fn over_repeats(mut self) -> Self {
         self.over_repeats = true;
+        self
+    }
+
+    pub const fn gap(mut self) -> Self {
+        self.is_gap = true;
         self
     }
 

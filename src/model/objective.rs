@@ -129,7 +129,7 @@ impl Objective {
         self.limits.iter().filter_map(Limit::metric).chain([self.metric]).any(MetricId::is_resource)
     }
 
-    /// What every failed trial counts as in `metric`, if that is a time and trials have a time limit. With a penalty
+    /// What every failed trial counts as in `metric`, if that is a time and trials have a timeout. With a penalty
     /// of 10, the mean of such times is known as PAR10.
     pub fn fixed_price(&self, metric: &Metric) -> Option<f64> {
         self.timeout_ns.filter(|_| metric.is_time()).map(|limit| self.penalty * limit as f64)
@@ -138,9 +138,12 @@ impl Objective {
     /// What a failed trial counts as, where `value` is what a solved one would have had.
     ///
     /// No multiple of 0 is worse than 0. So for a `value` of 0, the price is as far from it as the penalty would move
-    /// a value of size `scale`.
-    pub fn penalised_value(&self, value: f64, scale: f64, better: Better) -> f64 {
-        let worse = if better == Better::Lower { 1.0 } else { -1.0 };
+    /// a value of size `scale`. For a gap, the penalty multiplies the answer itself, so a gap of 1% becomes 102%.
+    pub fn penalised_value(&self, value: f64, scale: f64, metric: &Metric) -> f64 {
+        if metric.is_gap {
+            return (100.0 + value.max(0.0)) * self.penalty - 100.0;
+        }
+        let worse = if metric.better == Better::Lower { 1.0 } else { -1.0 };
         if value == 0.0 {
             worse * scale * (self.penalty - 1.0)
         } else if value * worse > 0.0 {
@@ -262,9 +265,11 @@ mod tests {
 
     #[test]
     fn a_failure_is_worse_than_the_baseline_whichever_way_is_better() {
-        let price = |baseline, better| read(Value::Null).unwrap().penalised_value(baseline, 3.0, better);
-        assert_eq!([price(10.0, Better::Lower), price(10.0, Better::Higher)], [20.0, 5.0]);
-        assert_eq!([price(-10.0, Better::Lower), price(-10.0, Better::Higher)], [-5.0, -20.0]);
-        assert_eq!([price(0.0, Better::Lower), price(0.0, Better::Higher)], [3.0, -3.0]);
+        let [cost, reward] = [Metric::real("cost"), Metric::real("reward").higher_is_better()];
+        let price = |baseline, metric| read(Value::Null).unwrap().penalised_value(baseline, 3.0, metric);
+        assert_eq!([price(10.0, &cost), price(10.0, &reward)], [20.0, 5.0]);
+        assert_eq!([price(-10.0, &cost), price(-10.0, &reward)], [-5.0, -20.0]);
+        assert_eq!([price(0.0, &cost), price(0.0, &reward)], [3.0, -3.0]);
+        assert_eq!(price(1.0, &Metric::real("gap").gap()), 102.0);
     }
 }

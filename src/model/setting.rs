@@ -61,3 +61,8 @@ pub fn show(value: &Value) -> String {
         plain => plain.to_string(),
     }
 }
+
+/// The first key whose value differs between two sets of settings, or which only one of them has.
+pub fn first_difference<'a>(a: &'a Settings, b: &'a Settings) -> Option<&'a str> {
+    a.keys().chain(b.keys()).find(|&key| a.get(key) != b.get(key)).map(String::as_str)
+}

@@ -138,7 +138,7 @@ impl SceneLoader {
         let case = self.cases.row(id.map, id.case).to_vec();
         let variant = &run.manifest.variants[id.variant];
         let planner = self.kind.build(variant)?;
-        let name = variant.planner.clone();
+        let name = variant.label.clone();
         let evaluations = run.manifest.metric_named(&Metric::EVALUATIONS.name).ok();
         let call = Call {
             seed: self.cases.seed(&run.manifest, id),

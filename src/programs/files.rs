@@ -27,8 +27,11 @@ const SOURCE_EXTENSIONS: [&str; 24] = [
     "php", "java", "class", "jar", "go", "hs", "gd", "tcl",
 ];
 
+/// Programs that only set up the command that follows their own arguments, as in `stdbuf -oL solver`.
+const WRAPPERS: [&str; 7] = ["env", "nice", "timeout", "time", "taskset", "numactl", "stdbuf"];
+
 /// Programs that run other code. A version number may follow the name, as in `python3.12`.
-const RUNNERS: &str = "sh bash dash zsh env nice timeout time taskset numactl stdbuf xargs make python pypy uv conda pixi \
+const RUNNERS: &str = "sh bash dash zsh xargs make python pypy uv conda pixi \
                        node deno bun ruby perl php lua luajit julia Rscript octave matlab java dotnet mono go cargo \
                        godot docker podman apptainer singularity mpirun mpiexec srun ssh";
 
@@ -156,15 +159,21 @@ fn named_files(program: &Program) -> BTreeSet<String> {
 }
 
 /// The program that is looked up in PATH, if it is itself the code under test, as `minisat` is. The hash of an
-/// interpreter, a wrapper or an installed script says nothing about the code that it runs.
+/// interpreter or an installed script says nothing about the code that it runs.
 fn installed_program(program: &Program) -> Option<String> {
-    let word = program.words.first().filter(|word| !word.contains('/'))?;
+    let path_of = |word: &str| {
+        input::resolve_program_file(&program.directory, &format!("{}{word}", input::IN_SEARCH_PATH))
+    };
+    let is_wrapper = |word: &String| WRAPPERS.contains(&word.as_str());
+    let is_wrapped = program.words.first().is_some_and(is_wrapper);
+    let is_command = |word: &&String| !is_wrapped || (!is_wrapper(word) && path_of(word).is_file());
+    let word = program.words.iter().find(is_command).filter(|word| !word.contains('/'))?;
     let runs_other_code = RUNNERS
         .split_whitespace()
         .any(|runner| word.trim_end_matches(|c| "0123456789.".contains(c)) == runner);
-    let name = format!("{}{word}", input::IN_SEARCH_PATH);
-    let path = input::resolve_program_file(&program.directory, &name);
-    (!runs_other_code && path.is_file() && !is_script(&path)).then_some(name)
+    let path = path_of(word);
+    (!runs_other_code && path.is_file() && !is_script(&path))
+        .then(|| format!("{}{word}", input::IN_SEARCH_PATH))
 }
 
 /// The file that `-m package.module` runs, if it is in the program's directory.

@@ -60,6 +60,9 @@ pub struct Manifest {
     /// Present only in the folder of a tuning. `variants` then holds the untuned settings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tuning: Option<Tuning>,
+    /// Whether this describes several runs set side by side. Such a manifest is never saved.
+    #[serde(skip)]
+    pub is_merged: bool,
 }
 
 /// What the manifest records about one map.

@@ -48,7 +48,7 @@ pub fn read_writers(folder: &Folder) -> Result<Vec<Writer>> {
     let mut info: Info =
         serde_json::from_str(&text).with_context(|| format!("{} is damaged", path.display()))?;
     // The top-level fields describe the first writer that ran trials. They take priority over that writer's
-    // own entry, because they are the ones that a person would correct.
+    // own entry, because a person who corrects the version or the host by hand would edit the top-level fields.
     if let Some(first) = info.writers.iter_mut().find(|writer| writer.reused_from.is_none()) {
         first.exp_version = info.exp_version;
         first.host = info.host;

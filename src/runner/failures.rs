@@ -5,14 +5,15 @@ use crate::model::trial::{Outcome, Status};
 use crate::programs::Stderr;
 use crate::results::{FirstFailure, TrialId};
 
-/// How much of its standard error is shown with a failure. The log has more.
+/// How much of a trial's standard error is shown with its failure. The log has more.
 const MAX_LINES: usize = 20;
 const MAX_LINE_LENGTH: usize = 300;
 
 /// The limit on the failures that one process keeps. They are written with every heartbeat.
 const MAX_FAILURES: usize = 200;
 
-/// Logs a trial's standard error, and keeps the trial's failure if it is its variant's first.
+/// Logs a trial's standard error. Also keeps each variant's first error and, for a user's own planner, its first
+/// invalid answer.
 pub fn record(shared: &Shared, id: TrialId, outcome: &Outcome, stderr: &Stderr) {
     let context = &shared.context;
     let text = |bytes: &[u8]| context.without_private_paths(id.variant, &String::from_utf8_lossy(bytes));

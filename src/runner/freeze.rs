@@ -81,6 +81,7 @@ pub(super) fn manifest_and_cases(
         objective: experiment.objective.clone(),
         variants: experiment.variants.clone(),
         tuning: experiment.tuning.clone(),
+        is_merged: false,
     };
     Ok((manifest, cases, listed_files))
 }

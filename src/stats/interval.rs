@@ -79,7 +79,11 @@ impl GainEstimator {
         let end = |direction: f64| {
             let margin = self.likelihood.margin(direction, threshold);
             let end = estimate + direction * if self.is_relative { margin.min(MAX_MARGIN) } else { margin };
-            self.rounded(if drift_margin > 0.0 { widened(estimate, end, direction, drift_margin) } else { end })
+            self.rounded(if drift_margin > 0.0 {
+                widened(estimate, end, direction, drift_margin)
+            } else {
+                end
+            })
         };
 
         let (low, high) = (end(-1.0), end(1.0));

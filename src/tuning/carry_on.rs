@@ -9,6 +9,7 @@ use crate::experiment::{Experiment, candidate_params};
 use crate::input::{printable, shell_word};
 use crate::model::hash::sha256;
 use crate::model::objective::Objective;
+use crate::model::setting::first_difference;
 use crate::model::setting::show;
 use crate::model::time_limit::TIME_LIMIT;
 use crate::model::trial::Variant;
@@ -95,11 +96,11 @@ impl EarlierTuning {
         let kind = experiment.kind;
         ensure!(manifest.kind == kind.info().name, "its kind is {}", manifest.kind);
         ensure!(manifest.seed == experiment.seed, "its seed is {}", manifest.seed);
-        ensure!(
-            kind.resolve_settings(manifest.settings.clone()).is_ok_and(|rules| rules == experiment.settings),
-            "its rules are {}",
-            printable(&serde_json::json!(manifest.settings).to_string())
-        );
+        if let Some(key) =
+            first_difference(&kind.resolve_settings(manifest.settings.clone())?, &experiment.settings)
+        {
+            bail!("its `{}` differs", printable(key));
+        }
 
         let [earlier_maps, _] = earlier.map_groups(manifest.maps.len());
         let [maps, _] = tuning.map_groups(experiment.maps.len());
@@ -112,10 +113,15 @@ impl EarlierTuning {
         ensure!(manifest.variants.len() == experiment.variants.len(), "it has other contenders");
         for (before, now) in manifest.variants.iter().zip(&experiment.variants) {
             let params = kind.resolve_params(&before.planner, before.params.clone(), "".as_ref());
-            let is_same = params.is_ok_and(|params| {
-                Variant { params, ..before.clone() }.canonical_key() == now.canonical_key()
-            });
-            ensure!(is_same, "its `{}` has other settings outside `tune`", before.label);
+            let params = params.ok().filter(|_| before.planner == now.planner);
+            let params = params.with_context(|| format!("its `{}` is another planner", before.label))?;
+            if let Some(key) = first_difference(&params, &now.params) {
+                bail!(
+                    "its `{}` has other settings outside `tune`, such as `{}`",
+                    before.label,
+                    printable(key)
+                );
+            }
             ensure!(
                 before.repeats == now.repeats || !manifest.has_metrics_over_repeats(),
                 "it has other `repeats`"

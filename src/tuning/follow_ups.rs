@@ -132,7 +132,8 @@ fn held_out_experiment(
     let variants: Vec<_> = [manifest.variants[BASELINE].clone()].into_iter().chain(contenders).collect();
     let planners: Vec<_> =
         variants.iter().map(|variant| shared.context.kind.build(variant)).collect::<Result<_>>()?;
-    let mut metrics = kinds::measures_of(shared.context.kind, &manifest.settings, manifest.has_costs, &planners)?.metrics;
+    let mut metrics =
+        kinds::measures_of(shared.context.kind, &manifest.settings, manifest.has_costs, &planners)?.metrics;
     metrics.extend(manifest.metrics_over_repeats().map(|(_, metric)| metric.clone()));
     Ok(Experiment {
         name: manifest.name.clone(),

@@ -66,7 +66,8 @@ pub fn add(experiment: &mut Experiment, tuning: &Tuning, earlier: &TuningRun) ->
 fn all_cases(experiment: &Experiment, map: &PlannedMap, count: usize) -> Result<Vec<f64>> {
     let Experiment { kind, settings, case_seed, .. } = experiment;
     let columns = kind.info().case_columns;
-    // A result folder's experiment lists its cases even if they were drawn, so the first case has to tell.
+    // A result folder's experiment lists its cases even if they were drawn at random. So the only way to know whether
+    // they were drawn is to draw again and compare the first case.
     let is_same_sequence =
         |drawn: &Vec<f64>| case_identity(drawn, columns) == case_identity(&map.cases, columns);
     let drawn = map.draw_cases(*kind, settings, count, *case_seed);

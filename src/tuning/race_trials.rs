@@ -51,8 +51,8 @@ impl RaceTrials {
         })
     }
 
-    /// The trials of `visit` that must run. `race.csv` has no details, so a solved trial from there runs again if its
-    /// visit has still to be measured.
+    /// The trials of `visit` that must run. Metrics over repeats are computed from the trials' details, which
+    /// `race.csv` does not store. So if the visit lacks those metrics, a solved trial from that file runs again.
     pub(super) fn missing(&self, visit: Visit, manifest: &Manifest) -> Vec<TrialId> {
         let needs_details = manifest.has_metrics_over_repeats() && !self.is_measured(visit, manifest);
         let lacks_detail = |record: &Record| record.status == Status::Ok && record.detail.is_empty();

@@ -1,6 +1,6 @@
 //! `resume --retry-errors`: takes a race back to its first error.
 //!
-//! An error counted as a failure when the later rounds were planned, so those rounds, the winner and its follow-up
+//! The later rounds were planned as if the error were a real failure, so those rounds, the winner and its follow-up
 //! runs are all discarded. Each step here leaves a folder that `exp resume` can finish.
 
 use std::collections::BTreeSet;

@@ -430,3 +430,60 @@ fn the_minisat_example_of_the_guide_runs() {
     // minisat's default is 0.95.
     assert_eq!([verdict("decay params.decay=0.6"), verdict("decay params.decay=0.95")], ["worse", "equal"]);
 }
+
+#[test]
+fn no_answer_costs_more_than_an_answer_near_the_optimum() {
+    let sandbox = Sandbox::with(
+        r#"{kind: program, instances: '*.in', timeout: 2s, metrics: {cost: {pattern: '\d+'}}, best_known: best.csv, objective: gap,
+            baseline: {command: [echo, 100]},
+            contenders: {worse: {command: [echo, 101]}, quits: {command: [sh, -c, 'grep 100 "$0" || sleep 60', '{instance}']}}}"#,
+    );
+    for (name, text) in [("a.in", "100"), ("b.in", "100"), ("c.in", "100"), ("d.in", "none")] {
+        sandbox.write(name, text);
+    }
+    sandbox.write("best.csv", "a,100\nb,100\nc,100\nd,100\n");
+    run(&sandbox, "--out r").exits(0);
+    let ranking = sandbox.table("r/ranking.csv");
+    assert!(ranking.iter().map(|row| &row["variant"]).eq(["baseline", "worse", "quits"]), "{ranking:?}");
+}
+
+#[test]
+fn equal_files_in_two_folders_are_two_instances() {
+    let sandbox =
+        Sandbox::with("{kind: program, instances: 'd/**/*.in', baseline: {command: [cat, '{instance}']}}");
+    sandbox.write("d/x/p.in", "1");
+    sandbox.write("d/y/p.in", "1");
+    run(&sandbox, "--out r").exits(0);
+    assert!(sandbox.table("r/cases.csv").iter().map(|row| &row["instance"]).eq(["d/x/p.in", "d/y/p.in"]));
+}
+
+#[test]
+fn an_error_reveals_neither_the_experiments_folder_nor_the_scratch_folder() {
+    let sandbox = Sandbox::with("");
+    sandbox.write("work/in/a.in", "");
+    sandbox.write("work/build/keep", "");
+    sandbox.write(
+        "work/e.yaml",
+        "{kind: program, instances: in, baseline: {directory: build, command: [sh, -c, 'echo $0 $1; exit 1', '{instance}', '{tmp}']}}",
+    );
+    sandbox.exp("run work/e.yaml --allow-commands --out r").exits(3);
+    assert!(sandbox.table("r/trials.csv")[0]["error"].contains("./in/a.in {tmp}"));
+}
+
+#[test]
+fn a_program_behind_a_wrapper_is_hashed_and_a_respelt_number_is_refused() {
+    let sandbox = Sandbox::with("{kind: program, cases: 1, baseline: {command: [nice, -n, 1, cat]}}");
+    run(&sandbox, "--out r").exits(0);
+    assert!(sandbox.read("r/manifest.json").contains("PATH:cat"));
+    sandbox.write("e.yaml", "kind: program\nbaseline: {command: [echo, 0.5, 3.10]}");
+    sandbox.exp("check e.yaml").exits(2).says("e.yaml:2: put quotes around 3.10");
+}
+
+#[test]
+fn when_time_outs_decide_the_ranking_the_answer_counts_them() {
+    let sandbox = Sandbox::with(
+        "{kind: program, cases: 2, timeout: 2s, baseline: {command: [sleep, 60]}, contenders: {quick: {command: [echo]}}}",
+    );
+    let said = run(&sandbox, "--out r").exits(0).says("with failures counted");
+    assert!(!said.out.contains("Nothing is ranked"), "{}", said.out);
+}

@@ -316,7 +316,13 @@ fn every_screen_draws_at_every_small_size_with_long_and_foreign_names() {
             scope.spawn(move || {
                 let mut terminal = Terminal::exp(sandbox, &format!("watch {folder}"));
                 terminal
-                    .shows(if folder.contains(' ') { "exp diff" } else if folder.is_empty() { "done" } else { "finished" })
+                    .shows(if folder.contains(' ') {
+                        "exp diff"
+                    } else if folder.is_empty() {
+                        "done"
+                    } else {
+                        "finished"
+                    })
                     .press(keys)
                     .shows(sign);
                 for rows in [first_height, first_height + 8] {

@@ -195,7 +195,7 @@ fn edited_room(entry: &str) -> Sandbox {
 #[test]
 fn an_edited_map_pairs_by_name_and_its_changed_cells_are_drawn() {
     let sandbox = edited_room("{file: room.map, pairs: [[0, 0, 11, 0], [0, 0, 3, 0]]}");
-    let sentence = "The map room changed: 4 cells blocked and 1 cell opened. B has 2 of its 2 cases.";
+    let sentence = "The map room changed: 4 cells blocked and 1 cell opened. B has 2 of A's 2 cases.";
     let said =
         sandbox.exp("diff a b").exits(1).says(sentence).says("differ in 2 of 4 trials").says("% blocked");
     assert!(
@@ -230,5 +230,5 @@ fn an_edit_that_leaves_few_cases_says_how_to_keep_them_and_that_advice_works() {
 
     sandbox.write("e.yaml", format!("{{maps: [{{file: room.map, {key}}}], contenders: [jps]}}"));
     sandbox.exp("run e.yaml --out c").exits(0);
-    sandbox.exp("diff a c").exits(1).says("B has 40 of its 40 cases");
+    sandbox.exp("diff a c").exits(1).says("B has 40 of A's 40 cases");
 }

@@ -294,3 +294,19 @@ fn a_warning_about_a_map_is_saved_and_repeated_wherever_the_results_are_shown() 
     sandbox.exp("report r").exits(0);
     assert!(sandbox.read("r/report/index.html").contains(warning));
 }
+
+#[test]
+fn other_blocks_a_tile_that_lies_on_a_named_floor_and_a_column_of_row_numbers_is_refused() {
+    let sandbox = Sandbox::with("maps: [{file: l.tmx, terrain: {1: free, other: blocked}}]");
+    let layers =
+        ["1,1,1,1", "0,0,3,0"].map(|tiles| format!(r#"<layer><data encoding="csv">{tiles}</data></layer>"#));
+    sandbox.write(
+        "l.tmx",
+        format!(r#"<map width="4" height="1" tilewidth="8" tileheight="8">{}</map>"#, layers.concat()),
+    );
+    sandbox.exp("run e.yaml --out r --cases 1").exits(0);
+    assert!(sandbox.read("r/maps/l.map").contains("..@."));
+
+    sandbox.write("l.csv", "0,1\n1,1\n2,1\n3,1\n4,1\n");
+    sandbox.exp("maps show l.csv --terrain costs").exits(2).says("numbers the rows");
+}

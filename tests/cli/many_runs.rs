@@ -92,7 +92,7 @@ fn the_list_gives_each_run_a_line_with_the_settings_in_which_it_is_unusual() {
         "{text}"
     );
     assert!(lines[1].contains("stopped") && lines[1].contains("at 50%"), "{text}");
-    assert!(["done", "[weight=3]", "astar unbeaten"].iter().all(|part| lines[2].contains(part)), "{text}");
+    assert!(["done", "[weight=3]", "no win"].iter().all(|part| lines[2].contains(part)), "{text}");
     sandbox.exp("list --long").exits(0).says("run e.yaml --out results/c --set");
     assert_eq!(sandbox.exp("list results/b --format json").json()[0]["description"], "again");
     sandbox.exp("list nowhere").exits(2).says("cannot list nowhere");
@@ -243,9 +243,30 @@ fn side_by_side_says_when_runs_are_unfinished_unlike_or_have_nothing_in_common()
         ("apart", "--set maps=[keep-80.map]"),
     ]);
     sandbox.exp("show results/a results/half").exits(3).says("B is unfinished").says("on the 30 cases");
-    sandbox.exp("show results/a results/cutting").exits(0).says("B has other rules").says("B: astar");
+    sandbox
+        .exp("show results/a results/cutting")
+        .exits(0)
+        .says("Caution: B and A differ in `corner_cutting`")
+        .says("B: astar");
     sandbox
         .exp("show results/a results/half results/apart")
         .exits(2)
-        .says("A and results/apart have no finished case");
+        .says("results/a and results/apart have no finished case");
+}
+
+#[test]
+fn the_list_shows_a_setting_that_other_runs_leave_at_its_default_and_marks_an_edited_run() {
+    let sandbox = Sandbox::with("{cases: 4, maps: [caves-48.map], contenders: [greedy]}");
+    for flags in ["--out results/a", "--out results/b", "--out results/c --set moves=4"] {
+        sandbox.exp(&format!("run e.yaml {flags}")).exits(0);
+    }
+    sandbox.edit("results/a/trials.csv", |table| table.replacen(",ok,", ",no_path,", 1));
+    let runs = sandbox.exp("list --format json").json();
+    let run = |name: &str| runs.as_array().unwrap().iter().find(|run| run["folder"] == name).unwrap();
+    assert_eq!(run("results/c")["settings"].to_string(), r#"{"moves":"4"}"#);
+    assert_eq!(run("results/b")["settings"].to_string(), "{}");
+    assert!(
+        run("results/a")["caution"].as_str().unwrap().contains("edited")
+            && run("results/b")["caution"].is_null()
+    );
 }

@@ -60,7 +60,7 @@ fn what_was_run_otherwise_is_not_reused_and_the_reason_is_given() {
     let sandbox = finished("{cases: 4, maps: [keep-80.map], contenders: {ea: {generations: 5}}}");
     for (change, trials, why) in [
         ("--seed 1", 0, "its seed is 0"),
-        ("--set corner_cutting=true", 0, "its rules"),
+        ("--set corner_cutting=true", 0, "its `corner_cutting` differs"),
         ("--set case_seed=1", 0, "none of these cases"),
         ("--set trace=true", 4, "no traces"),
         ("--set contenders.ea.generations=6", 4, "Reused 4 trials"),

@@ -80,6 +80,10 @@ fn a_limit_without_a_unit_or_without_an_effect_is_refused() {
         .says("from 1us to 24h");
     check("{maps: [keep-80.map], time_limit: 2ms, contenders: [jps]}")
         .says("none of these planners iterates");
+    check("{maps: [keep-80.map], time_limit: 2ms, contenders: {ea: {time_limit: 1ms}}}")
+        .says("has no effect");
+    check("{maps: [keep-80.map], contenders: {ea: {sweep: {time_limit: {from: 1ms, to: 4ms}}}}}")
+        .says("list the times");
     check("{kind: program, time_limit: 2s, baseline: {command: [date]}}").says("use `timeout`");
 }
 

@@ -1,4 +1,5 @@
-//! The drift within one result folder, if some of its times were reused from other runs.
+//! The drift within one result folder, if some of its times were reused from other runs. Drift is the difference in
+//! measured time that comes from the machine's speed in each timing session, and not from the planners.
 
 use std::collections::BTreeMap;
 
@@ -44,7 +45,7 @@ impl<'a> Sample<'a> {
             return Drift::NONE;
         }
 
-        // For each session, how much larger a share of their time `variants` have in it than `reference` have.
+        // For each session: its share of the time of `variants`, minus its share of the time of `reference`.
         let mut surplus = self.session_shares(variants);
         for (session, share) in self.session_shares(reference) {
             *surplus.entry(session).or_default() -= share;

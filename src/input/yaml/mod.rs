@@ -7,7 +7,7 @@ mod write;
 
 pub use hints::line_of_unquoted_colour;
 use serde_json::Value;
-pub use source_map::line_of;
+pub use source_map::{line_of, respelt_number_under};
 pub use write::write;
 
 /// serde_yaml rejects more than 128 levels, but only after a scan whose time grows with the square of the

@@ -23,6 +23,26 @@ pub fn line_of(text: &str, path: &[PathSegment]) -> Option<usize> {
     line
 }
 
+/// The line and the text of the first unquoted number under a `key` that YAML would spell in another way, such as `3.10`.
+pub fn respelt_number_under(text: &str, key: &str) -> Option<(usize, String)> {
+    let (mut follows_key, mut open_lists) = (false, 0);
+    for (event, span) in Parser::new_from_str(&text.replace('\t', " ")).map_while(Result::ok) {
+        match &event {
+            Event::SequenceStart { .. } if follows_key || open_lists > 0 => open_lists += 1,
+            Event::SequenceEnd { .. } if open_lists > 0 => open_lists -= 1,
+            Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } if open_lists > 0 => {
+                let number = serde_yaml::from_str::<serde_json::Number>(value);
+                if number.is_ok_and(|number| number.to_string() != **value) {
+                    return Some((span.start.line(), value.to_string()));
+                }
+            }
+            _ => {}
+        }
+        follows_key = matches!(&event, Event::Scalar { value, .. } if value == key);
+    }
+    None
+}
+
 /// Identifies a mapping, list or scalar. An alias has the ID of the node that it refers to.
 pub type NodeId = usize;
 

@@ -11,7 +11,7 @@ use crate::input::{self, printable};
 
 const MAX_FILE_KIB: u64 = 16 << 10;
 
-/// In order of precedence. A later one may be part of a name.
+/// The first of these that occurs in most lines separates the columns. The later ones may also occur within a name.
 const SEPARATORS: [u8; 5] = *b"\t;,: ";
 
 /// The usual headings of the two columns. The name of a metric also heads a column of values.
@@ -44,7 +44,14 @@ impl BestKnown {
         // A title and the headings may stand above the values.
         let is_data =
             |cells: &[String]| cells.len() > 1 && cells.iter().any(|cell| number_in(cell).is_some());
+        let is_heading = |cells: &[String]| {
+            cells.len() > 1
+                && cells.iter().any(|cell| NAME_HEADINGS.contains(&&*cell.to_lowercase()))
+                && !is_data(cells)
+        };
         let first = rows.iter().position(|(_, cells)| is_data(cells));
+        let after_heading = rows.iter().position(|(_, cells)| is_heading(cells)).map(|heading| heading + 1);
+        let first = first.into_iter().chain(after_heading).min().filter(|&first| first < rows.len());
         let (above, data) = rows.split_at(first.context("the table has no rows such as `a280.tsp,2579`")?);
         let headings =
             above.last().map(|(_, cells)| &cells[..]).filter(|cells| cells.len() >= data[0].1.len());
@@ -75,7 +82,8 @@ impl BestKnown {
     }
 
     /// The value of the instance at a path. For `tsp/a280.tsp.gz`, the table may name that path, or leave out any of
-    /// its leading folders and trailing extensions. The fullest name counts.
+    /// its leading folders and trailing extensions. If several names match, the one with the most folders is used,
+    /// and then the one with the most extensions.
     pub fn of(&self, path: &str) -> Option<f64> {
         let file_start = path.rfind('/').map_or(0, |slash| slash + 1);
         let starts = [0].into_iter().chain(path.match_indices('/').map(|(slash, _)| slash + 1));
@@ -158,6 +166,7 @@ mod tests {
             ("name,cities,length\na,280,2579", "several columns"),
             ("a,1\na,2", "two values"),
             ("a,1\nb,unknown", "`unknown` is not a number"),
+            ("instance,cost\na,NA\nb,2", "line 2: `NA` is not a number"),
             ("", "no rows"),
         ];
         for (text, advice) in faults {

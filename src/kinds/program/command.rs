@@ -76,7 +76,7 @@ impl Words {
 
 /// The values that differ from trial to trial.
 pub struct TrialValues<'a> {
-    /// The name of the instance's file, if the case is one.
+    /// The name of the instance's file. `None` if the case is a seed.
     pub instance: Option<&'a str>,
     pub seed: u64,
     pub tmp: Option<&'a Path>,

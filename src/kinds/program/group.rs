@@ -1,5 +1,6 @@
 //! A group of instances, which takes the place of a map. A result folder saves only the list of its files.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -66,20 +67,29 @@ impl Group {
             group.add_best_known(&sources.path(table), settings, sources).context("`best_known`")?;
         }
 
-        let rows: Vec<_> = group.instances.iter().flat_map(|instance| group.id_of(instance)).collect();
+        let rows: Vec<_> = group.ids().concat();
         let listed = (!rows.is_empty()).then_some(ListedCases { rows, all_by_default: true });
         let text = serde_json::to_string_pretty(&group).map_err(SettingError::new)? + "\n";
         Ok(LoadedMap { listed, ..LoadedMap::new(name, MapFile::new(EXTENSION, text)) })
     }
 
-    /// The two numbers that stand for an instance in `cases.csv`: 48 bits of a hash of everything that its results
-    /// depend on. So an instance keeps its seeds and its results when others join its group.
-    pub fn id_of(&self, Instance { name, sha256, best_known }: &Instance) -> [f64; 2] {
-        let file_name = name.rsplit('/').next();
-        let hash = Sha256::digest(
-            serde_json::json!([file_name, sha256, self.best_known_metric, best_known]).to_string(),
-        );
-        [0, 3].map(|first| f64::from(u32::from_be_bytes([0, hash[first], hash[first + 1], hash[first + 2]])))
+    /// For each instance, the two numbers that stand for it in `cases.csv`: 48 bits of a hash of everything that its
+    /// results depend on. So an instance keeps its seeds and its results when others join its group. The folders in its
+    /// name count only if an earlier instance has the same file name and content.
+    pub fn ids(&self) -> Vec<[f64; 2]> {
+        let mut seen = HashSet::new();
+        let mut ids = Vec::new();
+        for Instance { name, sha256, best_known } in &self.instances {
+            let file_name = name.rsplit('/').next().unwrap_or(name);
+            let name = if seen.insert((file_name, sha256)) { file_name } else { &format!("/{name}") };
+            let hash = Sha256::digest(
+                serde_json::json!([name, sha256, self.best_known_metric, best_known]).to_string(),
+            );
+            ids.push([0, 3].map(|first| {
+                f64::from(u32::from_be_bytes([0, hash[first], hash[first + 1], hash[first + 2]]))
+            }));
+        }
+        ids
     }
 
     fn find(pattern: &str, sources: &MapContext) -> Result<Self> {

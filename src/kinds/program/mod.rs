@@ -70,7 +70,7 @@ impl Adapter for AnyProgram {
     type Prepared = ();
     /// The index of the instance, or `None` if the case is a seed.
     type Case = Option<usize>;
-    /// It is started by the worker's first trial.
+    /// The worker's launcher, which is `None` until the worker's first trial starts it.
     type Scratch<'a> = Option<Launcher>;
     type Answer = Finished;
 
@@ -108,15 +108,14 @@ impl Adapter for AnyProgram {
         Ok(vec![Group::load(entry, settings, sources)?])
     }
 
-    /// Only seeds are drawn. A case's number selects its random stream.
+    /// Cases are drawn only if there are no instances. Each case is then just a number, from which its seeds derive.
     fn draw_cases(_: &MapFile, _: &ProgramSettings, count: usize, _: Rng) -> Result<Vec<f64>> {
         Ok((0..count).flat_map(|number| [0.0, number as f64]).collect())
     }
 
     fn open(map: &MapFile, settings: ProgramSettings) -> Result<Self> {
         let group: Group = maps::json::parse(&map.text)?;
-        let by_id =
-            group.instances.iter().map(|instance| group.id_of(instance).map(f64::to_bits)).zip(0..).collect();
+        let by_id = group.ids().into_iter().map(|id| id.map(f64::to_bits)).zip(0..).collect();
         Ok(Self { settings, group, by_id, traced: None })
     }
 

@@ -13,7 +13,8 @@ use crate::input::{Settings, printable};
 
 const BUFFER_BYTES: usize = 8 << 20;
 
-/// A program that writes single bytes would make the list of arrivals far larger than the buffer.
+/// The most chunks that the buffer may hold. Each chunk's arrival time is recorded, so without this limit a program
+/// that writes single bytes would make those records far larger than the buffer.
 const MAX_ARRIVALS: usize = 1 << 18;
 
 /// Where to look for one metric.
@@ -31,11 +32,13 @@ impl Source<'_> {
         }
     }
 
-    /// The part of `line` that holds the value, if the line is of the right sort.
+    /// The part of `line` that holds the value. `None` unless the line matches the pattern or, for a JSON key, looks
+    /// like a JSON object.
     fn find(self, line: &str) -> Option<&str> {
         match self {
             Self::Pattern(pattern) => pattern.last_value(line),
-            // A line counts even if it is not valid, as with a NaN. Otherwise an earlier line would take its place.
+            // Invalid JSON, such as an object with a NaN, is accepted here and reported later. If it were skipped, the
+            // value would silently come from an earlier line.
             Self::JsonKey(_) => {
                 let inside = line.trim().strip_prefix('{')?.strip_suffix('}')?;
                 inside.trim_start().starts_with('"').then_some(line)
@@ -64,15 +67,15 @@ impl Source<'_> {
 }
 
 /// The metric whose every value is wanted, and the function that takes each value with the time when it was printed.
-pub struct Follower<'a> {
+pub struct TracedMetric<'a> {
     pub source: Source<'a>,
     pub on_value: Box<dyn FnMut(Duration, f64) + 'a>,
 }
 
 pub struct Scanner<'a> {
-    /// Each metric's source, and its latest find.
+    /// Each metric's source, and the last text that [`Source::find`] returned for it.
     finds: Vec<(Source<'a>, Option<String>)>,
-    follower: Option<Follower<'a>>,
+    traced_metric: Option<TracedMetric<'a>>,
     /// The output that has not been searched yet.
     buffer: Vec<u8>,
     /// For each chunk in the buffer, where it ends and when it arrived.
@@ -80,9 +83,9 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(sources: &[Source<'a>], follower: Option<Follower<'a>>) -> Self {
+    pub fn new(sources: &[Source<'a>], traced_metric: Option<TracedMetric<'a>>) -> Self {
         let finds = sources.iter().map(|&source| (source, None)).collect();
-        Self { finds, follower, buffer: Vec::new(), arrivals: Vec::new() }
+        Self { finds, traced_metric, buffer: Vec::new(), arrivals: Vec::new() }
     }
 
     /// Adds output that arrived at the time `at`.
@@ -99,7 +102,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Each metric's value, in the order of the sources. `None` if no line was of the right sort.
+    /// Each metric's value, in the order of the sources. `None` if no line matched the metric's source.
     pub fn finish(mut self) -> Vec<Option<Result<f64>>> {
         self.search(self.buffer.len());
         self.finds.iter().map(|(source, found)| Some(source.number(found.as_ref()?))).collect()
@@ -116,7 +119,7 @@ impl<'a> Scanner<'a> {
             }
         }
 
-        if let Some(Follower { source, on_value }) = &mut self.follower
+        if let Some(TracedMetric { source, on_value }) = &mut self.traced_metric
             && source.may_be_in(&text)
         {
             let mut line_end = 0;
@@ -183,7 +186,7 @@ mod tests {
         let source = Source::Pattern(&pattern);
         let mut seen = Vec::new();
         let on_value = Box::new(|at: Duration, value| seen.push((at.as_secs(), value)));
-        let mut scanner = Scanner::new(&[source], Some(Follower { source, on_value }));
+        let mut scanner = Scanner::new(&[source], Some(TracedMetric { source, on_value }));
         let noise = vec![b'.'; BUFFER_BYTES];
         let chunks: [&[u8]; 6] =
             [b"cost 9", b"0\n", &[&noise, &b"\ncost 1"[..]].concat(), b"2\n", &noise, &noise];

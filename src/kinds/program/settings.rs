@@ -15,8 +15,8 @@ use crate::model::metric::{Better, Metric};
 use crate::model::units;
 use crate::programs::default_timeout;
 
-/// How far a value is from the best known one, in percent of that.
-pub const GAP: Metric = Metric::real("gap").headline();
+/// How much worse a value is than the best known value, as a percentage of the best known value.
+pub const GAP: Metric = Metric::real("gap").headline().gap();
 
 const MAX_TIMEOUT: Duration = Duration::from_secs(1_000_000);
 

@@ -16,7 +16,7 @@ const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b',').add(b'"');
 
 #[derive(Default)]
 pub struct Transcript {
-    /// By stream: the last bytes, with one more than are kept so that a cut shows.
+    /// The last `TAIL_BYTES + 1` bytes of each stream. The extra byte shows that the stream exceeded the limit.
     tails: [Vec<u8>; 2],
 }
 
@@ -42,7 +42,7 @@ impl Transcript {
     }
 }
 
-/// The end of an error message, such as `the output ends: done`.
+/// The end of an error message, such as `its output ends: done`.
 pub fn quote_end(output: &str) -> String {
     let lines = lines(output);
     let lines: Vec<_> = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty()).collect();
@@ -53,8 +53,8 @@ pub fn quote_end(output: &str) -> String {
     format!("its output ends: {}", String::from_iter(&end[end.len().saturating_sub(QUOTED_LENGTH)..]))
 }
 
-/// The output as a trial's detail. It is percent-encoded as a URL is, and so is a first character that would make a
-/// spreadsheet run it as a formula.
+/// The output, percent-encoded for use as a trial's detail. A first character such as `=` is encoded too, so that a
+/// spreadsheet does not run the text as a formula.
 pub fn to_detail(output: &str) -> String {
     let detail = utf8_percent_encode(output, ESCAPED).to_string();
     match detail.bytes().next() {

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::command::{Command, Invocation, TrialValues};
-use super::scanner::{Follower, Scanner, Source};
+use super::scanner::{Scanner, Source, TracedMetric};
 use super::settings::{GAP, ProgramSettings};
 use super::transcript::Transcript;
+use crate::input::shorten_path;
 use crate::model::metric::{Better, Metric};
 use crate::model::trace::{Step, Trace};
 use crate::programs::{Launch, Launcher, ScratchFolder, Stream, Usage, record_input, record_stderr};
@@ -26,9 +27,9 @@ pub struct Trial<'a> {
 /// A program that has ended.
 pub struct Finished {
     pub usage: Usage,
-    /// By declared metric. `None` if the output has no line of the right sort.
+    /// The value of each declared metric. `None` if no line of the output matched the metric's source.
     pub values: Vec<Option<Result<f64>>>,
-    /// The values of the traced metric. Each step counts nanoseconds in place of evaluations.
+    /// The values of the traced metric. Each step has a time, and its count of evaluations is 0.
     pub trace: Trace,
     /// The end of the output.
     pub output: String,
@@ -56,7 +57,7 @@ impl Trial<'_> {
         let sources = self.sources();
         let traces = <[RefCell<Trace>; 2]>::default();
         let mut scanners =
-            traces.each_ref().map(|trace| Scanner::new(&sources, self.follower(&sources, trace)));
+            traces.each_ref().map(|trace| Scanner::new(&sources, self.traced_metric(&sources, trace)));
         let mut transcript = Transcript::default();
         let started = Instant::now();
         let usage = launcher.run(&launch, |stream, chunk| {
@@ -72,7 +73,17 @@ impl Trial<'_> {
         let values = in_stdout.into_iter().zip(in_stderr).map(|(first, second)| first.or(second)).collect();
         let trace =
             traces.into_iter().map(RefCell::into_inner).find(|trace| !trace.is_empty()).unwrap_or_default();
-        Ok(Finished { usage, values, trace, output: program.without_private_paths(&transcript.to_text()) })
+
+        // The output may reach a report, so it must not reveal where the user's files are.
+        let mut output = transcript.to_text();
+        let folders =
+            [(scratch.as_ref().map(ScratchFolder::path), "{tmp}"), (Some(&*self.command.base), ".")];
+        for (folder, short) in
+            folders.into_iter().filter_map(|(folder, short)| Some((folder?.to_str()?, short)))
+        {
+            output = shorten_path(&output, folder, short);
+        }
+        Ok(Finished { usage, values, trace, output: program.without_private_paths(&output) })
     }
 
     fn sources(&self) -> Vec<Source<'_>> {
@@ -83,7 +94,11 @@ impl Trial<'_> {
     }
 
     /// Adds each value of the traced metric to `trace`. `None` if nothing is traced.
-    fn follower<'a>(&'a self, sources: &[Source<'a>], trace: &'a RefCell<Trace>) -> Option<Follower<'a>> {
+    fn traced_metric<'a>(
+        &'a self,
+        sources: &[Source<'a>],
+        trace: &'a RefCell<Trace>,
+    ) -> Option<TracedMetric<'a>> {
         let is_gap = *self.traced? == GAP;
         let printed = if is_gap { self.best_known?.0 } else { &self.traced?.name };
         let (index, (_, source)) =
@@ -92,11 +107,11 @@ impl Trial<'_> {
             let value = if is_gap { self.gap(printed, source.better, value) } else { Some(value) };
             trace.borrow_mut().push(Step { evaluations: 0, value, time_ns: Some(at.as_nanos() as u64) });
         };
-        Some(Follower { source: sources[index], on_value: Box::new(on_value) })
+        Some(TracedMetric { source: sources[index], on_value: Box::new(on_value) })
     }
 
-    /// How much worse `value` is than the best known one, in percent. If that is 0, then 1 counts as 100%. `None` if
-    /// the best known values are not those of `metric`.
+    /// How much worse `value` is than the best known one, in percent. If the best known value is 0, a difference of 1
+    /// counts as 100%. `None` if the best known values are not those of `metric`.
     pub fn gap(&self, metric: &str, better: Better, value: f64) -> Option<f64> {
         let (_, best) =
             self.best_known.filter(|&(name, _)| name == metric && self.settings.best_known.is_some())?;

@@ -183,8 +183,9 @@ fn read_level(level: &ProjectLevel, definitions: &Definitions, options: LevelOpt
     };
     let lookup = options.terrain.lookup_with(value_named)?;
     let has_other = lookup.other().is_some();
+    let zero = lookup.default_for_zero();
     let default_ground = |value| match value {
-        EMPTY => Some(Ground::PLAIN),
+        EMPTY => Some(zero),
         _ => (!has_other).then_some(Ground::Blocked),
     };
 
@@ -208,7 +209,10 @@ fn read_level(level: &ProjectLevel, definitions: &Definitions, options: LevelOpt
     let mut builder = MapBuilder::new(lookup, default_ground);
     builder.extend(merged)?;
     let map = builder.build(layers[0].width as usize, "0 is free and any other value is a wall")?;
-    Ok(Level { warnings: Vec::from_iter(several_walls_warning(&unnamed, names)), ..map.into() })
+    Ok(Level {
+        warnings: Vec::from_iter(default_walls_warning(&unnamed, names, !options.terrain.is_empty())),
+        ..map.into()
+    })
 }
 
 /// The IntGrid layers that `walls` names, topmost first. With `terrain`, a level's only such layer needs no name.
@@ -258,8 +262,13 @@ impl Layer {
     }
 }
 
-/// A warning for a level in which several values are walls by default. Some may be water or ladders.
-fn several_walls_warning(values: &BTreeSet<GridValue>, names: &[ValueDefinition]) -> Option<String> {
+/// A warning about the values that are walls by default, because some may be water or ladders. A single such value is
+/// suspect only if `terrain` names others.
+fn default_walls_warning(
+    values: &BTreeSet<GridValue>,
+    names: &[ValueDefinition],
+    has_terrain: bool,
+) -> Option<String> {
     let describe = |&GridValue(value): &GridValue| match names
         .iter()
         .find(|named| named.value == value)
@@ -269,10 +278,14 @@ fn several_walls_warning(values: &BTreeSet<GridValue>, names: &[ValueDefinition]
         None => value.to_string(),
     };
     let listed: Vec<_> = values.iter().map(describe).collect();
-    (listed.len() > 1).then(|| {
-        format!(
-            "the values {} are all read as walls; say in `terrain` whether each is `free`, `blocked` or a cost",
+    let subject = match &listed[..] {
+        [] => return None,
+        [_] if !has_terrain => return None,
+        [only] => format!("the value {only} is read as a wall; say in `terrain` whether it is"),
+        _ => format!(
+            "the values {} are all read as walls; say in `terrain` whether each is",
             listed.join(", ")
-        )
-    })
+        ),
+    };
+    Some(format!("{subject} `free`, `blocked` or a cost"))
 }

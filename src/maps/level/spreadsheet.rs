@@ -54,7 +54,7 @@ pub fn read(text: &str, terrain: &Terrain) -> Result<Level> {
     let zero = lookup.default_for_zero();
     let names_one = lookup.contains(Number::ONE);
     let uses_defaults = zero == Ground::PLAIN && !names_one && !lookup.contains(Number::ZERO);
-    let lists_all_walls = lookup.names(Ground::Blocked) && lookup.other() == Some(Ground::PLAIN);
+    let frees_others = lookup.other() == Some(Ground::PLAIN);
     let mut builder = MapBuilder::new(lookup, |number: Number| match number.get() {
         0.0 => Some(zero),
         1.0 | f64::INFINITY => Some(Ground::Blocked),
@@ -77,7 +77,7 @@ pub fn read(text: &str, terrain: &Terrain) -> Result<Level> {
              `terrain: {0: blocked, 1: free}` or `terrain: costs`, and otherwise add `1: blocked` to `terrain`"
                 .into(),
         );
-    } else if lists_all_walls && !names_one && ones > 0 {
+    } else if frees_others && !names_one && ones > 0 {
         warnings.push(
             "1 is read as a wall, despite `other: free`; add `1: free` or `1: blocked` to `terrain`".into(),
         );
@@ -114,6 +114,9 @@ fn looks_inverted(map: &Map, zeros: usize, ones: usize) -> bool {
     ones > zeros && (ones > 4 * zeros || is_scattered() || has_free_edge())
 }
 
+/// A shorter run of `0, 1, 2, ...` along an edge could be real cells.
+const MIN_NUMBERING: usize = 5;
+
 /// Calls `add_row` with the numbers of each row of the table. Returns the number of columns.
 fn for_each_row(text: &str, mut add_row: impl FnMut(Vec<Number>) -> Result<()>) -> Result<usize> {
     const TOO_LONG: &str = "a row is longer than the limit of 1 MiB; a map has at most 8,192 columns";
@@ -136,6 +139,7 @@ fn for_each_row(text: &str, mut add_row: impl FnMut(Vec<Number>) -> Result<()>) 
     let mut columns = None;
     let mut height = 0;
     let mut empty_line = None;
+    let mut is_row_numbering = true;
     let mut record = csv::StringRecord::new();
     while reader.read_record(&mut record)? {
         // With line breaks inside quotes, a row is longer than any of its lines.
@@ -157,6 +161,7 @@ fn for_each_row(text: &str, mut add_row: impl FnMut(Vec<Number>) -> Result<()>) 
             "line {line} numbers the columns; save the sheet without headings, as with `header=False, index=False`"
         );
 
+        is_row_numbering &= fields[filled.start].parse() == Ok(height);
         height += 1;
         check_size(filled.len() as u64, height)?;
         let numbers = filled.clone().map(|column| {
@@ -175,6 +180,10 @@ fn for_each_row(text: &str, mut add_row: impl FnMut(Vec<Number>) -> Result<()>) 
             first.end
         );
     }
+    ensure!(
+        !is_row_numbering || height < MIN_NUMBERING as u64,
+        "the first column numbers the rows; save the sheet without headings, as with `header=False, index=False`"
+    );
     Ok(columns.map_or(0, |columns| columns.len()))
 }
 
@@ -190,10 +199,10 @@ fn filled_range(fields: &[&str]) -> Option<std::ops::Range<usize>> {
     Some(fields.iter().position(is_filled)?..fields.iter().rposition(is_filled)? + 1)
 }
 
-/// Whether the row is `0, 1, 2, 3, 4, ...`, the heading that pandas writes. A shorter row could be real
-/// cells.
+/// Whether the row is `0, 1, 2, 3, 4, ...`, the heading that pandas writes.
 fn is_column_numbering(fields: &[&str]) -> bool {
-    fields.len() >= 5 && fields.iter().zip(0_usize..).all(|(field, number)| field.parse() == Ok(number))
+    fields.len() >= MIN_NUMBERING
+        && fields.iter().zip(0_usize..).all(|(field, number)| field.parse() == Ok(number))
 }
 
 fn parse_cell(field: &str) -> Result<Number> {

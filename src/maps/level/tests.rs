@@ -363,7 +363,7 @@ fn terrain_names_the_values_of_an_ldtk_layer_by_number_or_by_name() {
     let folder = Folder::with("l.json", project.to_string());
     for (keys, expected) in [
         ("walls: Walls, terrain: {water: 4}", ".@44"),
-        ("walls: Walls, terrain: {2: free, other: blocked}", ".@.."),
+        ("walls: Walls, terrain: {2: free, other: blocked}", "@@.."),
         ("walls: Walls, terrain: {0: blocked, other: 2}", "@222"),
         ("walls: [Walls, Mud], terrain: {2: 4, 3: 5}", "5@54"),
     ] {

@@ -121,11 +121,11 @@ impl MapCache {
         Some(names.filter(|name| !self.path(set, name).exists()).map(String::from).collect())
     }
 
-    /// Makes sure that the cache has every map of `set` that a glob should match. Unless the set's list
-    /// confirms that, the set is downloaded.
+    /// Downloads `set`, unless its list of maps shows that every map matching the glob `pattern` is already cached.
+    /// Does nothing if `pattern` is a plain name.
     ///
-    /// If the download fails, this returns an error when maps are known to be missing, and a warning when the
-    /// set has no list to check against.
+    /// If the download fails, this returns an error when maps are known to be missing. It returns a warning when
+    /// some maps match, but the set has no list to check them against.
     pub fn ensure_complete(&mut self, set: &str, pattern: &str) -> Result<Option<String>> {
         let glob = glob::Pattern::new(pattern)?;
         let count = |names: Vec<String>| names.iter().filter(|name| glob.matches(name)).count();

@@ -22,7 +22,7 @@ use super::{QuitReason, Theme};
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(100);
 
-/// The limit on output, for slow connections. A frame that responds to a key does not wait for it.
+/// The limit on output, for slow connections. A frame that responds to a key press is not delayed by this limit.
 const MAX_BYTES_PER_SECOND: f64 = 24_000.0;
 
 /// A limit on the size that a terminal may report. No real terminal is this large.
@@ -58,7 +58,8 @@ impl Screen {
         let previous_hook = std::panic::take_hook();
         let this_thread = std::thread::current().id();
         std::panic::set_hook(Box::new(move |panic| {
-            // A replay that panics on its own thread is reported on the screen.
+            // A panic on another thread, such as a replay's, must not restore the terminal. The dashboard keeps
+            // running, and shows the failure itself.
             if std::thread::current().id() == this_thread {
                 restore();
                 previous_hook(panic);

@@ -137,7 +137,9 @@ impl UiState {
             Action::Pause => return Some(SideEffect::TogglePause),
             Action::Errors => self.overlay = Some(Overlay::Errors),
             Action::Help => self.overlay = Some(Overlay::Help),
-            Action::Leave if watched.run.activity.living > 0 => self.overlay = Some(Overlay::ConfirmQuit),
+            Action::Leave if watched.run.activity.live_writers > 0 => {
+                self.overlay = Some(Overlay::ConfirmQuit)
+            }
             Action::Leave => return Some(SideEffect::Quit(QuitReason::Leave)),
         }
         None

@@ -54,12 +54,12 @@ pub struct WatchedRun {
 
     /// The findings for the selected scope and metrics only.
     findings: Cached<(Revision, Scope, MetricId), Findings>,
-    /// The last case that the selected variant has run, as its map and its number.
+    /// The last case that both the baseline and the selected variant have run, as its map and its number.
     latest_case: Cached<(Revision, Scope, usize), Option<(usize, usize)>>,
     list: Cached<(Revision, Scope, Option<MetricId>, String), VariantList>,
     pareto: Cached<(Revision, Scope, MetricId), ParetoChart>,
     curves: Cached<(Revision, Scope, CurveSelection), Option<CurvesTab>>,
-    /// The key says whether the trials have been read.
+    /// The cache key is whether the trials have been read, because the sizes are not available before then.
     map_sizes: Cached<bool, Vec<(usize, f64)>>,
     case_gains: Cached<(Revision, Scope, usize), CaseGains>,
     cases: Cached<(Revision, Scope, usize, MetricId, bool), Vec<CaseRow>>,
@@ -140,7 +140,7 @@ impl WatchedRun {
         let mut has_changed = Instant::now() >= self.next_refresh && self.refresh()?;
 
         let start = Instant::now();
-        let may_recompute = start >= self.next_revision || self.run.activity.living == 0;
+        let may_recompute = start >= self.next_revision || self.run.activity.live_writers == 0;
         let is_new_revision = may_recompute && self.revision != Revision::of(&self.run);
         if is_new_revision {
             self.revision = Revision::of(&self.run);
@@ -162,7 +162,7 @@ impl WatchedRun {
         let status = |run: &Run| {
             (
                 run.state(),
-                run.activity.living,
+                run.activity.live_writers,
                 run.trials.done(),
                 run.trials.failed(),
                 run.first_failures().len(),
@@ -182,7 +182,7 @@ impl WatchedRun {
                 return findings;
             }
             let metrics = self.run.manifest.headline_metrics_and([self.spec.objective.metric, ui.metric]);
-            // The answer over all maps also speaks of single maps.
+            // The answer for all maps names any map that has another winner, so it needs each map's findings too.
             let scopes =
                 if ui.scope == Scope::AllMaps { Scope::every(&self.run.manifest) } else { vec![ui.scope] };
             Findings::part(&self.run, &self.spec, &scopes, &metrics, DetailLevel::Verdicts)

@@ -45,8 +45,8 @@ impl CaseFigures<'_> {
             ),
         ];
 
-        let axis = |variant: usize| {
-            let label = wording::elide(&analysis.manifest().variants[variant].label, 20);
+        let axis = |label: &str| {
+            let label = wording::elide(label, 20);
             AxisLabel::with_unit(&format!("{label}'s {}", metric_name(metric)), metric)
         };
         let title = analysis.title_against_baseline(&format!(
@@ -54,7 +54,7 @@ impl CaseFigures<'_> {
             metric_name(metric),
             analysis.manifest().terms.case()
         ));
-        let mut svg = plot(&title, [analysis.baseline(), variant].map(axis), &series)?;
+        let mut svg = plot(&title, analysis.labels_of_pair(variant).map(axis), &series)?;
         svg.note(&analysis.manifest().terms.reword(&format!(
             "Each dot is a case that both variants solved{}. {}. The interval is a joint one.",
             self.limit_in_words(),

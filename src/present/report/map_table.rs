@@ -10,6 +10,7 @@ use super::svg::{
 };
 use crate::algorithms::geometry::Point;
 use crate::analysis::{Analysis, MapTable, Scope};
+use crate::model::trial::Variant;
 use crate::present::views::{ScopedAnalysis, map_table, ranking};
 use crate::present::wording::{Notation, counted, elide, metric_name};
 
@@ -47,8 +48,9 @@ fn critical_difference(analysis: ScopedAnalysis, table: &MapTable) -> Option<Fig
     ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
     let metric = analysis.metric(table.metric);
     let mut svg = Svg::new(&format!(
-        "Mean ranks by {} over {}",
+        "Mean ranks by {}{} over {}",
         metric_name(metric),
+        if map_table::is_ranked_by_score(analysis, table) { ", with failures counted," } else { "" },
         counted(table.maps.len(), analysis.manifest().terms.map())
     ));
 
@@ -68,12 +70,18 @@ fn critical_difference(analysis: ScopedAnalysis, table: &MapTable) -> Option<Fig
     for (line, &(_, rank)) in ranked.iter().enumerate() {
         svg.draw(&[line_y(line), bottom].map(|y| Point::new(axis.at(rank), y)), Pen::line(PALE, 0.8));
     }
+    let half_width = (RIGHT - LEFT) / 2.0 - 5.0;
+    let has_room_for_keys =
+        ranked.iter().all(|&(variant, _)| text_width(&analysis.short_name(variant)) <= half_width);
     for (line, &(variant, rank)) in ranked.iter().enumerate() {
         let at = Point::new(axis.at(rank), line_y(line));
         svg.dot(at, 2.2, BLACK);
         let is_right = RIGHT - at.x >= at.x - LEFT;
         let room = if is_right { RIGHT - at.x } else { at.x - LEFT } - 5.0;
-        let mut names = (1..=MAX_NAME).rev().map(|letters| elide(&analysis.short_name(variant), letters));
+        let by_values = values_as_name(&analysis.manifest().variants[variant]);
+        let shortened = (1..=MAX_NAME).rev().map(|letters| elide(&by_values, letters));
+        let mut names =
+            [analysis.short_name(variant)].into_iter().filter(|_| has_room_for_keys).chain(shortened);
         let name = names.find(|name| text_width(name) <= room).unwrap_or_default();
         let (offset, anchor) = if is_right { (5.0, Anchor::Start) } else { (-5.0, Anchor::End) };
         svg.text(at + Point::new(offset, 0.0), anchor, BLACK, &name);
@@ -96,4 +104,10 @@ fn critical_difference(analysis: ScopedAnalysis, table: &MapTable) -> Option<Fig
     });
     let data = FigureData::new(["variant", "mean_rank", "critical_difference"], rows);
     Some(Figure { svg, data, shows_times: metric.is_time() })
+}
+
+/// A variant's name without the keys, as in `ea rank, uniform`.
+fn values_as_name(variant: &Variant) -> String {
+    let values: Vec<_> = variant.swept.iter().map(|(_, value)| value.as_str()).collect();
+    format!("{} {}", variant.label, values.join(", ")).trim_end().into()
 }

@@ -50,7 +50,7 @@ pub fn of_diff(diff: &Diff, chosen: Option<&[usize]>, is_bare: bool) -> Result<P
     add_changed_cases(&mut page, diff)?;
 
     page.section("Detail");
-    page.collapsed_document("Every figure, as `exp diff` gives it", &diff.to_document());
+    page.collapsed_document("Every figure, as `exp diff` gives it", &diff.to_document(Default::default()));
     if scopes.contains(&Scope::AllMaps) {
         let map_of = |scope| if let Scope::Map(map) = scope { Some(map) } else { None };
         let maps: Vec<_> = scopes.into_iter().filter_map(map_of).collect();

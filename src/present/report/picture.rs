@@ -14,11 +14,17 @@ const SIDE: f64 = RIGHT - LEFT;
 /// A map with more cells than this along a side is sampled, to keep the file small.
 const MAX_CELLS_PER_SIDE: u16 = 512;
 
-/// A picture that would pass these limits is drawn more coarsely. They keep it to about 300 KB on any grid map.
+/// A picture that would exceed these limits is drawn more coarsely. They keep it to about 300 KB on any grid map.
 const MAX_FLOOR_BYTES: usize = 160_000;
 const MAX_ROUTE_POINTS: usize = 8000;
+
+/// A route with more waypoints than this is drawn without a dot on each.
 const MAX_DOTS: usize = 500;
+
+/// A text panel shows only this many of its last lines.
 const MAX_TEXT_LINES: usize = 15;
+
+/// A mesh with more faces than this is left out if the scene also has a grid map to show.
 const MAX_FACES_OVER_CELLS: usize = 10_000;
 
 /// The baseline's route is wide enough to show beneath a contender's, so the two differ even without colour.

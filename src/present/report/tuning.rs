@@ -8,6 +8,7 @@ use super::plot::{AxisLabel, Series, plot};
 use super::svg::{AxisKind, Pen};
 use crate::model::metric::Metric;
 use crate::present::views::tuning::{PROGRESS_TITLE, RACE_SCORES_CAUTION};
+use crate::present::wording::Notation;
 use crate::tuning::TuningRun;
 
 pub fn add_conclusion(page: &mut Page, run: &TuningRun) -> Result<()> {
@@ -26,7 +27,7 @@ pub fn add_section(page: &mut Page, run: &TuningRun) -> Result<()> {
     let objective = &run.manifest.objective()?;
     page.section("Tuning");
     if let Some(confirmed) = run.confirmed()? {
-        page.document(&run.changes_table(&confirmed, objective));
+        page.document(&run.changes_table(&confirmed, objective, Notation::Words));
     }
     page.figure(&["race"], progress(run, run.manifest.metric(objective.metric)))?;
     page.paragraph(

@@ -10,6 +10,7 @@ use crate::model::precision;
 use crate::present::Document;
 use crate::present::views::diff::{CHANGED_CASES_HEADING, UNPAIRED_HEADING};
 use crate::present::views::map_edit::MAP_EDITS_HEADING;
+use crate::present::wording::Notation;
 use crate::stats::Verdict;
 
 const MAX_CHANGED_CASES: usize = 5;
@@ -38,7 +39,7 @@ struct DiffRecord<'a> {
 }
 
 impl Diff<'_> {
-    pub fn to_document(&self) -> Document {
+    pub fn to_document(&self, notation: Notation) -> Document {
         let mut document = Document::default();
         let [a, b] = self.runs.map(|run| shell_word(run.folder.root()));
         document.heading(format!("Set-up: A is {a}, B is {b}"));
@@ -54,7 +55,7 @@ impl Diff<'_> {
         }
 
         for scope in self.scopes() {
-            document.append(self.comparison_table(scope));
+            document.append(self.comparison_table(scope, notation));
         }
         document.notes(self.few_cases_caution());
         if !self.outcomes.changed_most.is_empty() {

@@ -14,7 +14,8 @@ pub fn in_full(analysis: ScopedAnalysis) -> Document {
     let mut document = Document::default();
     let has_baseline_values =
         analysis.findings.summary.of_baseline(analysis.scope, analysis.objective()).is_some();
-    if analysis.run.state() == State::Finished && !has_baseline_values {
+    let sentences = analysis.answer().map(|answer| answer.sentences()).unwrap_or_default();
+    if analysis.run.state() == State::Finished && !has_baseline_values && sentences.is_empty() {
         let metric = metric_name(analysis.metric(analysis.objective()));
         document.heading(format!(
             "Nothing is ranked, because {} has no {metric} on any {}.",
@@ -22,7 +23,6 @@ pub fn in_full(analysis: ScopedAnalysis) -> Document {
             analysis.manifest().terms.case()
         ));
     }
-    let sentences = analysis.answer().map(|answer| answer.sentences()).unwrap_or_default();
     if let Some((first, rest)) = sentences.split_first() {
         document.heading(first);
         document.notes(rest);

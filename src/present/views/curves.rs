@@ -8,6 +8,9 @@ use crate::analysis::{CurveRow, Effort, Scope, profiles};
 use crate::model::metric::{Metric, MetricId};
 use crate::present::wording::{counted, metric_name};
 
+/// The bottom of a convergence chart whose curves all end at 0, in percent. A variant that has solved nothing scores -100.
+const LOWEST_DRAWN_SCORE: f64 = -150.0;
+
 pub struct CurveChart {
     pub title: String,
     pub x: CurveAxis,
@@ -77,6 +80,14 @@ pub fn convergence(analysis: ScopedAnalysis, variants: &[usize], effort: Effort)
     let mut caption = String::from("The score if stopped there. Unsolved trials count as failures.");
     if effort == Effort::Time && curves.iter().any(|curve| curve.points.len() == 1) {
         caption += " A single point is at the mean time of a planner that has no curve.";
+    }
+    // A first answer can be 100 times worse than the last, which would flatten the rest of the chart.
+    let worst_end =
+        curves.iter().filter_map(|curve| curve.points.last()).map(|point| point.y).fold(0.0, f64::min);
+    let floor = (2.0 * worst_end + LOWEST_DRAWN_SCORE).round();
+    if curves.iter().flat_map(|curve| &curve.points).any(|point| point.y < floor) {
+        curves.iter_mut().flat_map(|curve| &mut curve.points).for_each(|point| point.y = point.y.max(floor));
+        caption += &format!(" A score below {floor}% is drawn as {floor}%.");
     }
     // Against evaluations, a baseline that does not iterate is drawn as a horizontal line.
     if curves[0].points.is_empty() {

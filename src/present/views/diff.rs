@@ -3,11 +3,11 @@
 use super::notes;
 use crate::analysis::Scope;
 use crate::analysis::diff::{ChangedCase, Diff, Group, SharedMetric, Side, Unpaired};
-use crate::model::metric::Metric;
+use crate::model::metric::{Metric, Unit};
 use crate::present::Document;
-use crate::present::wording::{self, ShortNames, count, counted};
+use crate::present::wording::{self, DifferenceColumn, Notation, ShortNames, ValueColumn, count, counted};
 use crate::results::Manifest;
-use crate::stats::Drift;
+use crate::stats::{Comparison, Drift};
 
 pub const SETUP_HEADING: &str = "What changed in the set-up";
 pub const SAME_SETUP: &str = "No setting that both runs have was changed.";
@@ -39,6 +39,18 @@ fn drift_note(Drift { factor, error }: Drift, controlled: Option<Drift>) -> Stri
         );
     }
     note + "."
+}
+
+/// A change and its interval. In numbers, all rows share one column, so every change is a percentage, even of time.
+fn change_cells(comparison: &Comparison, metric: &Metric, notation: Notation) -> [String; 2] {
+    let unitless = Metric { unit: Unit::None, ..metric.clone() };
+    let metric = match notation {
+        Notation::Words => metric,
+        Notation::Numbers if comparison.is_relative() => &unitless,
+        Notation::Numbers => return [wording::NONE; 2].map(String::from),
+    };
+    let column = DifferenceColumn { notation, metric, is_relative: comparison.is_relative() };
+    [column.difference(comparison), column.interval(comparison)]
 }
 
 impl Diff<'_> {
@@ -182,7 +194,7 @@ impl Diff<'_> {
     }
 
     /// Each variant's figures in B against its figures in A, with the notes on them.
-    pub fn comparison_table(&self, scope: Scope) -> Document {
+    pub fn comparison_table(&self, scope: Scope, notation: Notation) -> Document {
         let groups = self.groups_in(scope);
         let header = [
             "variant",
@@ -190,7 +202,7 @@ impl Diff<'_> {
             self.manifest().terms.cases(),
             "before",
             "after",
-            "change",
+            if notation == Notation::Numbers { "increase (%)" } else { "change" },
             "95% interval",
             &self.manifest().terms.reword("p (typical case)"),
             "won:tied:lost",
@@ -198,7 +210,7 @@ impl Diff<'_> {
         let mut document = Document::default();
         document
             .heading(format!("{}: B against A; ~ marks a change that is not significant", self.title(scope)));
-        document.table(&header, 2, groups.iter().flat_map(|group| self.comparison_rows(group)));
+        document.table(&header, 2, groups.iter().flat_map(|group| self.comparison_rows(group, notation)));
         let mut drifts = groups.iter().map(|group| group.drift).filter(|&drift| drift != Drift::NONE);
         if let Some(first) = drifts.next() {
             document.note(drift_note(first, drifts.find(|&other| other != first)));
@@ -218,20 +230,25 @@ impl Diff<'_> {
     }
 
     /// Time and the quality metrics always have a row. Any other metric has a row if its mean changed.
-    fn comparison_rows(&self, group: &Group) -> Vec<Vec<String>> {
+    fn comparison_rows(&self, group: &Group, notation: Notation) -> Vec<Vec<String>> {
         let name = self.variant_name(Side::A.of(group.variant));
         let mut rows = Vec::new();
         for (shared @ SharedMetric { metric, .. }, comparison) in self.metrics.iter().zip(&group.comparisons)
         {
             if is_main(shared) || comparison.baseline_mean != comparison.mean {
+                let values = ValueColumn::new(notation, metric, comparison.baseline_mean);
+                let [change, interval] = change_cells(comparison, metric, notation);
                 rows.push(vec![
                     name.into(),
-                    metric.name.to_string(),
-                    self.manifest().terms.reword(&wording::cases(comparison)),
-                    wording::quantity(comparison.baseline_mean, metric),
-                    wording::quantity(comparison.mean, metric),
-                    wording::difference(comparison, metric),
-                    wording::interval(comparison, metric),
+                    values.heading(&metric.name),
+                    match notation {
+                        Notation::Words => self.manifest().terms.reword(&wording::cases(comparison)),
+                        Notation::Numbers => count(comparison.cases),
+                    },
+                    values.value(comparison.baseline_mean),
+                    values.value(comparison.mean),
+                    change,
+                    interval,
                     wording::probability(comparison.typical.map(|case| case.p_holm)),
                     wording::won_tied_lost(comparison),
                 ]);

@@ -26,6 +26,9 @@ impl Diff<'_> {
                 counted(self.map_edits.len() - MAX_NAMED, &self.manifest().terms.reword("more map"))
             ));
         }
+        if self.manifest().terms.has_maps() && self.map_edits.iter().any(|edit| edit.shared_cases > 0) {
+            lines.push("A planner that uses randomness draws other numbers on an edited map, so its paths change everywhere.".into());
+        }
         if self.manifest().terms.has_maps() && self.map_edits.iter().any(|edit| edit.shares_few_cases) {
             let cases = printable(&Side::A.of(self.runs).folder.path(Cases::FILE).to_string_lossy());
             lines.push(format!(
@@ -43,7 +46,7 @@ impl Diff<'_> {
         let shared = if edit.shared_cases == 0 { "none".into() } else { count(edit.shared_cases) };
         let cases = counted(map.cases, self.manifest().terms.case());
         format!(
-            "The {} {} changed{}. B has {shared} of its {cases}.",
+            "The {} {} changed{}. B has {shared} of A's {cases}.",
             self.manifest().terms.map(),
             map.title(),
             changes.unwrap_or_default()

@@ -19,19 +19,21 @@ pub fn document(analysis: ScopedAnalysis, table: &MapTable) -> Document {
     ));
     document.blocks.push(Block::Table(laid_out(analysis, table)));
 
-    let by_score = if table.metric == analysis.objective() && cells().any(|cell| cell.failed > 0) {
-        ", by score, which includes failures"
-    } else {
-        ""
-    };
     document.note(format!(
-        "Bold, or * in plain text, marks the best on a {}{by_score}. Against {}, (+) is significantly better, (-) is \
+        "Bold, or * in plain text, marks the best on a {}. Against {}, (+) is significantly better, (-) is \
          significantly worse, (~) is not significantly different and (=) is the same.",
         analysis.manifest().terms.map(),
         analysis.baseline_name()
     ));
     if cells().any(|cell| cell.failed > 0) {
-        document.note("A number in square brackets counts failed trials, which the mean leaves out.");
+        document.note(analysis.manifest().terms.reword(
+            "A number in square brackets counts failed trials. A mean leaves them out, so it may cover easier cases than \
+             the other means do. Each verdict compares the same cases.",
+        ));
+    }
+    if is_ranked_by_score(analysis, table) {
+        document
+            .note("The best and the ranks are by score, which includes failures, and not by these means.");
     }
     if cells().any(|cell| (1..FEW_CASES).contains(&cell.cases)) {
         document
@@ -46,6 +48,11 @@ pub fn document(analysis: ScopedAnalysis, table: &MapTable) -> Document {
         ));
     }
     document
+}
+
+/// Whether failures make the ranks differ from those of the means.
+pub fn is_ranked_by_score(analysis: ScopedAnalysis, table: &MapTable) -> bool {
+    table.metric == analysis.objective() && table.cells.iter().flatten().any(|cell| cell.failed > 0)
 }
 
 /// The result of Friedman's test and, if that is significant, Nemenyi's critical difference.

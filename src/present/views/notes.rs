@@ -4,14 +4,16 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::{ScopedAnalysis, curves, ranking};
+use crate::analysis::Scope;
 use crate::input::shell_word;
 use crate::model::metric::{Metric, MetricId};
 use crate::model::terms::Terms;
+use crate::model::trial::{Status, Variant};
 use crate::present::Document;
 use crate::present::wording::{self, count, counted};
 use crate::results::live::State;
 use crate::results::{Flaw, Run, Writer, files};
-use crate::stats::{Comparison, FEW_CASES};
+use crate::stats::{self, Comparison, FEW_CASES};
 
 const MAX_ERRORS: usize = 5;
 const MAX_NAMES: usize = 5;
@@ -33,7 +35,7 @@ pub fn introduction(analysis: ScopedAnalysis) -> Document {
         analysis.manifest().terms,
     ));
     document.notes(wording::time_origins(manifest, &analysis.findings.summary));
-    document.notes(overrun_caution(analysis));
+    document.notes(overrun_caution(run));
     document.notes(disturbance_caution(run));
     document.notes(mixed_programs(run.changed_files(), run.folder.root()));
     document.notes(missing_curves(analysis));
@@ -109,18 +111,24 @@ pub fn timing_cautions(run: &Run) -> impl Iterator<Item = String> {
 
 /// Names the variant that most exceeds its time limit, if that makes the comparison unfair. exp cannot interrupt an
 /// evaluation or a user's planner.
-fn overrun_caution(analysis: ScopedAnalysis) -> Option<String> {
-    let means = analysis.rows(MetricId::Time).flat_map(|row| {
-        [(row.variant, row.comparison.mean), (analysis.baseline(), row.comparison.baseline_mean)]
-    });
-    let overruns = means.filter_map(|(variant, mean)| {
-        Some((variant, mean? / analysis.manifest().variants[variant].time_limit()?.as_nanos() as f64))
-    });
+fn overrun_caution(run: &Run) -> Option<String> {
+    let overrun = |(index, variant): (usize, &Variant)| {
+        let limit = variant.time_limit()?.as_nanos() as f64;
+        let trials =
+            Scope::AllMaps.cases(&run.manifest).flat_map(|(map, case)| run.layout.repeats(map, case, index));
+        let answered =
+            trials.filter(|&number| run.trials.status(number).is_some_and(|status| status != Status::Error));
+        Some((
+            index,
+            stats::mean(answered.filter_map(|number| run.trials.value(number, MetricId::Time)))? / limit,
+        ))
+    };
+    let overruns = run.manifest.variants.iter().enumerate().filter_map(overrun);
     let (variant, ratio) =
         overruns.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, ratio)| ratio > MAX_OVERRUN)?;
     Some(format!(
         "Caution: {} took {ratio:.1} times its time limit on average, so the variants did not get equal time.",
-        analysis.name(variant)
+        run.manifest.variants[variant].name
     ))
 }
 
@@ -128,8 +136,10 @@ fn overrun_caution(analysis: ScopedAnalysis) -> Option<String> {
 pub fn disturbance_caution(run: &Run) -> Option<String> {
     let disturbed = Writer::disturbed_among(run.writers());
     (disturbed > run.trials.done() / 100).then(|| {
+        let fewer_jobs =
+            if run.writers().iter().any(|writer| writer.jobs > 1) { "fewer --jobs or " } else { "" };
         format!(
-            "{} lost the processor, so times are too long; use fewer --jobs or a quieter machine.",
+            "{} lost the processor, so times are too long; use {fewer_jobs}a quieter machine.",
             counted(disturbed, "trial")
         )
     })

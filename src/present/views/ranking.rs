@@ -68,7 +68,7 @@ pub fn by_metric(analysis: ScopedAnalysis, metric: MetricId, stat: Stat) -> Vec<
     };
     // The baseline has no row. Its gain is 0, and its failures are the standard for the others.
     let sort_key = |&variant: &usize| {
-        analysis.row(variant, metric).map_or((0.0, 0.0), |row| (-row.unreliability(), gain(row)))
+        analysis.row(variant, metric).map_or((0.0, 0.0), |row| (-row.failed_share_if_high(), gain(row)))
     };
     let mut variants = by_rank(analysis);
     variants.sort_by(|a, b| sort_key(b).partial_cmp(&sort_key(a)).unwrap_or(Ordering::Equal));

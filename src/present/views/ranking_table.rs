@@ -89,7 +89,7 @@ impl RankingTable<'_> {
         }
 
         // Metrics other than the objective's are dropped before parameters, which tell the rows apart.
-        if self.metrics.len() > 2
+        if self.metrics.len() > 1
             && let Some(dropped) =
                 self.metrics.iter().rposition(|&metric| metric != self.analysis.objective())
         {
@@ -120,7 +120,7 @@ impl RankingTable<'_> {
             ),
         ];
         for (key, heading) in keys.iter().zip(wording::short_keys(keys, name_width)) {
-            let cell = |variant| elide(&ranking::parameter_cell(manifest, variant, key), name_width.max(8));
+            let cell = |variant| elide(&ranking::parameter_cell(manifest, variant, key), name_width.max(10));
             columns.push((heading, variants().map(cell).collect()));
         }
 

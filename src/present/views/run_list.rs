@@ -14,6 +14,9 @@ use crate::results::live::State;
 /// In fewer columns than this, dates and folder names are abbreviated.
 const ROOMY_WIDTH: usize = 110;
 
+/// This is enough for `no win: 12.5% longer…`.
+const MIN_ANSWER_WIDTH: usize = 21;
+
 /// The mark before an answer that has a caution.
 pub const CAUTION_MARK: &str = "! ";
 
@@ -44,9 +47,20 @@ impl ListedRun {
         self.details.as_ref().ok()?.answer.as_ref()
     }
 
-    /// The answer in a phrase. The end may be cut off, so what matters most comes first.
+    /// The answer in a phrase.
     pub fn phrase(&self) -> String {
-        let Ok(RunDetails { progress, answer, .. }) = &self.details else { return String::new() };
+        self.phrase_with(conclusion_in_words)
+    }
+
+    /// The answer in a phrase whose end may be cut off, so what matters most comes first.
+    fn phrase_within(&self, width: usize) -> String {
+        Some(self.phrase())
+            .filter(|phrase| phrase.width() <= width)
+            .unwrap_or_else(|| self.phrase_with(figure_first))
+    }
+
+    fn phrase_with(&self, in_words: fn(&BriefAnswer) -> String) -> String {
+        let Ok(RunDetails { progress, answer, is_tuning, .. }) = &self.details else { return String::new() };
         let Some(answer) = answer else { return "still tuning".into() };
         let mut phrase = String::from(if answer.caution.is_some() { CAUTION_MARK } else { "" });
         if let Some((done, total)) = progress {
@@ -55,15 +69,18 @@ impl ListedRun {
         if answer.errors > 0 {
             phrase += &format!("{}; ", counted(answer.errors, "error"));
         }
-        printable(&(phrase + &conclusion_in_words(answer)))
+        printable(&(phrase + &in_words(answer) + if *is_tuning { " (a tuning)" } else { "" }))
     }
 
     fn local_date(&self, format: &str) -> String {
         self.date.with_timezone(&Local).format(format).to_string()
     }
 
-    /// The date in at most 7 columns: the day of a recent run, and the month of an old one.
+    /// The date in at most 7 columns: the time of today's run, the day of a recent run, and the month of an old one.
     fn short_date(&self) -> String {
+        if self.date.with_timezone(&Local).date_naive() == Local::now().date_naive() {
+            return self.local_date("%H:%M");
+        }
         self.local_date(if Utc::now() - self.date < TimeDelta::days(300) { "%b %d" } else { "%Y-%m" })
     }
 
@@ -105,8 +122,22 @@ impl ListedRun {
             // The line already names the folder.
             return truncated(&problem.replace(&format!("{}/", self.root.display()), ""), width);
         }
-        let short = |setting: &RunSetting| format!("{}={}", setting.key, setting.value);
-        let settings = self.settings().iter().map(short).collect::<Vec<_>>().join(" ");
+        let keys: Vec<_> = self.settings().iter().map(|setting| setting.key.as_str()).collect();
+        let with_keys_within = |key_width| {
+            let pair = |(key, setting): (String, &RunSetting)| {
+                format!("{}={}", truncated(&key, key_width), setting.value)
+            };
+            wording::short_keys(&keys, key_width)
+                .into_iter()
+                .zip(self.settings())
+                .map(pair)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        // The values tell the runs apart, so the keys are shortened first.
+        let room = width.saturating_sub(2 + self.description().width().min(width / 2));
+        let mut forms = [usize::MAX, 10].into_iter().map(with_keys_within);
+        let settings = forms.find(|settings| settings.width() <= room).unwrap_or_else(|| with_keys_within(5));
         let bracketed = |width: usize| format!("[{}]", truncated(&settings, width.saturating_sub(2)));
         match self.description() {
             description if settings.is_empty() => truncated(description, width),
@@ -139,6 +170,23 @@ fn conclusion_in_words(answer: &BriefAnswer) -> String {
     }
 }
 
+/// For example `no win: 8.8% longer, ea`.
+fn figure_first(answer: &BriefAnswer) -> String {
+    let comparison = answer.comparison.as_ref().filter(|comparison| comparison.cases > 0);
+    let (Some(conclusion), Some(comparison), Some(variant)) =
+        (answer.conclusion, comparison, &answer.variant)
+    else {
+        return conclusion_in_words(answer);
+    };
+    let verdict = match conclusion {
+        ConclusionKind::NoneWithinLimits => "over limit",
+        ConclusionKind::BaselineUnbeaten => "no win",
+        ConclusionKind::Winner => "win",
+        ConclusionKind::SharedLead => "tie",
+    };
+    format!("{verdict}: {}, {variant}", wording::difference(comparison, &answer.metric))
+}
+
 /// For example `ea.population=80 seed=3`.
 pub fn settings_in_full(settings: &[RunSetting]) -> String {
     settings
@@ -156,7 +204,7 @@ pub fn settings_as_json(settings: &[RunSetting]) -> Value {
 pub struct RunLines {
     pub header: String,
     pub lines: Vec<String>,
-    /// A folder name in which `*` stands for some characters, if there is one.
+    /// The first folder name that was abbreviated, such as `baldurs*164522`. `None` if all names are complete.
     pub abbreviation: Option<String>,
     /// Whether any text was cut short.
     pub is_cut: bool,
@@ -181,11 +229,14 @@ impl RunLines {
             [0, 1, 2, 3, 4].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
         let folder_width = needs[0].min(width * 2 / 5);
         let rest = width.saturating_sub(folder_width + needs[1] + needs[2] + 4 * GAP.len());
-        let [summary_width, answer_width] = divide(rest, [needs[3], needs[4]], 3);
+        let [_, answer_width] = divide(rest, [needs[3], needs[4]], 3);
+        let answer_width = answer_width.max(MIN_ANSWER_WIDTH.min(needs[4]).min(rest / 2));
+        let summary_width = needs[3].min(rest - answer_width);
         let widths = [folder_width, needs[1], needs[2], summary_width, answer_width];
 
         let line = |(index, [folder, date, state, summary, answer]): (usize, [String; 5])| {
             let summary = if index == 0 { summary } else { runs[index - 1].summary(summary_width) };
+            let answer = if index == 0 { answer } else { runs[index - 1].phrase_within(answer_width) };
             let cells =
                 [elide(&folder, folder_width), date, state, truncated(&summary, summary_width), answer];
             let padded = |(cell, width): (&String, usize)| {

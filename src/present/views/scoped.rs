@@ -111,6 +111,13 @@ impl<'a> ScopedAnalysis<'a> {
         self.manifest().variants[variant].label.clone() + self.default_mark(variant)
     }
 
+    /// Short names for the baseline and for `variant`: their labels or, if those are the same, `baseline` and the label.
+    pub fn labels_of_pair(self, variant: usize) -> [&'a str; 2] {
+        let [baseline, own] =
+            [self.baseline(), variant].map(|variant| &*self.manifest().variants[variant].label);
+        [if baseline == own { "baseline" } else { baseline }, own]
+    }
+
     pub fn default_mark(self, variant: usize) -> &'static str {
         if self.findings.default_variants.contains(&variant) { " (default)" } else { "" }
     }

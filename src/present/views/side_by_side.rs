@@ -6,6 +6,7 @@ use super::notes;
 use super::run_list::{settings_as_json, settings_in_full};
 use crate::analysis::{Member, SideBySide};
 use crate::input::{printable, shell_word};
+use crate::model::setting::first_difference;
 use crate::present::Document;
 use crate::present::wording::{self, counted, listed};
 
@@ -18,14 +19,18 @@ impl SideBySide<'_> {
         let mut document = Document::default();
         let cases = self.merged.manifest.maps.iter().map(|map| map.cases).sum();
         let runs = counted(self.members.len(), "run");
-        document.heading(format!("{runs} side by side, on the {} that they share", counted(cases, "case")));
-        document.notes(self.key());
+        document.heading(format!(
+            "{runs} side by side, on the {} that they share",
+            counted(cases, self.merged.manifest.terms.case())
+        ));
+        document.notes(self.legend());
         document.notes(self.omissions());
+        document.notes(self.different_tasks().map(|caution| format!("Caution: {caution}.")));
         document
     }
 
     /// A line for each run, such as `B is results/b: more mutation [ea.mutation_rate=0.9]`.
-    pub fn key(&self) -> Vec<String> {
+    pub fn legend(&self) -> Vec<String> {
         let line = |member: &Member| {
             let mut line = format!("{} is {}", member.letter, shell_word(member.run.folder.root()));
             if let Some(description) = &member.run.manifest.description {
@@ -62,21 +67,28 @@ impl SideBySide<'_> {
             let maps = member.omitted_maps.iter().take(MAX_NAMED_MAPS);
             let mut names: Vec<_> = maps.map(|&map| member.run.manifest.maps[map].title()).collect();
             if member.omitted_maps.len() > MAX_NAMED_MAPS {
-                names.push(counted(member.omitted_maps.len() - MAX_NAMED_MAPS, "more map"));
+                names.push(counted(
+                    member.omitted_maps.len() - MAX_NAMED_MAPS,
+                    &member.run.manifest.terms.reword("more map"),
+                ));
             }
             omitted.push(format!(
-                "{}, where another run has other content, other cases or none",
-                listed(&names)
+                "{}, which another run lacks, or has in a different version or with different {}",
+                listed(&names),
+                member.run.manifest.terms.cases()
             ));
         }
         if member.omitted_cases > 0 {
-            omitted.push(format!("{} that not every run has done", counted(member.omitted_cases, "case")));
+            omitted.push(format!(
+                "{} that not every run has done",
+                counted(member.omitted_cases, member.run.manifest.terms.case())
+            ));
         }
         if !member.omitted_metrics.is_empty() {
             omitted
                 .push(format!("{}, which A does not measure", printable(&member.omitted_metrics.join(", "))));
         }
-        if member.repeats_baseline {
+        if member.has_duplicate_baseline {
             omitted.push(format!(
                 "the baseline, which has the same results as {}",
                 self.merged.manifest.variants[0].name
@@ -95,13 +107,21 @@ impl SideBySide<'_> {
                 let trials = counted(run.trials.errors().len(), "trial");
                 warnings.push(format!("in {letter}, {trials} ended in error; each counts as a failure"));
             }
-            if run.manifest.settings != self.merged.manifest.settings {
-                warnings.push(format!(
-                    "{letter} has other rules than A, so their variants did not have the same task"
-                ));
-            }
         }
+        warnings.extend(self.different_tasks());
         warnings
+    }
+
+    /// A caution for each run that differs from the first in a setting such as `moves`, which changes the task.
+    fn different_tasks(&self) -> impl Iterator<Item = String> {
+        let first = &self.merged.manifest.settings;
+        self.members.iter().filter_map(move |Member { run, letter, .. }| {
+            let key = first_difference(first, &run.manifest.settings)?;
+            Some(format!(
+                "{letter} and A differ in `{}`, so their variants did not have the same task",
+                printable(key)
+            ))
+        })
     }
 
     /// Adds the runs and the omissions to the merged run's JSON.
@@ -118,6 +138,7 @@ impl SideBySide<'_> {
         json["finished"] = self.members.iter().all(|member| notes::state_note(member.run).is_none()).into();
         json["errors"] =
             self.members.iter().map(|member| member.run.trials.errors().len()).sum::<usize>().into();
+        json["warnings"] = self.warnings().into();
         json["runs"] = self.members.iter().map(run).collect();
     }
 }

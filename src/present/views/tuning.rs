@@ -10,7 +10,9 @@ use crate::model::objective::Objective;
 use crate::model::terms::Terms;
 use crate::model::trial::BASELINE;
 use crate::present::Document;
-use crate::present::wording::{self, NONE, breach_in_words, count, counted, limits_in_words, metric_name};
+use crate::present::wording::{
+    self, DifferenceColumn, NONE, Notation, breach_in_words, count, counted, limits_in_words, metric_name,
+};
 use crate::results::TableRow;
 use crate::results::live::State;
 use crate::stats::{Comparison, Verdict};
@@ -116,11 +118,11 @@ impl TuningRun {
     }
 
     /// The conclusion and the table of changes. Until the winner is confirmed, it is the state of the race instead.
-    pub fn to_document(&self) -> Result<Document> {
+    pub fn to_document(&self, notation: Notation) -> Result<Document> {
         let objective = &self.manifest.objective()?;
         let Some(confirmed) = self.confirmed()? else { return Ok(self.standings(objective)) };
         let mut document = self.conclusion(&confirmed, objective);
-        document.append(self.changes_table(&confirmed, objective));
+        document.append(self.changes_table(&confirmed, objective, notation));
         Ok(document)
     }
 
@@ -147,13 +149,20 @@ impl TuningRun {
     }
 
     /// The gain from each parameter that the tuning changed. Empty if it changed none.
-    pub fn changes_table(&self, confirmed: &Confirmed, objective: &Objective) -> Document {
+    pub fn changes_table(
+        &self,
+        confirmed: &Confirmed,
+        objective: &Objective,
+        notation: Notation,
+    ) -> Document {
         let mut document = Document::default();
         let metric = self.manifest.metric(objective.metric);
         let Some(cases) = confirmed.changes.iter().map(|change| change.gain.cases).max() else {
             return document;
         };
         let keeps_limits = confirmed.on_raced_maps.as_ref().unwrap_or(&confirmed.result).breach.is_none();
+        let is_relative = confirmed.changes.iter().all(|change| change.gain.is_relative());
+        let differences = DifferenceColumn { notation, metric, is_relative };
         let row = |ParameterChange { key, untuned, tuned, gain, breach }: &ParameterChange| {
             let is_needed = breach.is_some() && keeps_limits;
             let key = format!("{key}{}", if is_needed { " *" } else { "" });
@@ -161,8 +170,8 @@ impl TuningRun {
                 key,
                 untuned.clone(),
                 tuned.clone(),
-                wording::difference(gain, metric),
-                wording::interval(gain, metric),
+                differences.difference(gain),
+                differences.interval(gain),
             ]
         };
         document.heading(format!(
@@ -176,12 +185,14 @@ impl TuningRun {
             })
         ));
         document.table(
-            &["parameter", "untuned", "tuned", "gain", "95% interval"],
+            &["parameter", "untuned", "tuned", &differences.heading("with the change"), "95% interval"],
             1,
             confirmed.changes.iter().map(row),
         );
-        if keeps_limits && confirmed.changes.iter().any(|change| change.breach.is_some()) {
-            document.note("* Without this change the winner breaks a limit.");
+        for ParameterChange { key, breach, .. } in confirmed.changes.iter().filter(|_| keeps_limits) {
+            let in_words = breach.map(|breach| wording::breach_in_words(breach, &self.manifest));
+            document
+                .notes(in_words.map(|words| format!("* Without the change to {key}, the winner {words}.")));
         }
         document
     }

@@ -153,6 +153,21 @@ impl Answer<'_> {
     fn figures(&self, row: &RankingRow, phrasing: &Phrasing) -> Option<String> {
         let objective = self.spec.objective.metric;
         let main = self.findings.summary.get(self.scope, row.variant, objective)?;
+        let metric = self.manifest.metric(objective);
+        let [failed, baseline_failed] = [main.tally.failed, main.baseline_tally.failed];
+        // The paired means leave out the time-outs, which here decide the ranking.
+        if failed + baseline_failed > 0 && self.spec.objective.fixed_price(metric).is_some() {
+            return Some(format!(
+                "{} {} with failures counted; it failed {} of {}, and the baseline failed {}{}",
+                metric_name(metric),
+                difference(&row.against_baseline, metric),
+                count(failed),
+                count(main.tally.trials),
+                count(baseline_failed),
+                self.manifest.terms.reword(&caution(&row.against_baseline))
+            ));
+        }
+
         let mut others =
             if phrasing.is_brief { vec![MetricId::Time] } else { self.manifest.headline_metrics() };
         others.retain(|&metric| metric != objective && self.caution_about(metric).is_none());
@@ -167,6 +182,12 @@ impl Answer<'_> {
             parts.push(format!("{} of {} failed{score}", count(main.tally.failed), count(main.tally.trials)));
         } else if !phrasing.is_brief {
             parts.push("none failed".into());
+        }
+        if main.baseline_tally.success_pct() < main.tally.success_pct() && baseline_failed > 0 {
+            parts.push(format!(
+                "and the baseline failed {}, which these figures leave out",
+                count(baseline_failed)
+            ));
         }
         Some(parts.join(", ") + &self.manifest.terms.reword(&caution(&main.comparison)))
     }
@@ -211,8 +232,10 @@ impl Answer<'_> {
 
     /// Which variants are level with the one that the opening names, and what would separate them.
     pub fn ties_in_words(&self) -> Option<String> {
-        let equals = self.equal_to(self.subject()?).count();
-        let fastest = (equals > 1 && self.has_times())
+        let subject = self.subject()?;
+        let equals = self.equal_to(subject).count();
+        let has_solved_any = subject.tally.failed < subject.tally.trials;
+        let fastest = (equals > 1 && has_solved_any && self.has_times())
             .then(|| format!("It is the fastest of {} variants with the same results.", count(equals)));
         let ties = match self.conclusion() {
             Conclusion::NoneWithinLimits { .. } => None,

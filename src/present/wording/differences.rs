@@ -14,7 +14,7 @@ fn multiple(diff_pct: f64, metric: &Metric) -> Option<String> {
     (metric.is_time() && ratio > 0.0 && ratio != 1.0).then(|| format!("{times:.decimals$}x"))
 }
 
-/// Whether a difference is one in time of 1.5x or more, which is hard to picture as a percentage.
+/// Whether `metric` is a time and the two sides differ by 1.5x or more, which is hard to picture as a percentage.
 fn needs_multiple(diff_pct: f64, metric: &Metric) -> bool {
     metric.is_time() && (diff_pct <= -50.0 || diff_pct >= 100.0 / 3.0)
 }

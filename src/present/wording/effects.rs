@@ -23,11 +23,7 @@ pub(super) fn effects_in_words(answer: &Answer, effects: &[&ParameterEffect]) ->
     let parts = [
         Some(real.collect::<Vec<_>>().join(", ")).filter(|real| !real.is_empty()),
         group(Evidence::Noise, "is within noise", "are within noise"),
-        group(
-            Evidence::Unbalanced,
-            &format!("is {unbalanced}"),
-            &format!("are {unbalanced} (the union is unbalanced)"),
-        ),
+        group(Evidence::Unbalanced, &format!("is {unbalanced}"), &format!("are {unbalanced}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

@@ -4,7 +4,7 @@ use super::numbers::counted;
 use crate::input::printable;
 use crate::results::Manifest;
 
-/// The most different warnings that are repeated.
+/// At most this many distinct warnings are shown. The rest are only counted.
 const MAX_WARNINGS: usize = 5;
 
 /// The warnings that the maps got when they were read. Maps with the same warning share a line.

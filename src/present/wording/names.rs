@@ -108,7 +108,7 @@ fn forms(key: &str) -> Vec<String> {
     let last = key.rsplit('.').next().unwrap_or(key);
     let words: Vec<_> = last.split('_').collect();
     // These words say what sort of number a parameter is, but not which parameter it is.
-    let is_vague = |word: &&str| ["ratio", "rate", "max", "min", "per", "range"].contains(word);
+    let is_vague = |word: &&str| ["ratio", "rate", "max", "min", "per", "range", "time"].contains(word);
     let informative = words.iter().copied().filter(|word| !is_vague(word) && words.len() > 1);
     let clipped =
         words.iter().map(|word| word.chars().take(if words.len() > 1 { 4 } else { 6 }).collect::<String>());

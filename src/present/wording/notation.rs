@@ -23,7 +23,7 @@ pub struct DifferenceColumn<'a> {
 }
 
 impl DifferenceColumn<'_> {
-    /// For example `time (ratio)` or `grid_length (% longer)`. In words, it is just `name`.
+    /// For example `time (ratio)` or `grid_length (% longer)`. In [`Notation::Words`], it is just `name`.
     pub fn heading(&self, name: &str) -> String {
         let greater = self.metric.word(self.metric.better == Better::Higher);
         match self.notation {
@@ -78,7 +78,7 @@ impl DifferenceColumn<'_> {
 pub struct ValueColumn<'a> {
     notation: Notation,
     metric: &'a Metric,
-    /// The name and the size of the one unit that a column of times or of memory has in numbers.
+    /// The name and the size of the unit that all cells share. Only for times or memory in [`Notation::Numbers`].
     unit: Option<(&'static str, f64)>,
 }
 

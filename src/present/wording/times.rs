@@ -11,15 +11,22 @@ const SELF_REPORTED: &str = "self-reported";
 /// The words that say where a row's times come from: `self-reported`, `reused`, both or neither.
 pub fn time_marks(row: &SummaryRow, manifest: &Manifest, baseline: usize) -> Vec<&'static str> {
     let is_self_timed = [row.variant, baseline].iter().any(|&variant| manifest.variants[variant].self_timed);
-    let marks =
-        [(row.metric == MetricId::Time && is_self_timed, SELF_REPORTED), (row.has_reused_times, "reused")];
+    let marks = [
+        (row.metric == MetricId::Time && is_self_timed, SELF_REPORTED),
+        (row.has_reused_times && !manifest.is_merged, "reused"),
+    ];
     marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark).collect()
 }
 
 /// The notes on self-reported, limited and reused times, if a run has any.
 pub fn time_origins(manifest: &Manifest, summary: &Summary) -> Option<String> {
     let reused = summary.rows().iter().any(|row| row.has_reused_times).then(|| {
-        "Some times are reused from an earlier run, and are corrected for the machine's speed at the time.".into()
+        let origin = if manifest.is_merged {
+            "The times come from different runs"
+        } else {
+            "Some times are reused from an earlier run"
+        };
+        format!("{origin}, and are corrected for the machine's speed at the time.")
     });
     [self_reported(manifest), time_limited(manifest), reused]
         .into_iter()

@@ -2,7 +2,7 @@
 //!
 //! Linux counts the memory that a process had before `exec` as part of its peak. If exp started the program itself,
 //! every small program would seem to be as large as exp. So each worker keeps a launcher: a second copy of exp that
-//! does nothing but start programs, and therefore stays small. The launcher also holds the clock, so a program's time
+//! does nothing but start programs, and therefore stays small. The launcher also times the program, so that time
 //! does not depend on what exp is busy with.
 //!
 //! The two exchange JSON lines over a socket, which is the launcher's standard input. The launcher's standard output

@@ -1,4 +1,5 @@
-//! The launcher itself. It must allocate little, because its memory is the least that a program can be measured at.
+//! The launcher itself. It must allocate little, because no program can be measured as using less memory than the
+//! launcher does.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -138,8 +139,8 @@ fn command_for(Launch { words, directory, env, stdin, .. }: &Launch) -> Result<C
 
     let mut command = Command::new(if name.contains('/') { resolve(directory, name) } else { name.into() });
     command.args(arguments).envs(env).current_dir(directory).stdin(stdin).process_group(0);
-    // Setting the group ID changes nothing, but it makes `spawn` use `fork`. With `vfork`, the launcher's code would
-    // also count towards the program's peak memory.
+    // Setting the GID to its current value has only one effect: it makes `spawn` use `fork`. With `vfork`, the
+    // launcher's code would also count towards the program's peak memory.
     command.gid(getegid().as_raw());
     Ok(command)
 }

@@ -29,7 +29,7 @@ pub struct Activity {
     /// Every process that has written to the folder, the earliest first.
     pub writers: Vec<Writer>,
     /// How many of those processes are alive.
-    pub living: usize,
+    pub live_writers: usize,
     /// The Slurm jobs that a queued run is waiting for.
     pub queued: Option<Submission>,
     probe: Option<QueueProbe>,
@@ -39,10 +39,10 @@ pub struct Activity {
 impl Activity {
     /// Updates the state from an unfinished folder's heartbeats, pause request and Slurm submissions.
     pub fn refresh(&mut self, folder: &Folder) {
-        self.living = folder.alive_writers().len();
+        self.live_writers = folder.alive_writers().len();
         folder.update_writers(&mut self.writers);
         self.poll_queue(folder);
-        self.state = match self.living {
+        self.state = match self.live_writers {
             0 if self.queued.is_some() => State::Queued,
             0 => State::Interrupted,
             _ if folder.is_paused() => State::Paused,
@@ -53,7 +53,7 @@ impl Activity {
     /// Marks the run as finished.
     pub fn finish(&mut self) {
         self.state = State::Finished;
-        self.living = 0;
+        self.live_writers = 0;
         self.queued = None;
     }
 
@@ -68,7 +68,7 @@ impl Activity {
 
     fn poll_queue(&mut self, folder: &Folder) {
         let submissions = folder.submissions();
-        if submissions.is_empty() || self.living > 0 {
+        if submissions.is_empty() || self.live_writers > 0 {
             self.queued = None;
             self.last_probed = None;
         } else if self.last_probed.is_none_or(|then| then.elapsed() >= QUEUE_POLL_INTERVAL) {

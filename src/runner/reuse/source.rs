@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::input::printable;
 use crate::kinds::Kind;
+use crate::model::setting::first_difference;
 use crate::model::trial::Variant;
 use crate::results::{Cases, Flaw, Manifest, MapInfo, Origin, Run, TimingSession, Writer};
 
@@ -38,12 +39,13 @@ impl SourceRun {
     pub fn cases_for(&self, kind: &dyn Kind, manifest: &Manifest) -> Result<&Cases, String> {
         let own = &self.run.manifest;
         let cases = self.cases.as_ref()?;
+        let settings = kind.resolve_settings(own.settings.clone()).unwrap_or_else(|_| own.settings.clone());
         if own.kind != manifest.kind {
             Err(format!("its kind is {}", own.kind))
         } else if own.seed != manifest.seed {
             Err(format!("its seed is {}", own.seed))
-        } else if kind.resolve_settings(own.settings.clone()).ok().as_ref() != Some(&manifest.settings) {
-            Err(format!("its rules are {}", printable(&serde_json::json!(own.settings).to_string())))
+        } else if let Some(key) = first_difference(&settings, &manifest.settings) {
+            Err(format!("its `{}` differs", printable(key)))
         } else if own.case_columns != manifest.case_columns {
             Err("its case columns differ from those of the new run".into())
         } else {

@@ -159,7 +159,7 @@ fn a_tuning_of_another_problem_is_not_carried_on() {
     for (flags, message) in [
         ("--seed 1", "its seed is 0"),
         ("--set case_seed=1", "other cases"),
-        ("--set corner_cutting=true", "its rules are"),
+        ("--set corner_cutting=true", "its `corner_cutting` differs"),
         ("--set 'maps=[{generate: {style: maze, size: 20}}]'", "other maps"),
         ("--set contenders.ea.generations=11", "other settings"),
         ("--set 'contenders.ea.tune.population=[4, 8]'", "other parameters"),

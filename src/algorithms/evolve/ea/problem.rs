@@ -11,7 +11,8 @@ use crate::algorithms::grid::Cell;
 use crate::algorithms::random::{self, Rng};
 use crate::algorithms::search::Searcher;
 
-/// The number of children between 2 checks of a deadline. Without a repair, they take a few microseconds.
+/// The deadline is checked once per this many children, which together take a few microseconds. A repair is much
+/// slower, so the deadline is also checked after each repair.
 const CHILDREN_PER_CLOCK_READING: u64 = 32;
 
 /// The problem whose genomes are paths from `start` to `goal`.

@@ -67,7 +67,8 @@ impl Mesh {
 /// A vertex or face that ends in a backslash continues on the next line. Other statements do not, because a name
 /// or a Windows path may end in a backslash.
 fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
-    let mut lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or_default().trim()));
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let mut lines = (1..).zip(lines.map(|line| line.split('#').next().unwrap_or_default().trim()));
     std::iter::from_fn(move || {
         let (number, line) = lines.next()?;
         let mut statement = Cow::from(line);

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::algorithms::grid::samples::{drawn, random_cell, random_grids};
-use crate::algorithms::grid::{Corners, Map, grid_length};
+use crate::algorithms::grid::{Cell, Corners, Map, grid_length};
 use crate::algorithms::random::{self, Rng};
 
 fn assert_agrees_with_dijkstra(grid: &Grid, prepared: &Subgoals, rng: &mut Rng) {
@@ -84,13 +84,14 @@ fn only_a_large_map_that_is_not_noisy_gets_a_large_budget() {
         Budget::for_grid(&Grid::new(map.clone(), corners)).max_contraction_work / 1_000_000
     };
     let pillars = Map::from_fn(256, 256, |cell| cell.x % 16 > 2 || cell.y % 16 > 2).unwrap();
-    let town = include_str!("../../../../maps/town-512.map").parse().unwrap();
+    let is_on_comb = |Cell { x, y }| x < 480 && (y % 32 == 16 || (y % 32 < 16 && y % 32 > 8 && x % 8 == 0));
+    let combs = Map::from_fn(512, 512, |cell| !is_on_comb(cell)).unwrap();
     for corners in [Corners::Solid, Corners::Cut] {
         assert_eq!(millions(&scattered_blocks(512, 0.2), corners), 65);
         assert_eq!(millions(&scattered_blocks(256, 0.01), corners), 64);
         assert_eq!(millions(&scattered_blocks(128, 0.4), corners), 64);
         assert_eq!(millions(&pillars, corners), 64);
-        assert_eq!(millions(&town, corners), 2000);
+        assert_eq!(millions(&combs, corners), 2000);
     }
 }
 

@@ -36,8 +36,8 @@ impl Projectile {
     fn advance(&mut self, mesh: &Mesh, time: f64) -> bool {
         let next = self.shot.after(self.age + time);
         let Some(over) = mesh.raycast(self.over, next.at) else { return false };
-        // Within one face, the trajectory is closest to the floor at an end, so only the portal crossings
-        // need a test.
+        // A face is flat and the trajectory curves downwards, so the projectile is closest to a face where it enters
+        // or leaves that face. Only the portal crossings and the end of the step therefore need a test.
         let clears =
             |(fraction, floor): (f64, f64)| self.shot.after(self.age + fraction * time).height > floor - 1e-9;
         let is_airborne = mesh.position(over).height < next.height

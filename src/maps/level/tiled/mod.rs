@@ -97,8 +97,10 @@ pub fn read(text: &str, path: &Path, options: LevelOptions) -> Result<Level> {
             .warnings
             .push(format!("the map's cell (0, 0) is the tile at ({}, {}) in Tiled", bounds.left, bounds.top));
     }
+    if let Some(property) = options.wall_property.filter(|_| !tiles.contains(&Tile::WALL)) {
+        tilesets.check_property(property)?;
+    }
     if level.map.cells().all(|cell| level.map.is_free(cell)) {
-        options.wall_property.map_or(Ok(()), |property| tilesets.check_property(property))?;
         level.warnings.push("no cell is a wall; if a layer holds walls, name it with `walls`".into());
     }
     let note = |file| {
@@ -211,7 +213,10 @@ impl Drawing<'_> {
         self.lookup.mark_used(tile);
         let (tile, priority) = match tile {
             _ if is_wall => (Tile::WALL, Priority::Wall),
-            _ if self.lookup.contains(tile) => (tile, Priority::Named),
+            // With `other: blocked`, a tile that lies on a named floor tile must be a wall too.
+            _ if self.lookup.contains(tile) || self.lookup.other() == Some(Ground::Blocked) => {
+                (tile, Priority::Named)
+            }
             _ => (tile, Priority::Unnamed),
         };
         if let Some(file) = tilesets.missing_file(id)

@@ -16,6 +16,7 @@ const MAX_JSON_CONTAINERS: usize = 2_000_000;
 
 pub fn parse<T: FromXml + DeserializeOwned>(text: &str) -> Result<T> {
     let text = text.trim_start();
+    ensure!(!text.is_empty(), "the file is empty");
     if text.starts_with('{') {
         ensure!(
             text.matches(['{', '[']).count() <= MAX_JSON_CONTAINERS,

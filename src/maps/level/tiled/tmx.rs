@@ -121,13 +121,20 @@ impl FromXml for Object {
 }
 
 /// Parses an attribute such as `points="0,0 16,8"`.
+const MAX_CORNERS: usize = 10_000_000;
+
 fn points(node: Node) -> Result<Vec<Pixels>> {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',')?;
         Some(Pixels { x: x.parse().ok()?, y: y.parse().ok()? })
     };
-    let points: Option<_> =
-        node.attribute("points").unwrap_or_default().split_whitespace().map(point).collect();
+    let pairs = node.attribute("points").unwrap_or_default().split_whitespace();
+    ensure!(
+        pairs.clone().nth(MAX_CORNERS).is_none(),
+        "line {}: the shape exceeds the limit of 10 million corners",
+        line(node)
+    );
+    let points: Option<_> = pairs.map(point).collect();
     points.with_context(|| {
         format!("line {}: the `points` must be pairs of numbers, such as `16,8`", line(node))
     })

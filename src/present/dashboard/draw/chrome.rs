@@ -71,8 +71,8 @@ pub fn status(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         let throughput = if rate < 10.0 { format!("{rate:.1}") } else { count(rate as usize) };
         details += &format!("  {throughput}/s  {} left", clock((total - done) as f64 / rate));
     }
-    if run.activity.living > 1 {
-        details += &format!("  {} shards", run.activity.living);
+    if run.activity.live_writers > 1 {
+        details += &format!("  {} shards", run.activity.live_writers);
     }
 
     let activity = if done == total { "saving" } else { "running" };
@@ -165,8 +165,9 @@ pub fn hints(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
         return put(prompt.to_vec(), 0, 0, area, buffer);
     }
 
-    let has_nothing_to_pause =
-        |binding: &Binding| binding.keys[0].1 == Action::Pause && snapshot.watched.run.activity.living == 0;
+    let has_nothing_to_pause = |binding: &Binding| {
+        binding.keys[0].1 == Action::Pause && snapshot.watched.run.activity.live_writers == 0
+    };
     let applies = |binding: &&Binding| {
         !binding.hint.is_empty()
             && binding.applies_to(snapshot.manifest().terms)

@@ -45,8 +45,12 @@ pub fn render(snapshot: &Snapshot, area: Rect, buffer: &mut Buffer) {
     };
     let is_traced = snapshot.manifest().trace;
     let advice = if is_traced { "" } else { "to see convergence, run with `trace: true`" };
-    draw_chart(&charts.solved_by_time, advice, snapshot.theme, time, buffer);
-    draw_chart(&charts.by_task_size, "", snapshot.theme, size, buffer);
+    if snapshot.manifest().terms.has_maps() {
+        draw_chart(&charts.solved_by_time, advice, snapshot.theme, time, buffer);
+        draw_chart(&charts.by_task_size, "", snapshot.theme, size, buffer);
+    } else {
+        draw_chart(&charts.solved_by_time, advice, snapshot.theme, time.union(size), buffer);
+    }
 }
 
 /// The baseline and the selected variant share the first line. Each pinned variant has its own line.

@@ -55,7 +55,7 @@ fn verdict<'a>(snapshot: &Snapshot, SummaryRow { metric, comparison, .. }: &Summ
     let metric = snapshot.manifest().metric(*metric);
     let verdict = comparison.verdict();
     let [baseline, contender] =
-        [snapshot.baseline(), snapshot.variant()].map(|variant| elide(&variant.label, 12));
+        snapshot.analysis.labels_of_pair(snapshot.ui.variant).map(|label| elide(label, 12));
     let outcome = match verdict {
         Verdict::Better => format!("{contender} wins"),
         Verdict::Worse => format!("{baseline} wins"),
