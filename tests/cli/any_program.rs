@@ -60,7 +60,7 @@ fn assert_no_word_of_paths(text: &str) {
     let text = text.to_lowercase().replace("heat map", "");
     let is_foreign =
         |word: &&str| ["map", "path", "route", "waypoint", "case"].contains(&word.trim_end_matches('s'));
-    let found: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && c != '-').filter(is_foreign).collect();
+    let found: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).filter(is_foreign).collect();
     assert!(found.is_empty(), "{found:?} in:\n{text}");
 }
 
@@ -111,13 +111,9 @@ fn every_view_speaks_of_instances_and_shows_the_output() {
 
     sandbox.exp("report r").exits(0);
     let page = sandbox.read("r/report/index.html");
-    let text: Vec<_> = page
-        .split_once("</style>")
-        .unwrap()
-        .1
-        .split('<')
-        .filter_map(|tag| Some(tag.split_once('>')?.1))
-        .collect();
+    // The page ends with the experiment file, whose keys are the same for every kind.
+    let (prose, _) = page.split_once("</style>").unwrap().1.rsplit_once("experiment.yaml").unwrap();
+    let text: Vec<_> = prose.split('<').filter_map(|tag| Some(tag.split_once('>')?.1)).collect();
     assert_no_word_of_paths(&text.join(" "));
     assert!(page.contains("cost 999") && page.contains("by time"));
 

@@ -362,7 +362,7 @@ fn terrain_names_the_values_of_an_ldtk_layer_by_number_or_by_name() {
     });
     let folder = Folder::with("l.json", project.to_string());
     for (keys, expected) in [
-        ("walls: Walls, terrain: {water: 4}", ".@44"),
+        ("walls: Walls, terrain: {water: 4, 1: blocked}", ".@44"),
         ("walls: Walls, terrain: {2: free, other: blocked}", "@@.."),
         ("walls: Walls, terrain: {0: blocked, other: 2}", "@222"),
         ("walls: [Walls, Mud], terrain: {2: 4, 3: 5}", "5@54"),
@@ -372,6 +372,10 @@ fn terrain_names_the_values_of_an_ldtk_layer_by_number_or_by_name() {
     assert_says(
         &folder.read("l.json", "walls: Walls"),
         ".@@@ ! the values 1, 2 (water) are all read as walls",
+    );
+    assert_says(
+        &folder.read("l.json", "walls: Walls, terrain: {water: 4}"),
+        ".@44 ! the value 1 is read as a wall",
     );
     assert_says(&folder.read("l.json", ""), "the IntGrid layers are `Mud`, `Walls`; say which");
     assert_says(&folder.read("l.json", "walls: Wall"), "but `walls` names `Wall`");

@@ -298,7 +298,7 @@ fn add_cases(
         ));
         for metric in [MetricId::Time, quality] {
             page.figure(
-                &[&scope, label, "cases", &analysis.metric(metric).name],
+                &[&scope, label, analysis.manifest().terms.cases(), &analysis.metric(metric).name],
                 figures.against_baseline(metric),
             )?;
         }

@@ -138,7 +138,7 @@ impl Page {
     }
 
     /// Adds a file to the report, and a link to it.
-    pub(super) fn attach(&mut self, name: &'static str, what: &str, content: String) {
+    pub(super) fn attach(&mut self, name: &str, what: &str, content: String) {
         self.add(&format!("<p>{}:", escaped(what)));
         self.link(name.into(), name, content);
         self.add("</p>");

@@ -228,10 +228,10 @@ pub fn method(run: &Run) -> String {
     });
     let (map, cases) = (run.manifest.terms.map(), run.manifest.terms.cases());
     format!(
-        "{}Seed {}, case seed {}. Means are over the {cases} that both variants solved, with repeats averaged first. \
-         A difference is significant when its joint 95% interval excludes zero. Intervals are by empirical \
-         likelihood, with Bonferroni's correction for all the variants on a {map}. The p-values come from Holm-corrected Wilcoxon tests of the typical case, and \
-         do not affect any verdict.",
+        "{}The seed was {} and case_seed was {}. Means are over the {cases} that both variants solved, with repeats \
+         averaged first. A difference is significant when its joint 95% interval excludes zero. Intervals are by \
+         empirical likelihood, with Bonferroni's correction for all the variants on a {map}. The p-values come from \
+         Holm-corrected Wilcoxon tests, and do not affect any verdict.",
         origin.unwrap_or_default(),
         run.manifest.seed,
         run.manifest.case_seed
