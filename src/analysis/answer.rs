@@ -81,16 +81,33 @@ impl<'a> Answer<'a> {
     }
 
     /// The parameter effects on one metric, grouped by contender. The contenders are in order of rank, and
-    /// each one's largest effect comes first.
+    /// each one's largest effect comes first. A time that is set by a time limit has no effects worth telling.
     pub fn effects_on(&self, metric: MetricId) -> Vec<Vec<&'a ParameterEffect>> {
         let effects: Vec<_> = self.findings.effects_on(self.scope, metric).collect();
         let mut by_contender: Vec<_> =
             effects.chunk_by(|a, b| a.contender == b.contender).map(<[_]>::to_vec).collect();
+        by_contender
+            .retain(|effects| metric != MetricId::Time || !self.runs_to_one_limit(&effects[0].contender));
         let best_rank = |label: &str| {
             self.ranking().iter().position(|row| self.manifest.variants[row.variant].label == label)
         };
         by_contender.sort_by_cached_key(|effects| best_rank(&effects[0].contender));
         by_contender
+    }
+
+    /// Whether all of a contender's variants have the same time limit, and use it up.
+    fn runs_to_one_limit(&self, label: &str) -> bool {
+        let variants =
+            || self.manifest.variants.iter().enumerate().filter(|(_, variant)| variant.label == label);
+        let Some(limit) = variants().find_map(|(_, variant)| variant.time_limit()) else { return false };
+        variants().all(|(index, variant)| {
+            let time = self
+                .findings
+                .summary
+                .get(self.scope, index, MetricId::Time)
+                .and_then(|row| row.comparison.mean);
+            variant.time_limit() == Some(limit) && time.is_some_and(|time| time >= limit.as_nanos() as f64)
+        })
     }
 
     pub fn conclusion(&self) -> Conclusion<'a> {

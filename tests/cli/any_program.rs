@@ -60,7 +60,8 @@ fn assert_no_word_of_paths(text: &str) {
     let text = text.to_lowercase().replace("heat map", "");
     let is_foreign =
         |word: &&str| ["map", "path", "route", "waypoint", "case"].contains(&word.trim_end_matches('s'));
-    let found: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).filter(is_foreign).collect();
+    let found: Vec<_> =
+        text.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).filter(is_foreign).collect();
     assert!(found.is_empty(), "{found:?} in:\n{text}");
 }
 

@@ -30,6 +30,17 @@ fn a_planner_works_until_its_time_is_up_and_every_reader_says_so() {
 }
 
 #[test]
+fn the_answer_names_effects_on_time_only_if_the_limit_does_not_set_it() {
+    for (sweep, has_effects) in [("selection: [rank, roulette]", false), ("time_limit: [1ms, 2ms]", true)] {
+        let sandbox = finished(&format!(
+            "{{cases: 6, time_limit: 1ms, maps: [keep-80.map], contenders: {{ea: {{sweep: {{{sweep}}}}}}}}}"
+        ));
+        let shown = sandbox.exp("show r").exits(0).says("What matters for ea's grid length");
+        assert_eq!(shown.out.contains("What matters for ea's time"), has_effects, "{sweep}");
+    }
+}
+
+#[test]
 fn a_limited_trial_is_traced_from_its_recorded_evaluations() {
     let sandbox = finished(LIMITED);
     let trials = sandbox.table("r/trials.csv");

@@ -36,7 +36,7 @@ pub fn add_section(page: &mut Page, analysis: &Analysis, maps: &[usize]) -> Resu
         page.paragraph(&format!("`exp show --by map` has {}.", counted(left_out, "more variant")));
     }
     let for_a_paper = map_table::document(ScopedAnalysis { notation: Notation::Numbers, ..overall }, &table);
-    let file = format!("by-{}.tex", analysis.manifest().terms.map());
+    let file = format!("by-{}.tex", analysis.run.manifest.terms.map());
     page.attach(&file, "This table as LaTeX", for_a_paper.to_latex());
     page.figure(&["critical difference"], critical_difference(overall, &table))
 }
