@@ -63,6 +63,9 @@ impl RatioLikelihood {
     /// The distance from the estimate to the interval's upper end for a `direction` of 1, or to its lower end for -1.
     /// At that end, the statistic equals `threshold` squared.
     pub fn margin(&self, direction: f64, threshold: f64) -> f64 {
+        if self.std_error == 0.0 {
+            return 0.0;
+        }
         // Newton's method on the statistic's square root, which is nearly linear in the margin. The end stays
         // bracketed between a margin that is inside the interval and one that is outside.
         let (mut inside, mut outside) = (0.0, f64::INFINITY);
