@@ -1,25 +1,31 @@
 name: example
 kind: pathfinding
-seed: 1
+seed: 0
 case_seed: 0
-cases: 30
+cases: 50
 repeats: 1
 timings: 3
+trace: false
 corner_cutting: false
+objective:
+  metric: grid_length
+  penalty: 2.0
+  limits: {}
 maps:
 - file: maps/keep-80.map
   name: keep-80
   case_file: cases.csv
-  cases: 30
+  cases: 50
 - file: maps/caves-48.map
   name: caves-48
   case_file: cases.csv
-  cases: 30
+  cases: 50
 baseline:
   use: astar
   heuristic: octile
   weight: 1.0
   smooth: false
+  noise: 0.0
 contenders:
   ea:
     use: ea
@@ -43,9 +49,14 @@ contenders:
     repair_heuristic: octile
     max_evaluations: null
     patience: null
+    selection: tournament
+    tournament_size: null
+    crossover: guided
+    smooth: false
   memetic:
     use: memetic
     population: 4
-    generations: 12
+    generations: 40
     crossover_rate: 1.0
-    patience: 4
+    patience: 2
+    detour_rate: 0.2
