@@ -365,7 +365,7 @@ fn terrain_names_the_values_of_an_ldtk_layer_by_number_or_by_name() {
         ("walls: Walls, terrain: {water: 4, 1: blocked}", ".@44"),
         ("walls: Walls, terrain: {2: free, other: blocked}", "@@.."),
         ("walls: Walls, terrain: {0: blocked, other: 2}", "@222"),
-        ("walls: [Walls, Mud], terrain: {2: 4, 3: 5}", "5@54"),
+        ("walls: [Walls, Mud], terrain: {1: blocked, 2: 4, 3: 5}", "5@54"),
     ] {
         assert_eq!(folder.read("l.json", keys), expected, "{keys}");
     }
