@@ -119,7 +119,7 @@ fn every_view_speaks_of_instances_and_shows_the_output() {
     assert!(page.contains("cost 999") && page.contains("by time"));
 
     let mut terminal = Terminal::exp(&sandbox, "watch r");
-    terminal.shows("finished").press("3").shows("cost 999").shows("small/1.txt");
+    terminal.shows("finished").press("3").shows("cost 999").shows("large/8.txt");
 }
 
 #[test]
