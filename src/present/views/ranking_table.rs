@@ -11,6 +11,15 @@ use crate::present::wording::{self, NONE, Notation, count, counted, elide};
 /// Names are shortened to each of these widths in turn, until the table fits.
 const NAME_WIDTHS: [usize; 5] = [usize::MAX, 24, 12, 8, 6];
 
+/// Where a table gives the failures, if there are any.
+#[derive(Clone, Copy, PartialEq)]
+enum Failures {
+    /// In the columns `failed` and `score`.
+    InColumns,
+    /// After a variant's label, as in `ea (3 failed)`, which takes less room.
+    InLabels,
+}
+
 #[derive(Clone, Copy)]
 pub struct RankingTable<'a> {
     pub analysis: ScopedAnalysis<'a>,
@@ -75,7 +84,7 @@ impl RankingTable<'_> {
 
     /// The table with every column, and no name shortened.
     pub fn in_full(&self) -> Table {
-        self.build(&self.swept_keys(), usize::MAX)
+        self.build(&self.swept_keys(), usize::MAX, Failures::InColumns)
     }
 
     /// The table in at most `width` columns, if that is possible. The interval always stays, and the note says what had to be
@@ -84,8 +93,14 @@ impl RankingTable<'_> {
         let no_room = |what: &str| Some(format!("There is no room for {what}; `--metric NAME` shows them."));
         let keys = self.swept_keys();
         let fits = |table: &Table| table.width() <= width;
-        if let Some(table) = NAME_WIDTHS.iter().map(|&name_width| self.build(&keys, name_width)).find(fits) {
+        let fitted = |failures| {
+            NAME_WIDTHS.iter().map(|&name_width| self.build(&keys, name_width, failures)).find(fits)
+        };
+        if let Some(table) = fitted(Failures::InColumns) {
             return (table, None);
+        }
+        if let Some(table) = fitted(Failures::InLabels) {
+            return (table, Some("There is no room for the scores; `--format markdown` shows them.".into()));
         }
 
         // Metrics other than the objective's are dropped before parameters, which tell the rows apart.
@@ -98,7 +113,8 @@ impl RankingTable<'_> {
             return (table, no_room("all the columns"));
         }
 
-        let narrowest = |kept| self.build(&keys[..kept], NAME_WIDTHS[NAME_WIDTHS.len() - 1]);
+        let narrowest =
+            |kept| self.build(&keys[..kept], NAME_WIDTHS[NAME_WIDTHS.len() - 1], Failures::InColumns);
         let kept = (0..keys.len()).rfind(|&kept| fits(&narrowest(kept))).unwrap_or_default();
         let left_out: Vec<_> = keys[kept..].iter().map(|&key| key.into()).collect();
         (narrowest(kept), no_room(&wording::listed(&left_out)).filter(|_| !left_out.is_empty()))
@@ -108,16 +124,20 @@ impl RankingTable<'_> {
         Variant::swept_keys(self.variants.iter().map(|&variant| &self.analysis.manifest().variants[variant]))
     }
 
-    fn build(&self, keys: &[&str], name_width: usize) -> Table {
+    fn build(&self, keys: &[&str], name_width: usize, failures: Failures) -> Table {
         let (analysis, manifest) = (self.analysis, self.analysis.manifest());
         let lines = ranking::lines(analysis, self.variants);
         let variants = || self.variants.iter().map(|&variant| &manifest.variants[variant]);
+        let label =
+            |&variant: &usize| match (self.label(variant, name_width.max(12)), analysis.failed(variant)) {
+                (label, failed @ 1..) if failures == Failures::InLabels => {
+                    format!("{label} ({} failed)", count(failed))
+                }
+                (label, _) => label,
+            };
         let mut columns = vec![
             ("rank".into(), lines.iter().map(|line| line.marked_rank(" ")).collect()),
-            (
-                "variant".into(),
-                self.variants.iter().map(|&variant| self.label(variant, name_width.max(12))).collect(),
-            ),
+            ("variant".into(), self.variants.iter().map(label).collect()),
         ];
         for (key, heading) in keys.iter().zip(wording::short_keys(keys, name_width)) {
             let cell = |variant| elide(&ranking::parameter_cell(manifest, variant, key), name_width.max(10));
@@ -133,7 +153,7 @@ impl RankingTable<'_> {
             });
         }
         // Without failures, the score is the plain difference and needs no column.
-        if self.has_failures() {
+        if self.has_failures() && failures == Failures::InColumns {
             let scores = analysis.differences_in(analysis.objective());
             columns.push(("failed".into(), lines.iter().map(|line| count(line.failed)).collect()));
             columns.push((
