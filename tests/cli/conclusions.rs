@@ -184,7 +184,7 @@ fn of_two_equal_python_planners_neither_is_the_best_on_one_of_forty_maps() {
 
 #[test]
 fn a_table_that_is_too_wide_gives_up_the_scores_before_the_time_and_the_parameters() {
-    let sandbox = crate::sandbox::finished(
+    let sandbox = finished(
         "{cases: 50, maps: [keep-80.map], contenders: {ea: {generations: 10, sweep: {
             mutation_weights.correct: [1, 24.75], genome_length: [[2, 5], [2, 10]], elitism_ratio: [0.1, 0.5]}}}}",
     );
