@@ -81,7 +81,8 @@ impl<'a> Answer<'a> {
     }
 
     /// The parameter effects on one metric, grouped by contender. The contenders are in order of rank, and
-    /// each one's largest effect comes first. A time that is set by a time limit has no effects worth telling.
+    /// each one's largest effect comes first. Effects on time are left out for a contender that always runs
+    /// to the same time limit, because the limit sets its time.
     pub fn effects_on(&self, metric: MetricId) -> Vec<Vec<&'a ParameterEffect>> {
         let effects: Vec<_> = self.findings.effects_on(self.scope, metric).collect();
         let mut by_contender: Vec<_> =

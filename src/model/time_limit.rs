@@ -24,9 +24,7 @@ impl TryFrom<String> for TimeLimit {
 
     /// A number without a unit is refused, because some users would mean seconds and others milliseconds.
     fn try_from(text: String) -> Result<Self, String> {
-        let limit =
-            units::TIME.read(&text).map(|nanoseconds| Duration::from_nanos(nanoseconds.round() as u64));
-        limit.filter(|limit| (MIN..=MAX).contains(limit)).map(Self).ok_or_else(|| {
+        units::read_duration(&text).filter(|limit| (MIN..=MAX).contains(limit)).map(Self).ok_or_else(|| {
             format!(
                 "expected a time from 1us to 24h with its unit, as in 2ms, but found `{:.40}`",
                 printable(&text)
@@ -37,6 +35,6 @@ impl TryFrom<String> for TimeLimit {
 
 impl From<TimeLimit> for String {
     fn from(limit: TimeLimit) -> Self {
-        units::TIME.write(limit.0.as_nanos() as f64)
+        units::write_duration(limit.0)
     }
 }

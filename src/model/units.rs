@@ -1,5 +1,7 @@
 //! Times and amounts of memory as users write them, such as `30s` and `2 GB`.
 
+use std::time::Duration;
+
 use crate::algorithms::geometry::round6;
 
 /// The units of one quantity, from the smallest to the largest, each with its size.
@@ -54,6 +56,15 @@ impl Units {
         let (unit, size) = self.fitting(amount);
         format!("{}{unit}", round6(amount / size))
     }
+}
+
+/// Reads a time with its unit, such as `2ms`, to the nearest nanosecond.
+pub fn read_duration(text: &str) -> Option<Duration> {
+    TIME.read(text).map(|nanoseconds| Duration::from_nanos(nanoseconds.round() as u64))
+}
+
+pub fn write_duration(duration: Duration) -> String {
+    TIME.write(duration.as_nanos() as f64)
 }
 
 #[cfg(test)]

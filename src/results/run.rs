@@ -53,13 +53,13 @@ impl Run {
         Self::read(root, Need::Findings)
     }
 
-    fn read(root: &Path, need: Need) -> Result<Self> {
-        let (folder, manifest) = Manifest::of_result(root)?;
-        let mut run = Self {
+    /// A run of which only the manifest has been read.
+    fn unread(opened: Folder, folder: Folder, manifest: Manifest) -> Self {
+        Self {
             trials: Trials::unread(0, 0),
             activity: Activity::default(),
             cache: None,
-            opened: Folder::at(root),
+            opened,
             details: Details::default(),
             integrity: Integrity::of_frozen(&folder, &manifest),
             journals: JournalReader::default(),
@@ -67,7 +67,12 @@ impl Run {
             layout: Layout::of(&manifest),
             folder,
             manifest,
-        };
+        }
+    }
+
+    fn read(root: &Path, need: Need) -> Result<Self> {
+        let (folder, manifest) = Manifest::of_result(root)?;
+        let mut run = Self::unread(Folder::at(root), folder, manifest);
         if run.folder.has_tables() {
             run.read_tables(need)?;
         } else {
@@ -84,22 +89,11 @@ impl Run {
         trials: Trials,
         writers: Vec<Writer>,
     ) -> Self {
-        let mut activity = Activity::default();
-        activity.writers = writers;
-        activity.finish();
-        Self {
-            trials,
-            activity,
-            cache: None,
-            opened: folder.clone(),
-            details: Details::default(),
-            integrity: Integrity::of_frozen(&folder, &manifest),
-            journals: JournalReader::default(),
-            measurer: RepeatMeasurer::default(),
-            layout: Layout::of(&manifest),
-            folder,
-            manifest,
-        }
+        let mut run = Self::unread(folder.clone(), folder, manifest);
+        run.trials = trials;
+        run.activity.writers = writers;
+        run.activity.finish();
+        run
     }
 
     /// Reads whatever has been written to the folder since the last call.

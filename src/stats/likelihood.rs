@@ -63,6 +63,7 @@ impl RatioLikelihood {
     /// The distance from the estimate to the interval's upper end for a `direction` of 1, or to its lower end for -1.
     /// At that end, the statistic equals `threshold` squared.
     pub fn margin(&self, direction: f64, threshold: f64) -> f64 {
+        // If every case has the same ratio, the interval is a point, and the search below would never converge.
         if self.std_error == 0.0 {
             return 0.0;
         }

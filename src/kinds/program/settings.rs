@@ -124,8 +124,7 @@ impl TryFrom<String> for TrialTimeout {
 
     /// A plain number is in seconds, as is the `timeout` of a planner.
     fn try_from(text: String) -> Result<Self, String> {
-        let nanoseconds = units::TIME.read(&text).or_else(|| units::TIME.read(&format!("{text}s")));
-        let limit = nanoseconds.map(|nanoseconds| Duration::from_nanos(nanoseconds.round() as u64));
+        let limit = units::read_duration(&text).or_else(|| units::read_duration(&format!("{text}s")));
         limit.filter(|limit| (Duration::from_millis(1)..=MAX_TIMEOUT).contains(limit)).map(Self).ok_or_else(
             || {
                 format!(
@@ -139,7 +138,7 @@ impl TryFrom<String> for TrialTimeout {
 
 impl From<TrialTimeout> for String {
     fn from(limit: TrialTimeout) -> Self {
-        units::TIME.write(limit.0.as_nanos() as f64)
+        units::write_duration(limit.0)
     }
 }
 

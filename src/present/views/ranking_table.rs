@@ -128,13 +128,14 @@ impl RankingTable<'_> {
         let (analysis, manifest) = (self.analysis, self.analysis.manifest());
         let lines = ranking::lines(analysis, self.variants);
         let variants = || self.variants.iter().map(|&variant| &manifest.variants[variant]);
-        let label =
-            |&variant: &usize| match (self.label(variant, name_width.max(12)), analysis.failed(variant)) {
-                (label, failed @ 1..) if failures == Failures::InLabels => {
-                    format!("{label} ({} failed)", count(failed))
-                }
-                (label, _) => label,
-            };
+        let label = |&variant: &usize| {
+            let (label, failed) = (self.label(variant, name_width.max(12)), analysis.failed(variant));
+            if failures == Failures::InLabels && failed > 0 {
+                format!("{label} ({} failed)", count(failed))
+            } else {
+                label
+            }
+        };
         let mut columns = vec![
             ("rank".into(), lines.iter().map(|line| line.marked_rank(" ")).collect()),
             ("variant".into(), self.variants.iter().map(label).collect()),
